@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/installed
+
+.PHONY: demo test lint bench lock version
+
+demo: $(READY)
+	@$(BIN)/python -m tests.demo
+
+# Most tests wait on a server, so there are more workers than a small machine has cores.
+test: $(READY)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python -m tests.bench $(ARGS)
+
+# Needs uv.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header pyproject.toml -o requirements.lock
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --extra dev -c requirements.lock \
+		pyproject.toml -o tests/requirements.lock
+
+# make version TO=1.2.3
+version:
+	test -n "$(TO)"
+	sed -i -E 's/^(__version__ = |ARG VERSION=|version: |appVersion: |\{\{- define "waiter.version" \}\})("?)[0-9][0-9a-z.+-]*/\1\2$(TO)/' \
+		waiter/__init__.py Dockerfile chart-snippet/Chart.yaml chart-snippet/templates/_waiter.tpl
+
+$(READY): pyproject.toml tests/requirements.lock
+	@echo "Setting up .venv ..."
+	@$(PYTHON) -m venv --clear .venv
+	@$(BIN)/python -m pip install -qq -r tests/requirements.lock
+	@$(BIN)/python -m pip install -qq --no-deps -e .
+	@touch $@

@@ -1,0 +1,3 @@
+"""Hold a Helm release until its CRDs and custom resources are ready."""
+
+__version__ = "0.1.0"

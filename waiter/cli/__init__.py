@@ -1,0 +1,1 @@
+"""Parses the command line, wires the layers together, and maps the outcome to an exit code."""

@@ -1,0 +1,36 @@
+"""The files named on the command line."""
+
+from waiter.cli.options import Options
+from waiter.engine.model import Subject
+from waiter.engine.session import Session
+from waiter.errors import InputError, at
+from waiter.plan.document import from_document
+from waiter.plan.manifests import read_bytes, read_objects
+from waiter.plan.model import Part
+from waiter.values import Json
+
+
+def read_documents(options: Options, session: Session) -> list[Part]:
+    def read() -> list[Part]:
+        parts = []
+        for name in options.config:
+            with at(f"--config {name}"):
+                parts.append(from_document(read_bytes(name)))
+        return parts
+
+    # A pipe can block, so even files are read under the deadline.
+    return (
+        session.fetch(Subject("", "input", "", " ".join(options.config)), read, repeatable=False)
+        if options.config
+        else []
+    )
+
+
+def read_manifests(options: Options, session: Session) -> list[Json]:
+    subject = Subject("", "input", "", " ".join(options.filename))
+    objects = session.fetch(
+        subject, lambda: read_objects(options.filename, recursive=options.recursive), repeatable=False
+    )
+    if not objects:  # as when the command before a pipe has failed
+        raise InputError(f"-f {subject.name}: there is no object in it")
+    return objects

@@ -1,0 +1,20 @@
+"""waiter guard"""
+
+from waiter.cli.options import Options, flags_of
+from waiter.cli.sources import Sources
+from waiter.engine.model import Outcome
+from waiter.engine.session import Session
+from waiter.feeds.guard import POLICY, GuardFeed
+from waiter.plan.model import timeout_of
+from waiter.report.output import Reporter
+
+
+def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
+    session.timeout = timeout_of([], flags_of(options))
+    feed = GuardFeed(Sources(options, session).records, options.revision, options.allow_delete)
+    outcome = session.run([feed])
+    for name in feed.unkept:
+        reason = f"a rollback or an uninstall can delete it with all its objects; add `{POLICY}: keep` to its template"
+        reporter.log.warning("not kept", object=f"CustomResourceDefinition {name}", reason=reason)
+    reporter.finished(outcome)
+    return outcome

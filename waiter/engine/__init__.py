@@ -1,0 +1,1 @@
+"""Holds the verdicts and the one deadline, and decides when the wait is over."""

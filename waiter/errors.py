@@ -1,0 +1,25 @@
+"""The error that means "fix your input", and help in wording it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Bad arguments or configuration: waiting cannot help, and the exit code is 2."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Name the place of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """Return "; did you mean X?" for the nearest known word, or nothing if none is near."""
+    by_lower = {name.lower(): name for name in known}
+    nearest = get_close_matches(word.lower(), by_lower, n=1, cutoff=cutoff)
+    return f"; did you mean {by_lower[nearest[0]]}?" if nearest else ""

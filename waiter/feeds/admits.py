@@ -1,0 +1,65 @@
+"""A dry-run create, repeated until admission accepts it. Nothing is stored."""
+
+import re
+from dataclasses import replace
+
+from waiter.engine.model import Reading, plain
+from waiter.errors import InputError
+from waiter.feeds.kinds import Kinds, subject_of
+from waiter.feeds.objects import with_hint
+from waiter.grants import CREATE, Grant
+from waiter.kinds import Resource
+from waiter.kube.client import path_of
+from waiter.kube.errors import ApiError
+from waiter.plan.model import Target
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import text
+
+_PATIENCE = 35.0  # a webhook may take 30 s to time out, and the server's words about it are worth having
+_EXPECTED = "a dry-run create is accepted"
+
+
+class AdmitsFeed:
+    def __init__(self, kinds: Kinds, target: Target) -> None:
+        self._kinds, self._target = kinds, target
+        self._written = text(target.admits, "apiVersion"), text(target.admits, "kind")
+        self.subjects = [subject_of(replace(target, written_as=self._written))]
+
+    def read(self, since: float) -> Reading:
+        kind = replace(self._target.type, version=self._written[0].rpartition("/")[2])
+        resource = self._kinds.discovery.resolve(kind, since)
+        verdict = self._try(resource) if resource else self._kinds.not_served(kind)
+        return Reading(
+            [
+                plain(
+                    subject_of(self._target, resource) if resource else self.subjects[0],
+                    with_hint(verdict, self._target.hint),
+                )
+            ]
+        )
+
+    def _try(self, resource: Resource) -> Verdict:
+        if (resource.api_version, resource.kind) != self._written:
+            raise InputError(
+                f"admits: the object is a {self._written[1]} of {self._written[0]}, but the resource is {resource.name}"
+            )
+        namespace = self._target.namespace
+        try:
+            made = self._kinds.client.request(
+                path_of(resource, namespace),
+                {"dryRun": "All"},
+                grant=Grant(resource, CREATE, namespace),
+                body=self._target.admits,
+                patience=_PATIENCE,
+            )
+        except ApiError as error:
+            if error.reason == "AlreadyExists":
+                return Verdict(State.READY, "a dry-run create got past admission, and the object exists", "admits")
+            # Admission's own refusals can be 403 too, and those are not for want of a permission.
+            by_rbac = re.search(r'User ".*" cannot create resource', str(error))
+            if not error.status or error.retry_after or error.status == 401 or by_rbac:
+                raise
+            return Verdict(State.PENDING, f"a dry-run create is not accepted: {error}", "admits", expected=_EXPECTED)
+        if made.get("kind") != resource.kind:
+            raise ApiError("the answer is not the object that was sent")
+        return Verdict(State.READY, _EXPECTED, "admits")

@@ -1,0 +1,80 @@
+"""The CRDs that an upgrade is about to delete, and with them every object of their kinds."""
+
+import shlex
+from collections.abc import Collection
+
+from waiter.engine.model import Reading, Subject, plain
+from waiter.errors import InputError
+from waiter.feeds.records import Records
+from waiter.kinds import CRD, is_crd
+from waiter.kube.client import as_kind
+from waiter.plan.release import Record, record_name
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import Json, text
+
+POLICY = "helm.sh/resource-policy"
+
+
+def _is_kept(crd: Json) -> bool:
+    return text(crd, "metadata", "annotations", POLICY) == "keep"
+
+
+def _crds(record: Record) -> dict[str, Json]:
+    return {text(obj, "metadata", "name"): obj for obj in record.objects() if is_crd(obj)}
+
+
+class GuardFeed:
+    def __init__(self, records: Records, revision: int, allowed: Collection[str]) -> None:
+        self._records, self._revision, self._allowed = records, revision, allowed
+        self.subjects = [records.subject(revision)]
+        self.unkept: list[str] = []
+        """The new revision's templated CRDs that a rollback or an uninstall would delete."""
+
+    def read(self, since: float) -> Reading:
+        try:
+            coming = _crds(self._open(self._revision))
+            self.unkept = [name for name, crd in coming.items() if not _is_kept(crd)]
+            previous = self._previous()
+            dropped = [name for name in _crds(self._open(previous)) if name not in coming] if previous else []
+        except InputError as error:
+            reason = f"cannot tell whether this upgrade deletes a CRD: {error}"
+            hint = "check --revision and --storage-namespace (in the chart, waiter.storageNamespace)"
+            return Reading([plain(self.subjects[0], Verdict(State.FAILED, reason, "guard", hint=hint))])
+        if not dropped:
+            return Reading([plain(self.subjects[0], Verdict(State.READY, "no CRD leaves the release", "guard"))])
+        excuses = {name: self._excuse(name) for name in dropped}
+        doomed = shlex.join(name for name, excuse in excuses.items() if not excuse)
+        refusal = Verdict(
+            State.FAILED,
+            f"this upgrade would delete it and every object of its kind: it is in revision {previous}, not in {self._revision}",
+            "guard",
+            f"metadata.annotations[{POLICY}]",
+            hint="to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, upgrade again after: "
+            f"kubectl annotate crd {doomed} {POLICY}=keep --overwrite",
+        )
+        verdicts = {
+            name: Verdict(State.READY, excuse, "guard") if excuse else refusal for name, excuse in excuses.items()
+        }
+        return Reading(
+            [plain(Subject(CRD.api_version, CRD.kind, "", name), verdict, name) for name, verdict in verdicts.items()]
+        )
+
+    def _open(self, revision: int) -> Record:
+        if record := self._records.open(revision):
+            return record
+        raise InputError(
+            f"there is no record {record_name(self._records.release, revision)} in namespace {self._records.namespace}"
+        )
+
+    def _previous(self) -> int:
+        """The revision that Helm compares with: the last deployed one or, if none ever was, the last one."""
+        earlier = range(self._revision - 1, 0, -1)
+        return next((each for each in earlier if self._records.status(each) == "deployed"), self._revision - 1)
+
+    def _excuse(self, name: str) -> str:
+        if name in self._allowed:
+            return "it will be deleted, as allowed"
+        live = self._records.client.find(CRD, "", name, accept=as_kind("PartialObjectMetadata"))
+        if live is None:
+            return "it leaves the release, and is already gone"
+        return "it leaves the release, and is marked to be kept" if _is_kept(live) else ""

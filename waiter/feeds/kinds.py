@@ -1,0 +1,68 @@
+"""What all feeds need to know of a target's kind: whether it is served and, if not, why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from waiter.engine.model import Subject
+from waiter.grants import LIST
+from waiter.kinds import BUILT_IN, BUILT_IN_GROUPS, CRD, Resource, TypeName, defined_by
+from waiter.kube.client import Client
+from waiter.kube.collection import Collection, View
+from waiter.kube.discovery import Discovery
+from waiter.kube.errors import ApiError
+from waiter.plan.model import Clue, Target
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import Json, text
+
+
+def subject_of(target: Target, resource: Resource | None = None) -> Subject:
+    """How a target is reported while it has no object."""
+    resource = resource or TypeName(target.type.word, target.type.group).pick(BUILT_IN)
+    named = (resource.api_version, resource.kind) if resource else target.written_as or ("", str(target.type))
+    namespaced = resource.namespaced if resource else not target.cluster_scoped
+    chosen = " ".join(filter(None, (target.selector, target.field_selector))) or "all"
+    return Subject(
+        *named,
+        target.namespace if namespaced and not target.all_namespaces else "",
+        target.name or text(target.admits, "metadata", "name"),
+        selection="" if target.name else f"({chosen})",
+    )
+
+
+@dataclass(frozen=True)
+class Kinds:
+    client: Client
+    discovery: Discovery
+    clues: Sequence[Clue] = ()
+
+    def why_missing(self, kind: TypeName) -> str:
+        if clue := next((clue for clue in self.clues if clue.fits(kind)), None):
+            return clue.hint
+        nearest = self.discovery.nearest(kind)
+        return f"did you mean {nearest}?" if nearest else ""
+
+    def not_served(self, kind: TypeName) -> Verdict:
+        reason = f"the kind {kind} is not served yet"
+        return Verdict(State.PENDING, reason, expected="its CRD installed and established", hint=self.why_missing(kind))
+
+    def is_undefined(self, kind: TypeName, known: Resource | None) -> bool:
+        """Whether no CRD defines the kind. Discovery cannot say: it leaves out kinds whose objects still exist."""
+        if kind.group in BUILT_IN_GROUPS:
+            return False
+        if known:
+            return not any(self._crds(known.name))
+        try:
+            names = [text(crd, "metadata", "name") for crd in self._crds(view=View.METADATA)]
+        except ApiError as error:
+            if error.status != 403 or kind.group is None:
+                raise
+            # Leave to list only this one name shows that it is the CRD's, and not a short form that would match none.
+            return not any(self._crds(f"{kind.word}.{kind.group}"))
+        if kind.group is None:
+            crds = self._crds()
+        else:
+            crds = (crd for name in names if name.partition(".")[2] == kind.group for crd in self._crds(name))
+        return not any(kind.fits(each) for crd in crds for each, _ in defined_by(crd))
+
+    def _crds(self, name: str = "", view: View = View.FULL) -> Iterator[Json]:
+        return (item.obj for item in Collection(self.client, CRD, name=name, view=view, verbs=LIST).list())

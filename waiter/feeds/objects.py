@@ -1,0 +1,228 @@
+"""Targets that are listed and watched: named objects and live selections of one kind."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from waiter.engine.model import Change, Reading, Sighting, Subject, plain
+from waiter.errors import InputError
+from waiter.feeds.kinds import Kinds, subject_of
+from waiter.kinds import BUILT_IN_GROUPS, Resource, TypeName
+from waiter.kube.collection import Collection, Item, View
+from waiter.kube.errors import ApiError
+from waiter.plan.model import Target, watched_name
+from waiter.readiness import crd
+from waiter.readiness.freshness import Judgement
+from waiter.readiness.judge import Traits, judge
+from waiter.readiness.schema import can_have_status
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import Json, text
+
+
+def with_hint(verdict: Verdict, hint: str) -> Verdict:
+    if not hint or verdict.state is State.READY:
+        return verdict
+    return replace(verdict, hint=". ".join(filter(None, (verdict.hint, hint))))
+
+
+class ObjectFeed:
+    """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
+
+    def __init__(self, kinds: Kinds, targets: Sequence[Target]) -> None:
+        self._kinds, self._targets = kinds, targets
+        self._resource: Resource | None = None
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [subject_of(target, self._resource) for target in self._targets]
+
+    def read(self, since: float) -> Reading:
+        kind = self._targets[0].type
+        if self._resource:
+            kind = replace(kind, group=self._resource.group)
+        resource = self._kinds.discovery.resolve(kind, since)
+        if resource is None:
+            return self._unserved(kind)
+        if "list" not in resource.verbs:
+            raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
+        self._resource = resource
+        return _Pass(self._kinds, self._targets, resource, since).read()
+
+    def _unserved(self, kind: TypeName) -> Reading:
+        missing = gone = self._kinds.not_served(kind)
+        if any(target.criteria.goal.is_only("delete") for target in self._targets):
+            try:
+                undefined = self._kinds.is_undefined(kind, self._resource)
+            except ApiError as error:
+                if error.status == 403:
+                    error.advice = "The kind is not served, and only its CRD's absence proves that its objects are gone"
+                    error.advice += " (in the chart, set crdMayBeAbsent: true on the target)"
+                raise
+            gone = Verdict(
+                State.PENDING, f"the kind {kind} is not served, but its objects may still exist", expected="delete"
+            )
+            if undefined:
+                gone = Verdict(State.READY, f"no CRD defines {kind}, so it has no objects", "user")
+        seen = []
+        for index, (target, subject) in enumerate(zip(self._targets, self.subjects, strict=True)):
+            verdict = gone if target.criteria.goal.is_only("delete") else missing
+            seen.append(plain(subject, with_hint(verdict, target.hint), (index, "", target.name)))
+        return Reading(seen)
+
+
+class _Pass:
+    """One list, and the watch that follows it. Objects are judged as they come, and not kept."""
+
+    def __init__(self, kinds: Kinds, targets: Sequence[Target], resource: Resource, since: float) -> None:
+        self._kinds, self._targets, self._resource, self._since = kinds, targets, resource, since
+        self._selects = not targets[0].name
+        self._by_name = defaultdict(list)
+        for index, target in enumerate(targets):
+            self._by_name[target.name].append(index)
+        self._members: set[tuple[str, str]] = set()
+        self._can_have_status: bool | None = None
+        self._must_poll = False
+        """Set when a verdict depends on something that no watch reports."""
+        view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
+        if all(each.criteria.needs_only_metadata(resource.group, resource.kind) and not each.needs for each in targets):
+            view = View.METADATA
+        first = targets[0]
+        namespace = "" if first.all_namespaces else first.namespace
+        self._collection = Collection(
+            kinds.client, resource, namespace, watched_name(targets), first.selector, first.field_selector, view
+        )
+
+    def read(self) -> Reading:
+        with self._advising():
+            seen = [sighting for item in self._collection.list() for sighting in self._sightings(item)]
+        if self._selects:
+            seen += self._shortfalls().seen
+        else:
+            present = {sighting.slot: sighting for sighting in seen}
+            seen = [
+                present.get((index, "", each.name)) or self._absent(index) for index, each in enumerate(self._targets)
+            ]
+        return Reading(seen, None if self._must_poll else self._follow)
+
+    def _follow(self) -> Iterator[Change]:
+        with self._advising():
+            for item in self._collection.watch():
+                self._since = time.monotonic()
+                yield Change() if item is None else self._change(item)
+                if self._must_poll:
+                    return
+
+    @contextmanager
+    def _advising(self) -> Iterator[None]:
+        try:
+            yield
+        except ApiError as error:
+            if error.grant:
+                entry = (
+                    self._resource.name
+                    if self._resource.namespaced
+                    else f"{{resource: {self._resource.name}, scope: Cluster}}"
+                )
+                error.advice = self._targets[0].if_forbidden.replace("{resource}", entry)
+            raise
+
+    def _change(self, item: Item) -> Change:
+        key = text(item.obj, "metadata", "namespace"), text(item.obj, "metadata", "name")
+        if not self._selects:
+            return Change(
+                [*map(self._absent, self._by_name.get(key[1], ()))] if item.deleted else self._sightings(item)
+            )
+        if item.deleted:
+            self._members.discard(key)
+        own = (
+            Change(gone=[(index, *key) for index in self._by_name[""]])
+            if item.deleted
+            else Change(self._sightings(item))
+        )
+        counts = self._shortfalls()
+        return Change([*own.seen, *counts.seen], [*own.gone, *counts.gone])
+
+    def _sightings(self, item: Item) -> list[Sighting]:
+        namespace, name, uid = (text(item.obj, "metadata", key) for key in ("namespace", "name", "uid"))
+        subject = Subject(self._resource.api_version, self._resource.kind, namespace, name, uid)
+        version = text(item.obj, "metadata", "resourceVersion")
+        if self._selects:
+            self._members.add((namespace, name))
+        return [
+            Sighting(
+                (index, namespace if self._selects else "", name),
+                subject,
+                self._judge(self._targets[index], item),
+                version,
+            )
+            for index in self._by_name.get("" if self._selects else name, ())
+        ]
+
+    def _judge(self, target: Target, item: Item) -> Judgement:
+        traits = Traits(self._resource.has_status_subresource, columns=item.columns)
+        judgement = judge(item.obj, target.criteria, traits)
+        awaits_status = (judgement.verdict.rule, judgement.verdict.field) == ("none", "status") and not item.obj.get(
+            "status"
+        )
+        if awaits_status and not self._status_is_possible():
+            judgement = judge(item.obj, target.criteria, replace(traits, can_have_status=False))
+        verdict = judgement.verdict
+        if target.is_crd:
+            self._must_poll |= bool(judgement.delay)
+            if verdict.state is State.READY:
+                verdict = crd.unmet_needs(item.obj, target.needs) or self._undiscovered(target, item.obj) or verdict
+        verdict = with_hint(verdict, target.hint)
+        return judgement if verdict is judgement.verdict else replace(judgement, verdict=verdict)
+
+    def _status_is_possible(self) -> bool:
+        if self._can_have_status is None:
+            self._can_have_status = True
+            if not self._resource.has_status_subresource:
+                try:
+                    schema = self._kinds.discovery.schema(self._resource, self._since)
+                except ApiError as error:
+                    if error.status != 403:
+                        raise
+                else:
+                    self._must_poll |= schema is None
+                    self._can_have_status = schema is None or can_have_status(schema)
+        return self._can_have_status
+
+    def _undiscovered(self, target: Target, obj: Json) -> Verdict | None:
+        if target.criteria.goal and "served" not in target.criteria.goal.keywords:
+            return None
+        listed = {each.version for each in self._kinds.discovery.served(text(obj, "metadata", "name"), self._since)}
+        if not (lacking := [version for version in crd.served_versions(obj) if version not in listed]):
+            return None
+        self._must_poll = True
+        reason = f"Established is True, but discovery does not serve {', '.join(lacking)} yet"
+        return Verdict(State.PENDING, reason, "builtin", "spec.versions", "served by discovery")
+
+    def _absent(self, index: int) -> Sighting:
+        target = self._targets[index]
+        verdict = Verdict(
+            State.PENDING, "it does not exist yet", expected=str(target.criteria.goal) or "it exists and is ready"
+        )
+        if target.criteria.goal.is_only("delete"):
+            verdict = Verdict(State.READY, "it is gone", "user")
+        elif target.is_crd:
+            verdict = with_hint(verdict, self._kinds.why_missing(TypeName(*target.name.split(".", 1))))
+        return plain(subject_of(target, self._resource), with_hint(verdict, target.hint), (index, "", target.name))
+
+    def _shortfalls(self) -> Change:
+        """A selection has an entry of its own while it is too small or empty."""
+        seen, gone, count = [], [], len(self._members)
+        for index, target in enumerate(self._targets):
+            least = 0 if target.criteria.goal.is_only("delete") else target.min_count
+            if count and count >= least:
+                gone.append((index, "", ""))
+                continue
+            verdict = Verdict(State.READY, "no object matches", "user")
+            if count < least:
+                reason = f"{count} of the {least} objects that must match {'do' if count != 1 else 'does'}"
+                reason = reason if count else "no object matches yet"
+                verdict = Verdict(State.PENDING, reason, expected=f"at least {least} matching", hint=target.hint)
+            seen.append(plain(subject_of(target, self._resource), verdict, (index, "", "")))
+        return Change(seen, gone)

@@ -1,0 +1,128 @@
+"""List a collection, then watch it from where the list ended."""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from waiter.errors import InputError
+from waiter.grants import FOLLOW, Grant
+from waiter.kinds import CRD, Resource
+from waiter.kube.client import JSON, Client, as_kind, error_from, path_of
+from waiter.kube.errors import ApiError
+from waiter.readiness.conventions import Columns
+from waiter.values import Json, integer, mapping, mappings, text
+
+WATCH_SECONDS = 20
+"""The server ends each watch after this long. One that stays silent past it is dead."""
+
+
+class View(Enum):
+    """The Accept headers for a list and for a watch."""
+
+    FULL = JSON, JSON
+    METADATA = as_kind("PartialObjectMetadataList"), as_kind("PartialObjectMetadata")
+    WITH_COLUMNS = as_kind("Table"), as_kind("Table")
+
+
+class Item(NamedTuple):
+    obj: Json
+    columns: Columns = ()
+    deleted: bool = False
+
+
+@dataclass
+class Collection:
+    client: Client
+    resource: Resource
+    namespace: str = ""
+    name: str = ""
+    selector: str = ""
+    field_selector: str = ""
+    view: View = View.FULL
+    verbs: tuple[str, ...] = FOLLOW
+    _version: str = ""
+    _columns: tuple[tuple[int, str], ...] = ()
+
+    def list(self) -> Iterator[Item]:
+        """One consistent snapshot, a page at a time. An error in between voids what was yielded."""
+        page_size, token = 25 if self.resource.name == CRD.name and self.view is View.FULL else 500, ""
+        while True:
+            query = self._query() | {"limit": page_size, "continue": token}
+            try:
+                page = self.client.request(self._path(), query, accept=self.view.value[0], grant=self._grant())
+            except ApiError as error:
+                if error.reason == "BadRequest" and (self.selector or self.field_selector) and not token:
+                    raise InputError(f"the selector of {self.resource.name} is refused: {error}") from None
+                raise
+            if not text(page, "kind").endswith(("List", "Table")) or not page.keys() & {"items", "rows"}:
+                raise ApiError("the answer is not a list; is a proxy answering for the API server?")
+            self._version, token = text(page, "metadata", "resourceVersion"), text(page, "metadata", "continue")
+            yield from self._rows(page) if page["kind"] == "Table" else map(self._item, mappings(page, "items"))
+            if not token:
+                return
+
+    def watch(self) -> Iterator[Item | None]:
+        """Yield None each time a watch opens. Return when the changes since the list can no longer be had."""
+        while self._version and "watch" in self.resource.verbs:
+            opened = time.monotonic()
+            query = self._query() | {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": WATCH_SECONDS}
+            query["resourceVersion"] = self._version
+            try:
+                for event in self.client.stream(
+                    self._path(), query, self.view.value[1], self._grant(), WATCH_SECONDS + 1.5
+                ):
+                    yield from [None] if event is None else self._changes(event)
+            except ApiError as error:
+                if error.status == 410:
+                    return
+                raise
+            if time.monotonic() - opened < WATCH_SECONDS - 1:
+                return  # the server ends a watch early when it stops, and when the CRD changes
+
+    def _changes(self, event: Json) -> Iterator[Item]:
+        kind, body = text(event, "type"), mapping(event, "object")
+        if kind == "ERROR":
+            raise error_from(body, integer(body, "code") or 500)
+        if kind not in ("ADDED", "MODIFIED", "DELETED", "BOOKMARK"):
+            raise ApiError("the watch sent something that is not an event")
+        self._version = text(body, "metadata", "resourceVersion") or self._version
+        if kind != "BOOKMARK":
+            is_table = self.view is View.WITH_COLUMNS and text(body, "apiVersion") == "meta.k8s.io/v1"
+            for item in self._rows(body) if is_table else [self._item(body)]:
+                yield item._replace(deleted=kind == "DELETED")
+
+    def _rows(self, table: Json) -> Iterator[Item]:
+        if definitions := mappings(table, "columnDefinitions"):  # a watch sends them only once
+            self._columns = tuple(
+                (index, text(each, "name"))
+                for index, each in enumerate(definitions)
+                if each.get("type") in ("string", "boolean")
+            )
+        for row in mappings(table, "rows"):
+            if text(row, "object", "kind") != self.resource.kind:
+                raise ApiError("the server sent a table without its objects")
+            cells = row.get("cells") or ()
+            yield self._item(
+                row["object"], [(name, cells[index]) for index, name in self._columns if index < len(cells)]
+            )
+
+    def _item(self, obj: Json, columns: Columns = ()) -> Item:
+        obj.update(apiVersion=self.resource.api_version, kind=self.resource.kind)
+        return Item(obj, columns)
+
+    def _query(self) -> Json:
+        by_name = "metadata.name=" + re.sub(r"([\\,=])", r"\\\1", self.name)
+        return {
+            "labelSelector": self.selector,
+            "fieldSelector": by_name if self.name else self.field_selector,
+            "includeObject": "Object" if self.view is View.WITH_COLUMNS else "",
+        }
+
+    def _path(self) -> str:
+        return path_of(self.resource, self.namespace)
+
+    def _grant(self) -> Grant:
+        return Grant(self.resource, self.verbs, self.namespace, self.name)

@@ -1,0 +1,144 @@
+"""Which kinds the server serves, and their schemas. Any account may ask.
+
+Answers are shared between threads: each method takes the monotonic time `since` that an answer may not predate.
+"""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import SequenceMatcher
+from urllib.parse import quote
+
+from waiter.kinds import Resource, TypeName
+from waiter.kube.client import JSON, Client
+from waiter.kube.errors import ApiError
+from waiter.values import Json, mapping, mappings, text
+
+_AGGREGATED = ",".join(
+    f"{JSON};g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList" for version in ("v2", "v2beta1")
+)
+
+
+class Discovery:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._answers: dict[str, tuple[float, Json]] = {}
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def resolve(self, kind: TypeName, since: float) -> Resource | None:
+        if kind.group is None:
+            return kind.pick(self._everything(since))
+        picks = (kind.pick(self._at(kind.group, version, since)) for version in self._versions(kind.group, since))
+        return next(filter(None, picks), None)
+
+    def served(self, crd_name: str, since: float) -> list[Resource]:
+        """The versions in which objects of a CRD can be created, the preferred one first."""
+        plural, _, group = crd_name.partition(".")
+
+        def usable(resources: Iterator[Resource]) -> list[Resource]:
+            return [each for each in resources if each.plural == plural and "create" in each.verbs]
+
+        # The group's own pages are small, so they are asked first. Helm and kubectl read the root, which can lag.
+        direct = usable(each for version in self._versions(group, since) for each in self._at(group, version, since))
+        listed = {each.version for each in usable(self._listed(since, group))} if direct else set()
+        return [each for each in direct if each.version in listed]
+
+    def schema(self, resource: Resource, since: float) -> Json | None:
+        """None while it is not published, which takes a moment after a CRD is made."""
+        wanted = {"group": resource.group, "version": resource.version, "kind": resource.kind}
+        schemas = mapping(self._get(f"/openapi/v3/apis/{quote(resource.api_version)}", since), "components", "schemas")
+        return next(
+            (each for each in schemas.values() if wanted in mappings(each, "x-kubernetes-group-version-kind")), None
+        )
+
+    def nearest(self, kind: TypeName) -> str:
+        """The served kind that this one may be a misspelling of."""
+
+        def likeness(one: str, other: str) -> float:
+            matcher = SequenceMatcher(None, one, other)
+            return matcher.ratio() if matcher.quick_ratio() > 0.7 else 0.0
+
+        scores = {"": 0.78}
+        with suppress(ApiError):
+            for each in self._everything(time.monotonic() - 30):
+                group = (
+                    1.0
+                    if kind.group is None
+                    else max(likeness(kind.group, each.group), 0.79 * (kind.word in each.spellings))
+                )
+                if group and not kind.fits(each):
+                    scores[each.name] = min(group, max(likeness(kind.word, word) for word in each.spellings))
+        return max(scores, key=scores.__getitem__)
+
+    def _everything(self, since: float) -> list[Resource]:
+        return [*self._at("", "v1", since), *self._listed(since)]
+
+    def _listed(self, since: float, only: str | None = None) -> Iterator[Resource]:
+        root = self._get("/apis", since, f"{_AGGREGATED},{JSON}")
+        for group in mappings(root, "items"):
+            if only in (None, name := text(group, "metadata", "name")):
+                for version in mappings(group, "versions"):
+                    yield from (
+                        _aggregated(name, text(version, "version"), each) for each in mappings(version, "resources")
+                    )
+        for group in mappings(root, "groups"):  # before Kubernetes 1.27
+            if only in (None, name := text(group, "name")):
+                for version in mappings(group, "versions"):
+                    try:
+                        yield from self._at(name, text(version, "version"), since)
+                    except ApiError as error:
+                        if error.status != 503:  # an extension server that is down must not hide the rest
+                            raise
+
+    def _versions(self, group: str, since: float) -> list[str]:
+        if not group:
+            return ["v1"]
+        return [text(each, "version") for each in mappings(self._get(f"/apis/{quote(group)}", since), "versions")]
+
+    def _at(self, group: str, version: str, since: float) -> list[Resource]:
+        listed = mappings(
+            self._get(quote(f"/apis/{group}/{version}" if group else f"/api/{version}"), since), "resources"
+        )
+        names = {text(each, "name") for each in listed}
+        return [
+            _resource(
+                group, version, name, text(each, "kind"), bool(each.get("namespaced")), each, f"{name}/status" in names
+            )
+            for each in listed
+            if "/" not in (name := text(each, "name"))
+        ]
+
+    def _get(self, path: str, since: float, accept: str = JSON) -> Json:
+        """An empty mapping stands for a 404."""
+        lock = self._locks[path]
+        held = lock.acquire(timeout=0.5)  # follow another thread's request, but not into a dead connection
+        try:
+            asked, answer = self._answers.get(path, (float("-inf"), {}))
+            if asked < since:
+                asked = time.monotonic()
+                try:
+                    answer = self._client.request(path, accept=accept)
+                except ApiError as error:
+                    if error.status != 404:
+                        raise
+                    answer = {}
+                self._answers[path] = asked, answer
+            return answer
+        finally:
+            if held:
+                lock.release()
+
+
+def _aggregated(group: str, version: str, entry: Json) -> Resource:
+    has_status = any(text(each, "subresource") == "status" for each in mappings(entry, "subresources"))
+    plural, kind = text(entry, "resource"), text(entry, "responseKind", "kind")
+    return _resource(group, version, plural, kind, entry.get("scope") == "Namespaced", entry, has_status)
+
+
+def _resource(
+    group: str, version: str, plural: str, kind: str, namespaced: bool, entry: Json, has_status: bool
+) -> Resource:
+    aliases = (text(entry, "singularName") or text(entry, "singularResource"), *(entry.get("shortNames") or ()))
+    return Resource(group, version, plural, kind, namespaced, aliases, tuple(entry.get("verbs") or ()), has_status)

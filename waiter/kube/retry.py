@@ -1,0 +1,21 @@
+"""The pauses between attempts. There is no cap on their number: only the deadline ends a wait."""
+
+import time
+
+import backoff
+
+LONGEST_PAUSE = 2.0
+LONGEST_RETRY_AFTER = 10.0
+
+
+class Pauses:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._ceilings = backoff.expo(factor=0.1, max_value=LONGEST_PAUSE)
+        next(self._ceilings)  # backoff's generators start with a dummy
+
+    def sleep(self, retry_after: float = 0.0) -> None:
+        half = next(self._ceilings) / 2
+        time.sleep(min(retry_after, LONGEST_RETRY_AFTER) + half + backoff.full_jitter(half))

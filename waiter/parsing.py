@@ -1,0 +1,174 @@
+"""Bytes to plain data: YAML streams and JSON, within stated limits.
+
+Error messages give a line and never quote it, since the input may hold Secrets.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from waiter.errors import InputError
+from waiter.values import Json, show
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 200
+MAX_ALIASED_VALUES = 1_000_000
+
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}  # a date stays text
+_NO_KEY, _MERGE = object(), object()
+_SPACE = re.compile(r"\s*")
+
+
+def parse(data: bytes, *, repeated_keys: bool = False) -> list[Any]:
+    """Return every document that is not empty. With `repeated_keys` the last of a key wins, as in Helm."""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"larger than the limit of {MAX_BYTES // 2**20} MiB")
+    try:
+        source = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(f"not Unicode text (at byte {error.start}); save it as UTF-8") from None
+    try:
+        documents = _parse_json(source, repeated_keys)
+    except ValueError:
+        documents = _parse_yaml(source, repeated_keys)
+    return [document for document in documents if document is not None]
+
+
+def _parse_json(source: str, repeated_keys: bool) -> list[Any]:
+    """JSON is not left to libyaml, which is slower and refuses escaped surrogate pairs."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> Json:
+        built: Json = {}
+        for key, value in pairs:
+            if key in built and not repeated_keys:
+                raise InputError(f"duplicate key {show(key)}")
+            built[key] = value
+        return built
+
+    decoder = json.JSONDecoder(object_pairs_hook=unique)
+    documents, position = [], 0
+    while (space := _SPACE.match(source, position)) and space.end() < len(source):
+        try:
+            document, position = decoder.raw_decode(source, space.end())
+        except RecursionError:
+            raise InputError(_TOO_DEEP) from None
+        documents.append(document)
+    if _depth(documents) > MAX_DEPTH:
+        raise InputError(_TOO_DEEP)
+    return documents
+
+
+def _depth(level: list[Any]) -> int:
+    depth = 0
+    while level := [value for value in level if isinstance(value, dict | list)]:
+        level = [child for value in level for child in (value.values() if isinstance(value, dict) else value)]
+        depth += 1
+    return depth
+
+
+def _parse_yaml(source: str, repeated_keys: bool) -> list[Any]:
+    builder = _Builder(repeated_keys)
+    try:
+        for event in yaml.parse(source, Loader=yaml.CSafeLoader):
+            try:
+                builder.take(event)
+            except InputError as error:
+                raise InputError(f"line {event.start_mark.line + 1}: {error}") from None
+    except yaml.MarkedYAMLError as error:
+        place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise InputError(f"{place}not valid YAML: {error.problem} {error.context or ''}".strip()) from None
+    except yaml.reader.ReaderError as error:
+        raise InputError(f"not valid YAML: {error.reason} (at byte {error.position})") from None
+    return builder.documents
+
+
+@dataclass(slots=True)
+class _Open:
+    """A mapping or list whose end has not been read."""
+
+    value: Any
+    anchor: str | None = None
+    key: object = _NO_KEY
+    size: int = 1
+    height: int = 0
+    merged: Json | None = None
+
+
+class _Builder:
+    """Builds values from parser events, because PyYAML's own builder has no limits and crashes on deep input."""
+
+    def __init__(self, repeated_keys: bool) -> None:
+        self.documents: list[Any] = []
+        self._stack = [_Open(self.documents)]
+        self._anchors: dict[str | None, _Open] = {}
+        self._aliased = 0
+        self._repeated_keys = repeated_keys
+        self._scalars = yaml.SafeLoader("")
+
+    def take(self, event: yaml.Event) -> None:
+        if isinstance(event, yaml.ScalarEvent):
+            self._add(_Open(self._scalar(event), event.anchor))
+        elif isinstance(event, yaml.CollectionStartEvent):
+            if len(self._stack) > MAX_DEPTH:
+                raise InputError(_TOO_DEEP)
+            self._stack.append(_Open({} if isinstance(event, yaml.MappingStartEvent) else [], event.anchor, height=1))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            done = self._stack.pop()
+            if done.merged:
+                done.value = done.merged | done.value
+            self._add(done)
+        elif isinstance(event, yaml.AliasEvent):
+            self._add(self._follow(event.anchor))
+
+    def _scalar(self, event: yaml.ScalarEvent) -> Any:
+        parent, plain = self._stack[-1], event.implicit[0]
+        if isinstance(parent.value, dict) and parent.key is _NO_KEY:
+            return _MERGE if plain and event.value == "<<" else event.value
+        tag = event.tag or self._scalars.resolve(yaml.ScalarNode, event.value, event.implicit)  # type: ignore[no-untyped-call]
+        if tag not in _TYPED:
+            return event.value
+        try:
+            return self._scalars.yaml_constructors[tag](self._scalars, yaml.ScalarNode(tag, event.value))
+        except (ValueError, LookupError):
+            return event.value
+
+    def _follow(self, anchor: str | None) -> _Open:
+        if anchor not in self._anchors:
+            raise InputError("an alias (*name) has no anchor before it; quote a value that starts with *")
+        target = self._anchors[anchor]
+        self._aliased += target.size
+        if self._aliased > MAX_ALIASED_VALUES:
+            raise InputError(f"aliases expand to more than the limit of {MAX_ALIASED_VALUES:,} values")
+        if len(self._stack) - 1 + target.height > MAX_DEPTH:
+            raise InputError(_TOO_DEEP)
+        return target
+
+    def _add(self, child: _Open) -> None:
+        if child.anchor and child.value is not _MERGE:
+            self._anchors[child.anchor] = child
+        parent = self._stack[-1]
+        parent.size += child.size
+        parent.height = max(parent.height, child.height + 1)
+        if isinstance(parent.value, list):
+            parent.value.append(child.value)
+        elif parent.key is _NO_KEY:
+            parent.key = self._key(parent.value, child.value)
+        elif parent.key is _MERGE:
+            for source in child.value if isinstance(child.value, list) else [child.value]:
+                if not isinstance(source, dict):
+                    raise InputError("<< merges only mappings")
+                parent.merged = source | (parent.merged or {})
+            parent.key = _NO_KEY
+        else:
+            parent.value[parent.key], parent.key = child.value, _NO_KEY
+
+    def _key(self, siblings: Json, key: object) -> object:
+        if key is not _MERGE and not isinstance(key, str):
+            raise InputError("a key is not text; is this a template with {{ }} that was not rendered?")
+        if key in siblings and not self._repeated_keys:
+            raise InputError(f"duplicate key {show(key)}")
+        return key

@@ -1,0 +1,207 @@
+"""The targets document, from --config or a ConfigMap."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from waiter.durations import parse_duration, parse_settle
+from waiter.errors import InputError, at, did_you_mean
+from waiter.kinds import TypeName
+from waiter.parsing import MAX_DEPTH, parse
+from waiter.plan.model import CRD_TYPE, Part, Target, check_name
+from waiter.readiness.checks import Goal, HealthCheck, parse_check
+from waiter.readiness.crd import Needs
+from waiter.readiness.judge import Criteria
+from waiter.values import Json, mapping, show, text
+
+T = TypeVar("T")
+Reader = Callable[[Any], Any]
+KEY = "waiter.yaml"
+_SELECTING = ("selector", "fieldSelector", "all", "allNamespaces")
+
+
+def from_document(data: bytes) -> Part:
+    documents = parse(data)
+    if len(documents) > 1:
+        raise InputError(f"holds {len(documents)} YAML documents, and must hold one")
+    read = _read(documents[0] if documents else {}, _DOCUMENT)
+    targets = _each(read, "targets", _target)
+    checks = _each(read, "healthCheckExprs", _health_check)
+    kinds = [(check.group, check.kind) for check in checks]
+    for index, kind in enumerate(kinds):
+        if kind in kinds[:index]:
+            raise InputError(f"healthCheckExprs[{index}]: a second rule for the same group and kind")
+    return Part(targets, read.get("timeout"), read.get("stableFor"), read.get("settle"), checks, is_document=True)
+
+
+def from_config_map(config_map: Json) -> Part:
+    data = mapping(config_map, "data")
+    if KEY not in data and len(data) != 1:
+        raise InputError(f"needs the key {KEY}, or only one key; it has {', '.join(data) or 'none'}")
+    key = KEY if KEY in data else next(iter(data))
+    with at(key):
+        return from_document(text(data, key).encode())
+
+
+def _read(value: object, readers: dict[str, Reader]) -> Json:
+    """Check a mapping's keys and read each value. A null value is one that is not set."""
+    read = {}
+    for key, item in _of(dict, "a mapping", value).items():
+        if key not in readers:
+            raise InputError(f"unknown key {show(key)}{did_you_mean(key[:100], readers, cutoff=0.0)}")
+        if item is not None:
+            with at(key):
+                read[key] = readers[key](item)
+    return read
+
+
+def _each(read: Json, key: str, build: Callable[[Any], T]) -> tuple[T, ...]:
+    built = []
+    for index, item in enumerate(read.get(key, ())):
+        with at(f"{key}[{index}]"):
+            built.append(build(item))
+    return tuple(built)
+
+
+def _of(kind: type[Any], name: str, value: object) -> Any:
+    if type(value) is not kind:
+        advice = "; put it in quotes" if kind is str and not isinstance(value, dict | list) else ""
+        found = {dict: "a mapping", list: "a list", str: "text", bool: "true or false"}.get(type(value), "a number")
+        raise InputError(f"must be {name}, not {'empty' if value is None else found}{advice}")
+    return value
+
+
+_text = partial(_of, str, "text")
+_flag = partial(_of, bool, "true or false")
+_list = partial(_of, list, "a list")
+_mapping = partial(_of, dict, "a mapping")
+
+
+def _texts(value: object) -> list[str]:
+    return [_text(item) for item in ([value] if isinstance(value, str) else _list(value))]
+
+
+def _count(value: object) -> int:
+    if (count := int(_of(int, "a whole number", value))) < 0:
+        raise InputError("must not be negative")
+    return count
+
+
+def _scope(value: object) -> bool:
+    if value not in ("Cluster", "Namespaced"):
+        raise InputError("must be Cluster or Namespaced")
+    return value == "Cluster"
+
+
+def _field_paths(value: object) -> Json:
+    tree: Json = {}
+    for path in _texts(value):
+        names = re.sub(r"\[\*?\]", "", path).removeprefix(".").split(".")
+        if not all(names) or len(names) > MAX_DEPTH:
+            raise InputError(f"{show(path)} is not a field; write it like spec.secretTemplate")
+        branch = tree
+        for name in names:
+            branch = branch.setdefault(name, {})
+    return tree
+
+
+def _field_trees(value: object) -> Json:
+    return {name: _field_trees(children) for name, children in _mapping(value).items()}
+
+
+def _target(value: object) -> Target:
+    read = _read(value, _TARGET)
+    if ("crd" in read) == ("resource" in read):
+        raise InputError("needs exactly one of crd and resource")
+    selects = [key for key in _SELECTING if read.get(key)]
+    named = [key for key in ("crd", "name", "admits") if key in read]
+    if len(named) > 1 or (named and selects):
+        raise InputError(f"{' and '.join(named + selects)} cannot be combined")
+    if not named and not selects:
+        raise InputError("which ones? Give name, selector, fieldSelector, all: true or admits")
+    if named and "minCount" in read:
+        raise InputError("minCount is only for a selector or all: true")
+    if "admits" in read and (read.get("for") or read.get("failOn")):
+        raise InputError("admits cannot be combined with for or failOn")
+    return Target(
+        read.get("resource", CRD_TYPE),
+        name=read.get("crd") or read.get("name", ""),
+        namespace=text(read, "admits", "metadata", "namespace") or read.get("namespace", ""),
+        all_namespaces=read.get("allNamespaces", False),
+        selector=read.get("selector", ""),
+        field_selector=read.get("fieldSelector", ""),
+        min_count=read.get("minCount", 1),
+        criteria=Criteria(
+            read.get("for", Goal()),
+            read.get("failOn", ()),
+            settle=read.get("settle"),
+            ignore_generation=read.get("ignoreGeneration", False),
+        ),
+        needs=Needs(tuple(read.get("versions", ())), read.get("fields", {}), read.get("schemas", {})),
+        admits=read.get("admits"),
+        hint=read.get("hint", ""),
+        cluster_scoped=read.get("scope", False),
+        crd_may_be_absent=read.get("crdMayBeAbsent", False),
+    )
+
+
+def _admitted(value: object) -> Json:
+    obj: Json = _mapping(value)
+    named = text(obj, "metadata", "name") or text(obj, "metadata", "generateName")
+    if not (text(obj, "apiVersion") and text(obj, "kind") and named):
+        raise InputError("must be a whole object, with apiVersion, kind and metadata.name")
+    TypeName.parse(f"{obj['kind']}.{obj['apiVersion'].replace('/', '.')}")
+    return obj
+
+
+def _expression(value: object) -> object:
+    return parse_check(f"cel={value}") if _text(value).strip() else None
+
+
+def _health_check(value: object) -> HealthCheck:
+    read = _read(value, _HEALTH_CHECK)
+    if not read.get("apiVersion") or not read.get("current"):
+        raise InputError("needs apiVersion and current")
+    group = read["apiVersion"].rpartition("/")[0]
+    if not group and "." in read["apiVersion"]:
+        raise InputError("apiVersion: must be GROUP/VERSION, like example.com/v1")
+    return HealthCheck(group, read.get("kind", ""), read["current"], read.get("inProgress"), read.get("failed"))
+
+
+_DOCUMENT: dict[str, Reader] = {
+    "timeout": parse_duration,
+    "stableFor": parse_duration,
+    "settle": parse_settle,
+    "targets": _list,
+    "healthCheckExprs": _list,
+}
+_TARGET: dict[str, Reader] = {
+    "crd": lambda value: check_name(_text(value)),
+    "versions": _texts,
+    "fields": _field_paths,
+    "schemas": _field_trees,
+    "resource": lambda value: TypeName.parse(_text(value)),
+    "scope": _scope,
+    "name": lambda value: check_name(_text(value)),
+    "namespace": _text,
+    "selector": _text,
+    "fieldSelector": _text,
+    "all": _flag,
+    "allNamespaces": _flag,
+    "minCount": _count,
+    "for": lambda value: Goal.parse(_texts(value)),
+    "failOn": lambda value: tuple(map(parse_check, _texts(value))),
+    "settle": parse_settle,
+    "ignoreGeneration": _flag,
+    "admits": _admitted,
+    "crdMayBeAbsent": _flag,
+    "hint": _text,
+}
+_HEALTH_CHECK: dict[str, Reader] = {
+    "apiVersion": _text,
+    "kind": _text,
+    "current": _expression,
+    "inProgress": _expression,
+    "failed": _expression,
+}

@@ -1,0 +1,124 @@
+"""Objects in manifests, and the targets that they stand for."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from waiter.errors import InputError, at, did_you_mean
+from waiter.kinds import TypeName, defined_by, is_crd
+from waiter.parsing import MAX_BYTES, parse
+from waiter.plan.model import Part, Target
+from waiter.readiness.checks import Goal, parse_check
+from waiter.readiness.crd import Needs, served_versions
+from waiter.readiness.judge import Criteria
+from waiter.values import Json, dig, mapping, show, text
+
+SUFFIXES = (".yaml", ".yml", ".json")
+SKIP, FOR, FAIL_ON = ANNOTATIONS = ("waiter/skip", "waiter/for", "waiter/fail-on")
+
+
+def read_bytes(name: str) -> bytes:
+    """Read a file, or standard input for "-", but no more of it than it takes to see that it is too large."""
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except (OSError, ValueError, AttributeError) as error:  # the last two: standard input is closed, or was read
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or 'it is closed'}") from None
+
+
+def read_objects(names: Iterable[str], *, recursive: bool) -> list[Json]:
+    objects = []
+    for name in names:
+        files = [name]
+        if name != "-" and Path(name).is_dir():
+            found = Path(name).glob("**/*" if recursive else "*")
+            files = sorted(str(path) for path in found if path.suffix.lower() in SUFFIXES and not path.is_dir())
+            if not files:
+                raise InputError(
+                    f"{name}: holds no {', '.join(SUFFIXES)} file{'' if recursive else '; is -R missing?'}"
+                )
+        for file in files:
+            with at("standard input" if file == "-" else file):
+                objects += objects_in(parse(read_bytes(file)))
+    return objects
+
+
+def objects_in(documents: list[object], noun: str = "document") -> Iterator[Json]:
+    """Check that each document is an object, and unpack lists."""
+    for number, document in enumerate(documents, 1):
+        with at(f"{noun} {number}"):
+            if isinstance(document, list):
+                yield from objects_in(document, "item")
+                continue
+            if not (isinstance(document, dict) and text(document, "apiVersion") and text(document, "kind")):
+                raise InputError("is not a Kubernetes object: it needs apiVersion and kind")
+            if document["kind"].endswith("List") and "items" in document:
+                yield from objects_in(_items_of(document), "item")
+                continue
+            for key in ("name", "namespace"):
+                if not isinstance(value := dig(document, "metadata", key), str | None):
+                    raise InputError(f"metadata.{key} must be text, not {show(value, 40)}; put it in quotes")
+            yield document
+
+
+def _items_of(listed: Json) -> list[object]:
+    """A typed list, as the API server gives it, leaves the type out of its items."""
+    if not isinstance(listed["items"], list | None):
+        raise InputError("items must be a list")
+    typed = {"apiVersion": listed["apiVersion"], "kind": listed["kind"].removesuffix("List")}
+    return [typed | item if isinstance(item, dict) else item for item in listed["items"] or ()]
+
+
+def from_manifests(objects: list[Json]) -> Part:
+    targets = [target for obj in objects if not is_hook(obj) and (target := target_for(obj))]
+    return Part(tuple(targets), defined=tuple(each for obj in objects if is_crd(obj) for each, _ in defined_by(obj)))
+
+
+def is_hook(obj: Json) -> bool:
+    return "helm.sh/hook" in mapping(obj, "metadata", "annotations")
+
+
+def target_for(obj: Json) -> Target | None:
+    """None for an object that opts out."""
+    name = text(obj, "metadata", "name")
+    with at(f"{obj['kind']} {name}".strip()):
+        criteria = own_criteria(obj)
+        if criteria is None:
+            return None
+        if not name:
+            raise InputError("has no metadata.name")
+        return Target(
+            TypeName.of(obj),
+            name,
+            text(obj, "metadata", "namespace"),
+            criteria=criteria,
+            needs=Needs(tuple(served_versions(obj))) if is_crd(obj) else Needs(),
+            written_as=(obj["apiVersion"], obj["kind"]),
+        )
+
+
+def own_criteria(obj: Json) -> Criteria | None:
+    """The rules that an object carries in its annotations, or None if it opts out."""
+    annotations = mapping(obj, "metadata", "annotations")
+    for key in annotations:
+        if key.startswith("waiter/") and key not in ANNOTATIONS:
+            raise InputError(f"unknown annotation {show(key)}{did_you_mean(key, ANNOTATIONS, cutoff=0.0)}")
+    skip = show(annotations.get(SKIP, False)).lower()
+    if skip not in ("true", "false"):
+        raise InputError(f'{SKIP}: must be "true" or "false"')
+    if skip == "true":
+        return None
+    with at(FOR):
+        goal = Goal.parse(_forms(annotations.get(FOR)))
+    with at(FAIL_ON):
+        return Criteria(goal, tuple(map(parse_check, _forms(annotations.get(FAIL_ON)))))
+
+
+def _forms(annotation: object) -> list[str]:
+    """One rule, or a YAML list of them."""
+    if isinstance(annotation, str) and annotation.lstrip().startswith(("[", "- ")):
+        annotation = parse(annotation.encode(errors="replace"))[0]
+    forms = [] if annotation is None else annotation if isinstance(annotation, list) else [annotation]
+    if not all(isinstance(form, str) for form in forms):
+        raise InputError("must be a rule or a list of rules, as text")
+    return forms

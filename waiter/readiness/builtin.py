@@ -1,0 +1,161 @@
+"""The rules of Kubernetes' own kinds, CRDs aside."""
+
+from collections.abc import Callable
+
+from waiter.readiness import status
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import Json, dig, integer, mappings, show, text
+
+Rule = Callable[[Json], Verdict]
+
+
+def _verdict(state: State, reason: str, field: str, expected: str) -> Verdict:
+    return Verdict(state, reason, "builtin", field, expected)
+
+
+def _ready_if(holds: object, reason: str, field: str, expected: str) -> Verdict:
+    return _verdict(State.READY if holds else State.PENDING, reason, field, expected)
+
+
+def exists(obj: Json) -> Verdict:
+    return Verdict(State.READY, "it exists, and its kind has no readiness to wait for", "builtin", "metadata.name")
+
+
+def _condition(name: str) -> Rule:
+    def rule(obj: Json) -> Verdict:
+        condition = status.find_condition(obj, name)
+        reason = status.describe_condition(condition) if condition else f"there is no {name} condition yet"
+        return _ready_if(
+            status.condition_value(condition) == "true", reason, f"status.conditions[{name}]", f"{name}=True"
+        )
+
+    return rule
+
+
+def _phase(*ready: str, failed: str = "") -> Rule:
+    def rule(obj: Json) -> Verdict:
+        phase = text(obj, "status", "phase")
+        state = State.READY if phase in ready else State.FAILED if phase and phase == failed else State.PENDING
+        reason = status.with_message(
+            f"status.phase is {phase or 'not set'}", status.controller_message(obj.get("status"))
+        )
+        return _verdict(state, reason, "status.phase", f"phase {' or '.join(ready)}")
+
+    return rule
+
+
+def _counts(obj: Json, want: int, *fields: str, surplus: str = "") -> Verdict:
+    """Ready once each of the fields has reached `want`, and the `surplus` field is not above it."""
+    expected = f"{want} in {' and '.join(fields)}"
+    if not integer(obj, "status", "observedGeneration") and integer(obj, "metadata", "generation"):
+        return _ready_if(False, "its controller has not seen it yet", "status.observedGeneration", expected)
+    for field in (*fields, surplus):
+        have = integer(obj, "status", field) or 0
+        if field and (have > want if field == surplus else have < want):
+            complaints = [
+                status.describe_condition(condition)
+                for condition in status.conditions(obj.get("status"))
+                if (status.condition_value(condition) == "true") == (condition.get("type") == "ReplicaFailure")
+            ]
+            reason = "; ".join([f"status.{field} is {have}, not {want}", *complaints])
+            return _ready_if(False, reason, f"status.{field}", expected)
+    return _ready_if(True, f"status.{fields[-1]} is {want} of {want}", f"status.{fields[-1]}", expected)
+
+
+def _replicas(obj: Json) -> int:
+    replicas = integer(obj, "spec", "replicas")
+    return 1 if replicas is None else replicas
+
+
+def _deployment(obj: Json) -> Verdict:
+    # ProgressDeadlineExceeded is not final: the controller keeps trying, and a slow rollout recovers from it.
+    return _counts(obj, _replicas(obj), "updatedReplicas", "availableReplicas", surplus="replicas")
+
+
+def _replica_set(obj: Json) -> Verdict:
+    return _counts(obj, _replicas(obj), "availableReplicas", surplus="replicas")
+
+
+def _stateful_set(obj: Json) -> Verdict:
+    ready = _counts(obj, _replicas(obj), "readyReplicas", surplus="replicas")
+    if ready.state is State.READY and integer(obj, "spec", "minReadySeconds"):
+        ready = _counts(obj, _replicas(obj), "availableReplicas")
+    if ready.state is not State.READY or text(obj, "spec", "updateStrategy", "type") == "OnDelete":
+        return ready
+    held_back = integer(obj, "spec", "updateStrategy", "rollingUpdate", "partition") or 0
+    updated = _counts(obj, max(_replicas(obj) - held_back, 0), "updatedReplicas")
+    return ready if updated.state is State.READY else updated
+
+
+def _daemon_set(obj: Json) -> Verdict:
+    updated = () if text(obj, "spec", "updateStrategy", "type") == "OnDelete" else ("updatedNumberScheduled",)
+    return _counts(obj, integer(obj, "status", "desiredNumberScheduled") or 0, *updated, "numberAvailable")
+
+
+def _job(obj: Json) -> Verdict:
+    for name, state in (("Failed", State.FAILED), ("Complete", State.READY), ("Suspended", State.PENDING)):
+        if (condition := status.find_condition(obj, name)) and status.condition_value(condition) == "true":
+            return _verdict(
+                state, status.describe_condition(condition), status.condition_field(condition), "Complete=True"
+            )
+    pods = ", ".join(f"{integer(obj, 'status', key) or 0} {key}" for key in ("active", "succeeded", "failed"))
+    return _ready_if(
+        False, f"there is no Complete condition yet; pods: {pods}", "status.conditions[Complete]", "Complete=True"
+    )
+
+
+def _pod(obj: Json) -> Verdict:
+    if text(obj, "status", "phase") in ("Succeeded", "Failed"):
+        return _phase("Succeeded", failed="Failed")(obj)
+    verdict = _condition("Ready")(obj)
+    if verdict.state is State.READY:
+        return verdict
+    details = [verdict.reason]
+    if (scheduled := status.find_condition(obj, "PodScheduled")) and status.condition_value(scheduled) != "true":
+        details.append(status.describe_condition(scheduled))
+    for container in mappings(obj, "status", "initContainerStatuses") + mappings(obj, "status", "containerStatuses"):
+        if waiting := dig(container, "state", "waiting"):
+            said = f"container {text(container, 'name')} is waiting ({text(waiting, 'reason')})"
+            details.append(status.with_message(said, text(waiting, "message")))
+    return _ready_if(False, "; ".join(details), verdict.field, verdict.expected)
+
+
+def _has_address(obj: Json) -> Verdict:
+    field, addresses = "status.loadBalancer.ingress", mappings(obj, "status", "loadBalancer", "ingress")
+    reason = f"{field} is {show(addresses)}" if addresses else f"{field} is empty: no address has been assigned"
+    return _ready_if(addresses, reason, field, "an address")
+
+
+def _service(obj: Json) -> Verdict:
+    return _has_address(obj) if text(obj, "spec", "type") == "LoadBalancer" else exists(obj)
+
+
+RULES: dict[tuple[str, str], Rule] = {
+    ("", "Namespace"): _phase("Active"),
+    ("", "Node"): _condition("Ready"),
+    ("", "PersistentVolume"): _phase("Bound", "Available"),
+    ("", "PersistentVolumeClaim"): _phase("Bound"),
+    ("", "Pod"): _pod,
+    ("", "ReplicationController"): _replica_set,
+    ("", "Service"): _service,
+    ("apiregistration.k8s.io", "APIService"): _condition("Available"),
+    ("apps", "DaemonSet"): _daemon_set,
+    ("apps", "Deployment"): _deployment,
+    ("apps", "ReplicaSet"): _replica_set,
+    ("apps", "StatefulSet"): _stateful_set,
+    ("batch", "Job"): _job,
+    ("certificates.k8s.io", "CertificateSigningRequest"): lambda obj: _ready_if(
+        issued := text(obj, "status", "certificate"),
+        f"status.certificate is {'set' if issued else 'not set'}",
+        "status.certificate",
+        "a certificate",
+    ),
+    ("networking.k8s.io", "Ingress"): _has_address,
+    ("storage.k8s.io", "VolumeAttachment"): lambda obj: _ready_if(
+        attached := dig(obj, "status", "attached") is True,
+        f"status.attached is {show(attached)}",
+        "status.attached",
+        "attached",
+    ),
+}
+"""For every other built-in kind, existence is enough."""

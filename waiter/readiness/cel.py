@@ -1,0 +1,64 @@
+"""CEL, with the extensions that Flux enables and `cel.bind`. The library is loaded by the first expression."""
+
+import re
+import threading
+
+from waiter.errors import InputError
+from waiter.values import Json, clip
+
+_EXTENSIONS = """
+extensions:
+  - {name: strings, version: latest}
+  - {name: optional, version: latest}
+  - {name: sets}
+  - {name: encoders}
+  - {name: bindings}
+"""
+_STRING = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|//[^\n]*""")
+_PATH = re.compile(r"(?<![\w.?])[A-Za-z_]\w*+(?!\s*\()(?:\.\??[A-Za-z_]\w*+(?!\s*\())*")
+_NOT_VARIABLES = {
+    *("true", "false", "null", "in", "bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint"),
+    *("base64", "cel", "google", "optional", "optional_type", "sets", "strings"),
+}
+_LOCK = threading.Lock()  # the library does not promise to be thread-safe
+
+
+class UndecidableError(Exception):
+    """The expression gave neither true nor false for this object."""
+
+
+class Expression:
+    def __init__(self, source: str) -> None:
+        from cel_expr_python import cel
+
+        self.paths = list(dict.fromkeys(path.replace("?", "") for path in _PATH.findall(_STRING.sub("''", source))))
+        # Any top-level field may be a variable, and the library wants each one declared.
+        self._variables = {path.partition(".")[0] for path in self.paths} - _NOT_VARIABLES
+        with _LOCK:
+            declared = dict.fromkeys(self._variables, cel.Type.DYN)
+            self._environment = cel.NewEnv(config=cel.NewEnvConfigFromYaml(_EXTENSIONS), variables=declared)
+            try:
+                self._program = self._environment.compile(source)
+            except (RuntimeError, TypeError) as error:  # TypeError: the text is not valid Unicode
+                raise InputError(f"the CEL expression does not compile: {_plain(error)}") from None
+        if (result := self._program.return_type().name()) not in ("BOOL", "DYN"):
+            raise InputError(f"the CEL expression gives {result.lower()}, not true or false")
+
+    def holds(self, obj: Json) -> bool:
+        with _LOCK:
+            try:
+                result = self._program.eval(data={name: obj[name] for name in self._variables if name in obj})
+                kind, value = result.type().name(), result.value()
+            except (RuntimeError, ValueError) as error:
+                raise UndecidableError(_plain(error)) from None
+        if kind == "BOOL":
+            return bool(value)
+        if kind != "ERROR":  # errors are returned, not raised
+            raise UndecidableError(f"it gives {kind.lower()}, not true or false")
+        missing = re.search(r'(?:Key not found in map :|No value with name) "(.*)"', str(value))
+        raise UndecidableError(f"the field {clip(missing[1], 100)} is missing" if missing else _plain(value))
+
+
+def _plain(error: object) -> str:
+    first_line = str(error).partition("\n")[0]
+    return clip(re.sub(r"^[A-Z_]+: |ERROR: <input>:| \[[A-Z_]+\]$", "", first_line), 300)

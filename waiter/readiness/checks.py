@@ -1,0 +1,217 @@
+"""The rule language: what `--for`, `--fail-on`, `healthCheckExprs` and the catalogue are written in."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from waiter.errors import InputError, did_you_mean
+from waiter.readiness import status
+from waiter.readiness.cel import Expression, UndecidableError
+from waiter.readiness.jsonpath import JsonPath
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import Json, clip, dig, show, text
+
+MAX_RULE_LENGTH = 10_000
+KEYWORDS = ("create", "delete", "served")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    holds: bool | None
+    """None where the check cannot be decided for this object."""
+    reason: str
+    fields: tuple[str, ...]
+    observed: int | None = None
+
+    def verdict(self, state: State, rule: str, expected: str) -> Verdict:
+        deciding = self.fields[0] if self.fields else ""
+        return Verdict(state, self.reason, rule, deciding, clip(expected, 300), observed=self.observed)
+
+
+class Check(Protocol):
+    written: str
+
+    def examine(self, obj: Json) -> Finding: ...
+
+
+class ConditionCheck:
+    def __init__(self, argument: str) -> None:
+        self.written = f"condition={argument}"
+        self._name, equals, value = argument.partition("=")
+        self._value = value.lower() if equals else "true"
+        if not self._name or not self._value:
+            raise InputError("write it like condition=Ready or condition=Ready=False")
+
+    def examine(self, obj: Json) -> Finding:
+        if condition := status.find_condition(obj, self._name):
+            holds = status.condition_value(condition) == self._value
+            deciding = (status.condition_field(condition),)
+            return Finding(holds, status.describe_condition(condition), deciding, status.observed_by([condition]))
+        present = "; ".join(map(status.describe_condition, status.conditions(obj.get("status"))[:5]))
+        reason = f"there is no {self._name} condition yet" + (f", only: {present}" if present else "")
+        reason = status.with_message(reason, status.controller_message(obj.get("status")))
+        return Finding(False, reason, (f"status.conditions[{self._name}]",))
+
+
+class JsonPathCheck:
+    def __init__(self, argument: str) -> None:
+        self.written = f"jsonpath={argument}"
+        # The value starts at the first = outside brackets.
+        path, equals, value = argument, "", ""
+        if parts := re.fullmatch(r"((?:[^=\[]|\[(?:\"[^\"]*\"|'[^']*'|[^\]])*+\])*+)(=)(.*)", argument, re.DOTALL):
+            path, equals, value = parts.groups()
+        self._path = JsonPath(path.strip("'\""))
+        self._value = value.strip("'\"").strip() if equals else None
+        if self._value == "" or value.startswith("="):
+            raise InputError("write it like jsonpath={.status.phase}=Running, or leave out the = and the value")
+
+    def examine(self, obj: Json) -> Finding:
+        name, found = self._path.text.removeprefix("."), self._path.find(obj)
+        holds: bool | None
+        if not found:
+            holds, reason = False, f"{name} is not set"
+        elif len(found) > 1:
+            holds, reason = None, f"{name} matches {len(found)} values, and must match one: {show(found)}"
+        elif self._value is not None and isinstance(found[0], dict | list):
+            holds, reason = None, f"{name} is a mapping or a list, not a value to compare: {show(found[0])}"
+        else:
+            holds, reason = self._value in (None, _as_go_prints(found[0])), f"{name} is {show(found[0])}"
+        return _finding(obj, self.written, holds, reason, [name])
+
+
+class CelCheck:
+    def __init__(self, argument: str) -> None:
+        self.written = f"cel={' '.join(argument.split())}"
+        self._expression = Expression(argument)
+
+    def examine(self, obj: Json) -> Finding:
+        holds: bool | None
+        try:
+            holds = self._expression.holds(obj)
+            reason = f"the expression is {show(holds)}"
+        except UndecidableError as error:
+            holds, reason = None, f"the expression cannot be decided: {error}"
+        values = {path: dig(obj, *path.split(".")) for path in self._expression.paths}
+        plain = {path: value for path, value in values.items() if not isinstance(value, dict | list | None)}
+        if plain:
+            reason += "; " + ", ".join(f"{path} is {show(value)}" for path, value in list(plain.items())[:6])
+        fields = list(plain) or [path for path, value in values.items() if value is not None]
+        return _finding(obj, self.written, holds, reason, fields)
+
+
+def _finding(obj: Json, written: str, holds: bool | None, reason: str, fields: list[str]) -> Finding:
+    """Add the controller's words. The conditions whose type the expression quotes are the deciding ones."""
+
+    def is_named(condition: Json) -> bool:
+        return any(f"{quote}{text(condition, 'type')}{quote}" in written for quote in "'\"")
+
+    named = list(filter(is_named, status.all_conditions(obj.get("status"))))
+    on_top = list(filter(is_named, status.conditions(obj.get("status"))))
+    named.sort(key=lambda condition: status.condition_value(condition) == "true")
+    if named:
+        reason += "; " + "; ".join(list(dict.fromkeys(map(status.describe_condition, named)))[:3])
+    else:
+        holders = [dig(obj, *name.split(".")[:-1]) for name in fields if name.startswith("status.")]
+        messages = map(status.controller_message, [*holders, obj.get("status")])
+        reason = status.with_message(reason, next(filter(None, messages), ""))
+    return Finding(holds, reason, (*map(status.condition_field, on_top), *fields), status.observed_by(on_top))
+
+
+def _as_go_prints(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "<nil>" if value is None else value.strip() if isinstance(value, str) else show(value)
+
+
+_FORMS: dict[str, type[ConditionCheck | JsonPathCheck | CelCheck]] = {
+    "condition": ConditionCheck,
+    "jsonpath": JsonPathCheck,
+    "cel": CelCheck,
+}
+
+
+def parse_check(written: str) -> Check:
+    if len(written) > MAX_RULE_LENGTH:
+        raise InputError(f"a rule is longer than the limit of {MAX_RULE_LENGTH:,} characters")
+    form, _, argument = written.strip().partition("=")
+    if form.lower() in KEYWORDS:
+        raise InputError(f"{form} stands alone, and only as something to wait for")
+    if form.lower() not in _FORMS:
+        raise InputError(
+            f"{show(written)} is not a rule; the forms are condition=TYPE[=VALUE], jsonpath={{PATH}}[=VALUE], cel=EXPR, "
+            f"create, delete and served{did_you_mean(form[:50], [*_FORMS, *KEYWORDS])}"
+        )
+    try:
+        return _FORMS[form.lower()](argument)
+    except InputError as error:
+        raise InputError(f"{show(written)}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What to wait for. Empty, it asks for the automatic judgement."""
+
+    checks: tuple[Check, ...] = ()
+    keywords: frozenset[str] = field(default_factory=frozenset)
+
+    @classmethod
+    def parse(cls, forms: list[str]) -> "Goal":
+        keywords = frozenset(form.strip().lower() for form in forms).intersection(KEYWORDS)
+        checks = tuple(parse_check(form) for form in forms if form.strip().lower() not in keywords)
+        if "delete" in keywords and len(keywords) + len(checks) > 1:
+            raise InputError("delete cannot hold together with another rule")
+        return cls(checks, keywords)
+
+    def is_only(self, keyword: str) -> bool:
+        return self.keywords == {keyword} and not self.checks
+
+    def __bool__(self) -> bool:
+        return bool(self.checks or self.keywords)
+
+    def __str__(self) -> str:
+        return " and ".join([*sorted(self.keywords), *(check.written for check in self.checks)])
+
+
+def all_hold(checks: tuple[Check, ...], obj: Json) -> Finding:
+    """The first check that does not hold, or else all of them as one."""
+    findings = []
+    for check in checks:
+        if not (finding := check.examine(obj)).holds:
+            return finding
+        findings.append(finding)
+    return Finding(
+        True,
+        "; ".join(finding.reason for finding in findings),
+        tuple(name for finding in findings for name in finding.fields),
+        min((finding.observed for finding in findings if finding.observed is not None), default=None),
+    )
+
+
+def failure(checks: tuple[Check, ...], obj: Json, rule: str) -> Verdict | None:
+    """Failed if one of the checks holds; pending if one cannot be decided, since it might."""
+    undecided = None
+    for check in checks:
+        finding = check.examine(obj)
+        if finding.holds:
+            return finding.verdict(State.FAILED, rule, f"not {check.written}")
+        if finding.holds is None:
+            undecided = undecided or finding.verdict(State.PENDING, rule, f"not {check.written}")
+    return undecided
+
+
+@dataclass(frozen=True)
+class HealthCheck:
+    """One of Flux's `healthCheckExprs`. As there, the version is ignored and no kind means the whole group."""
+
+    group: str
+    kind: str
+    current: Check
+    in_progress: Check | None = None
+    failed: Check | None = None
+
+    def judge(self, obj: Json) -> Verdict:
+        for check, state in ((self.in_progress, State.PENDING), (self.failed, State.FAILED)):
+            if check and (finding := check.examine(obj)).holds is not False:
+                return finding.verdict(state if finding.holds else State.PENDING, "user", f"not {check.written}")
+        finding = self.current.examine(obj)
+        return finding.verdict(State.READY if finding.holds else State.PENDING, "user", self.current.written)

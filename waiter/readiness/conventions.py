@@ -1,0 +1,179 @@
+"""The judgement of an operator that we have never seen. Any sign of trouble outweighs a sign of health."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from waiter.readiness import signs, status
+from waiter.readiness.signs import PHASE_WORDS, Sign, Weight
+from waiter.readiness.verdict import State, Verdict
+from waiter.readiness.vocabulary import Role, is_whole, role, words
+from waiter.values import Json, integer, mapping, show, text
+
+Columns = Sequence[tuple[str, Any]]
+"""The name and value of each of the CRD's printer columns."""
+
+_DEEPEST = 3
+# Parts of a status that describe the past, the spec, or another system.
+_NOT_ABOUT_NOW = {
+    *("history", "previous", "events", "transitions", "deprecated", "spec", "template", "desired", "config"),
+    *("outputs", "provider", "inventory", "labels", "annotations", "metadata", "autogen"),
+}
+
+
+def stalled(obj: Json) -> Verdict | None:
+    """The one conventional sign that waiting cannot help."""
+    condition = status.find_condition(obj, "Stalled")
+    if not condition or status.condition_value(condition) != "true":
+        return None
+    reason, field = status.describe_condition(condition), status.condition_field(condition)
+    return Verdict(State.FAILED, reason, "conventions", field, "not Stalled", observed=status.observed_by([condition]))
+
+
+def trouble(obj: Json) -> Verdict | None:
+    """Only the bad news, for kinds that need no good news."""
+    found = [sign for sign in _signs(obj) if sign.weight is Weight.TROUBLE]
+    return _verdict(obj, found, "conventions") if found else None
+
+
+def judge(obj: Json, columns: Columns) -> Verdict:
+    own = _signs(obj)
+    best = min((sign.weight for sign in own), default=None)
+    if best not in (Weight.TROUBLE, Weight.SUMMARY):
+        printed = list(_column_signs(obj, columns))
+        # A column may point at a field that the conventions cannot read. Where they can, it only adds trouble.
+        deciding = [sign for sign in printed if not sign.healthy or best in (None, Weight.UNCLEAR)]
+        if deciding and best is not Weight.DOUBT:
+            return _verdict(obj, deciding, "columns")
+    return _not_understood(obj) if best in (None, Weight.UNCLEAR) else _verdict(obj, own, "conventions")
+
+
+def _verdict(obj: Json, found: list[Sign], rule: str) -> Verdict:
+    """Let the weightiest sign decide, and among equals a Ready condition."""
+    first = min(found, key=lambda sign: (sign.weight, text(sign.condition, "type") != "Ready"))
+    reason = first.reason
+    if not text(first.condition, "message"):
+        spoken = [sign for sign in found if not sign.healthy and text(sign.condition, "message")]
+        if spoken and not first.healthy:
+            reason += f"; {spoken[0].reason}"
+        elif not (first.healthy and first.condition):
+            reason = status.with_message(reason, status.controller_message(obj.get("status")))
+    if not first.healthy:
+        return Verdict(State.PENDING, reason, rule, first.field, "a sign of health, and none of trouble")
+    deciding = [first.condition] if first.condition else []
+    if text(first.condition, "type") != "Ready" or not first.field.startswith("status.conditions"):
+        healthy = [sign for sign in found if sign.healthy]
+        weight = min((sign.weight for sign in healthy if sign.condition), default=None)
+        deciding = [sign.condition for sign in healthy if sign.condition and sign.weight is weight]
+    deciding += filter(None, (status.find_condition(obj, name) for name in ("Synced", "Reconciled")))
+    return Verdict(State.READY, reason, rule, first.field, observed=status.observed_by(deciding))
+
+
+def _signs(obj: Json) -> list[Sign]:
+    top, kind = mapping(obj, "status"), text(obj, "kind")
+    own = list(_own_signs(top, "status", kind, integer(obj, "spec", "replicas")))
+    # An object that has conditions or a phase of its own is not proven by those of its parts.
+    speaks = bool(status.conditions(top)) or any(sign.weight in (Weight.PHASE, Weight.UNCLEAR) for sign in own)
+    return own + [sign for sign in _part_signs(top, "status", kind, 1) if not (speaks and sign.healthy)]
+
+
+def _own_signs(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Sign]:
+    for key in ("conditions", "condition"):
+        yield from signs.condition_signs(status.conditions(holder, key), f"{path}.{key}", kind)
+    yield from signs.field_signs(holder, path, kind)
+    yield from signs.counter_signs(holder, path, replicas)
+
+
+def _part_signs(holder: Json, path: str, kind: str, depth: int) -> Iterator[Sign]:
+    """Signs from what is nested in `holder`. Health counts from a set of like parts, or one named for the whole."""
+    for key, value in holder.items():
+        named = words(key)
+        if not isinstance(value, dict | list) or key.startswith("condition") or _NOT_ABOUT_NOW.intersection(named):
+            continue
+        parts = _parts(value, f"{path}.{key}")
+        is_set = isinstance(value, list) or parts[0][1] is not value
+        found = [list(_signs_of_part(part, place, kind, depth)) for place, part in parts]
+        proves = (is_set or is_whole(named, kind)) and depth == 1 and named[:1] != ("last",)
+        healthy = [any(sign.healthy for sign in each) for each in found]
+        for sign in (sign for each in found for sign in each):
+            if sign.healthy:
+                if proves and all(healthy):
+                    yield sign._replace(weight=Weight.HEALTH)
+            elif sign.weight is Weight.TROUBLE and (depth > 1 or named[:1] == ("last",)):
+                yield sign._replace(weight=Weight.DOUBT)
+            else:
+                yield sign
+
+
+def _parts(value: Json | list[Any], path: str) -> list[tuple[str, Json]]:
+    """The members of a list or of a mapping of mappings; any other mapping is one part."""
+    if isinstance(value, list):
+        return [(f"{path}[{index}]", part) for index, part in enumerate(value) if isinstance(part, dict)]
+    if value and all(isinstance(part, dict) for part in value.values()):
+        return [(f"{path}.{key}", part) for key, part in value.items()]
+    return [(path, value)]
+
+
+def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sign]:
+    if "type" in part and signs.as_flag(part.get("status")) is not None:  # a condition, kept under another name
+        yield from signs.condition_signs([part], path, kind)
+        return
+    for sign in _own_signs(part, path, kind):
+        # A part may be switched off, or be something else than we think, while the object is well.
+        key = sign.field.removeprefix(f"{path}.")
+        off = sign.weight is Weight.TROUBLE and signs.weigh_phase(text(part, key), kind, main=False) is None
+        if off and text(part, key) and words(key)[-1] in PHASE_WORDS:
+            sign = sign._replace(weight=Weight.DOUBT)
+        if sign.weight is not Weight.UNCLEAR:
+            said = "" if sign.condition else status.controller_message(part)
+            yield sign._replace(reason=status.with_message(sign.reason, said))
+    if depth < _DEEPEST:
+        yield from _part_signs(part, path, kind, depth + 1)
+
+
+def _column_signs(obj: Json, columns: Columns) -> Iterator[Sign]:
+    kind = text(obj, "kind")
+    for name, value in columns:
+        named, meaning = words(name), role(name, kind)
+        weight = None
+        if value is None or value == "":
+            weight = Weight.DOUBT if named == ("ready",) else None
+        elif not _in_status(obj.get("status"), value):
+            continue  # the column shows the spec
+        elif (flag := signs.as_flag(value)) is not None:
+            weight = signs.weigh_flag(name, flag, kind)
+        elif meaning is Role.SUMMARY or (named and named[-1] in PHASE_WORDS and is_whole(named, kind)):
+            weight = signs.weigh_ratio(text(value))
+            if weight is None and 0 < len(words(text(value))) <= 3:  # anything longer is a message
+                weight = signs.weigh_phase(value, kind, main=True)
+        if weight is not None and weight is not Weight.UNCLEAR:
+            shown = "empty" if value is None or value == "" else show(value)
+            yield Sign(weight, f"column {name}", f"the CRD's {name} column is {shown}")
+
+
+def _in_status(node: object, value: object) -> bool:
+    if isinstance(node, dict | list):
+        return any(_in_status(child, value) for child in (node.values() if isinstance(node, dict) else node))
+    return show(node) == show(value)
+
+
+def _not_understood(obj: Json) -> Verdict:
+    top = mapping(obj, "status")
+    conditions = [each for each in status.conditions(top) if text(each, "type")]
+    scalars = [key for key, value in top.items() if isinstance(value, str | int) and key != "observedGeneration"]
+    phases = [key for key in scalars if set(words(key)) & set(PHASE_WORDS)]
+    holding = [each for each in conditions if status.condition_value(each) == "true"]
+    if holding and not phases:
+        field, form = status.condition_field(holding[-1]), f"condition={holding[-1]['type']}"
+    elif scalars:
+        key = (phases or scalars)[0]
+        escaped = "".join(letter if letter.isalnum() else f"\\{letter}" for letter in key)
+        field, form = f"status.{key}", f"jsonpath={{.status.{escaped}}}={show(top[key])}"
+    else:
+        field, form = "status", "create"
+    seen = [*map(status.describe_condition, conditions[:5]), *(f"status.{key} is {show(top[key])}" for key in phases)]
+    reason = status.with_message(
+        f"cannot tell what this status means: {'; '.join(seen) or show(obj.get('status'), 300)}",
+        status.controller_message(top),
+    )
+    return Verdict(State.PENDING, f"{reason}. If that is ready, use {shlex.quote(f'--for={form}')}", "none", field)

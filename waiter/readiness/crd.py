@@ -1,0 +1,72 @@
+"""When a CustomResourceDefinition can be used."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from waiter.kinds import defined_by
+from waiter.readiness import status
+from waiter.readiness.schema import missing_fields
+from waiter.readiness.verdict import State, Verdict
+from waiter.values import Json, listing, mapping
+
+CONFLICT_GRACE = 15.0
+"""How long a name conflict may last, since the rival CRD may be on its way out."""
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a CRD must have beyond being served. Fields are trees of names."""
+
+    versions: tuple[str, ...] = ()
+    fields: Json = field(default_factory=dict)
+    """Wanted in each of `versions`, or else in the main version."""
+    schemas: Mapping[str, Json] = field(default_factory=dict)
+    """Wanted in one version each."""
+
+    def __bool__(self) -> bool:
+        return bool(self.versions or self.fields or self.schemas)
+
+    def unmet(self, served: list[str], schema_of: Callable[[str], Json | None]) -> Verdict | None:
+        """`served` starts with the main version."""
+        problems = []
+        if absent := [version for version in dict.fromkeys((*self.versions, *self.schemas)) if version not in served]:
+            problems.append(f"version {', '.join(absent)} is not served (only {', '.join(served)})")
+        for version, wanted in [*((each, self.fields) for each in self.versions or served[:1]), *self.schemas.items()]:
+            if not wanted or version not in served:
+                continue
+            if (schema := schema_of(version)) is None:
+                return Verdict(State.PENDING, f"the server has not published the schema of {version} yet", "builtin")
+            if lacking := list(missing_fields(schema, wanted)):
+                problems.append(f"the schema of {version} lacks {listing(lacking, 20)}")
+        if not problems:
+            return None
+        reason = f"the live CRD is outdated: {'; '.join(problems)}"
+        return Verdict(State.PENDING, reason, "builtin", "spec.versions", "the versions and fields that are required")
+
+
+def served_versions(crd: Json) -> list[str]:
+    """The storage version first."""
+    served = [(not entry.get("storage"), each.version) for each, entry in defined_by(crd) if entry.get("served")]
+    return [version for _, version in sorted(served)]
+
+
+def unmet_needs(crd: Json, needs: Needs) -> Verdict | None:
+    schemas = {each.version: mapping(entry, "schema", "openAPIV3Schema") for each, entry in defined_by(crd)}
+    return needs.unmet(served_versions(crd), schemas.__getitem__)
+
+
+def judge(crd: Json) -> Verdict:
+    """All that the object can tell. Whether discovery serves the kind is for the caller to add."""
+    established, names = (status.find_condition(crd, name) for name in ("Established", "NamesAccepted"))
+    conflict = status.describe_condition(names) if names and status.condition_value(names) == "false" else ""
+    state, name = State.PENDING, "Established"
+    reason = status.describe_condition(established) if established else "there is no Established condition yet"
+    if status.condition_value(established) != "true":
+        if conflict:
+            state, name, reason = State.FAILED, "NamesAccepted", conflict
+    elif not served_versions(crd):
+        reason = "no version in spec.versions is served"
+    else:
+        state = State.READY
+        reason += f"; warning: {conflict}" if conflict else ""
+    return Verdict(state, reason, "builtin", f"status.conditions[{name}]", "Established, and served by discovery")

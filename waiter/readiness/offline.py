@@ -1,0 +1,40 @@
+"""Verdicts with no cluster and no time to pass. CRDs among the objects stand in for discovery."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from waiter.errors import InputError
+from waiter.kinds import defined_by, is_crd
+from waiter.readiness.freshness import believe
+from waiter.readiness.jsonpath import JsonPath
+from waiter.readiness.judge import Criteria, Traits, judge
+from waiter.readiness.schema import can_have_status
+from waiter.readiness.verdict import Verdict
+from waiter.values import Json, mapping, mappings, text
+
+
+class Definitions:
+    def __init__(self, objects: Iterable[Json]) -> None:
+        self._kinds = {
+            (resource.api_version, resource.kind): (resource, version)
+            for obj in objects
+            if is_crd(obj)
+            for resource, version in defined_by(obj)
+        }
+
+    def judge(self, obj: Json, criteria: Criteria) -> Verdict:
+        traits = Traits()
+        if known := self._kinds.get((obj["apiVersion"], obj["kind"])):
+            resource, version = known
+            possible = resource.has_status_subresource or can_have_status(mapping(version, "schema", "openAPIV3Schema"))
+            traits = Traits(resource.has_status_subresource, possible, list(_columns(version, obj)))
+        now, later = believe(judge(obj, criteria, traits))
+        return later or now
+
+
+def _columns(version: Json, obj: Json) -> Iterator[tuple[str, object]]:
+    """The cells that the server would print."""
+    for column in mappings(version, "additionalPrinterColumns"):
+        if column.get("type") in ("string", "boolean"):
+            with suppress(InputError):
+                yield text(column, "name"), next(iter(JsonPath(text(column, "jsonPath")).find(obj)), None)

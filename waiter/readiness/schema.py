@@ -1,0 +1,32 @@
+"""What a kind's OpenAPI schema says: which fields it has, and whether it can have a status."""
+
+from collections.abc import Iterator
+
+from waiter.values import Json, mapping
+
+
+def can_have_status(schema: Json) -> bool:
+    open_ended = schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties")
+    return not mapping(schema, "properties") or "status" in schema["properties"] or bool(open_ended)
+
+
+def missing_fields(schema: Json, wanted: Json, path: str = "") -> Iterator[str]:
+    """The paths in `wanted`, a tree of names, that the schema lacks. Lists and maps are stepped through."""
+    while inner := mapping(schema, "items") or mapping(schema, "additionalProperties"):
+        schema = inner
+    if "$ref" in schema or any("$ref" in part for part in schema.get("allOf") or ()):
+        return  # the server's own schema of object metadata
+    properties = mapping(schema, "properties")
+    for name, children in wanted.items():
+        if name in properties:
+            yield from missing_fields(mapping(properties, name), children, f"{path}{name}.")
+        else:
+            yield from _leaves(children, path + name)
+
+
+def _leaves(children: Json, path: str) -> Iterator[str]:
+    """Name a missing field by the deepest path that says no less."""
+    while len(children) == 1:
+        ((name, children),) = children.items()
+        path += f".{name}"
+    yield path

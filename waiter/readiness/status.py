@@ -1,0 +1,74 @@
+"""The parts of a status that every rule quotes: its conditions and the controller's own words."""
+
+from collections.abc import Iterable, Iterator
+
+from waiter.values import Json, clip, dig, integer, mapping, mappings, show, text
+
+MESSAGE_LIMIT = 2000
+_MESSAGE_FIELDS = (
+    *("message", "failureMessage", "errorMessage", "errMsg", "error", "errors", "lastMessage", "phaseReason"),
+    *("reason", "description", "details"),
+)
+
+
+def conditions(holder: object, key: str = "conditions") -> list[Json]:
+    """The conditions, whether kept as a list or keyed by type."""
+    keyed = mapping(holder, key)
+    if "type" in keyed:
+        return [keyed]
+    return mappings(holder, key) or [{"type": name, **body} for name, body in keyed.items() if isinstance(body, dict)]
+
+
+def all_conditions(node: object, depth: int = 3) -> Iterator[Json]:
+    """The conditions at the top of a status and those of its parts."""
+    if isinstance(node, dict):
+        yield from conditions(node)
+    if depth and isinstance(node, dict | list):
+        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+            if key != "conditions":
+                yield from all_conditions(child, depth - 1)
+
+
+def find_condition(obj: Json, name: str) -> Json | None:
+    return next((each for each in conditions(obj.get("status")) if text(each, "type").lower() == name.lower()), None)
+
+
+def condition_value(condition: Json | None) -> str:
+    """The condition's status in lower case, so that `true` and "True" agree."""
+    return show(dig(condition, "status")).lower()
+
+
+def condition_field(condition: Json, path: str = "status.conditions") -> str:
+    return f"{path}[{clip(text(condition, 'type'), 100)}]"
+
+
+def observed_by(deciding: Iterable[Json]) -> int | None:
+    stamps = (integer(condition, "observedGeneration") for condition in deciding)
+    return min((stamp for stamp in stamps if stamp is not None), default=None)
+
+
+def describe_condition(condition: Json) -> str:
+    name, reason, message = (text(condition, key).strip() for key in ("type", "reason", "message"))
+    said = f"{message} ({reason})" if message and reason else message or reason
+    value = show(condition["status"]) if "status" in condition else "set"
+    return with_message(f"{clip(name, 100) or 'a condition'} is {value}", said)
+
+
+def with_message(sentence: str, message: str) -> str:
+    message = clip(message, MESSAGE_LIMIT)
+    return f"{sentence}: {message}" if message and message not in sentence else sentence
+
+
+def controller_message(holder: object) -> str:
+    """The controller's explanation: from a message field, or else from its latest condition that has one."""
+    for key in _MESSAGE_FIELDS:
+        if found := dig(holder, key):
+            if isinstance(found, list):
+                found = "; ".join(text(each, "message") or show(each) for each in found[:5])
+            if message := text(found) or text(found, "message"):
+                return message.strip()
+    spoken = [each for each in conditions(holder) if text(each, "message")]
+    latest = max(
+        spoken, key=lambda each: (text(each, "lastTransitionTime"), condition_value(each) != "true"), default={}
+    )
+    return text(latest, "message").strip()

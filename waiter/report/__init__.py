@@ -1,0 +1,1 @@
+"""What the waiter says: log events, the summary, JSON and the termination message."""
