@@ -77,13 +77,17 @@ def _parse_yaml(source: str, repeated_keys: bool) -> list[Any]:
             try:
                 builder.take(event)
             except InputError as error:
-                raise InputError(f"line {event.start_mark.line + 1}: {error}") from None
+                raise InputError(f"{_line(event.start_mark)}{error}") from None
     except yaml.MarkedYAMLError as error:
-        place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        place = _line(error.problem_mark)
         raise InputError(f"{place}not valid YAML: {error.problem} {error.context or ''}".strip()) from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"not valid YAML: {error.reason} (at byte {error.position})") from None
     return builder.documents
+
+
+def _line(mark: Any) -> str:
+    return f"line {mark.line + 1}: " if mark else ""
 
 
 @dataclass(slots=True)

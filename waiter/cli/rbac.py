@@ -39,7 +39,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         for namespace, listed in rules([*sources.grants, *grants_for(plan, served, events=options.events)]).items()
     ]
     for kind in sorted(map(str, unknown - served.keys())):
-        reason = "no cluster says what it is, so it is taken as plural.group, and as namespaced unless `scope` says otherwise"
+        reason = "no cluster serves it, so it is taken as plural.group, and as namespaced unless `scope` says not"
         reporter.log.warning("assumed", object=kind, reason=reason)
     if not roles:
         reporter.log.info("these targets need no permission")

@@ -8,7 +8,7 @@ from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
 from waiter.errors import InputError, at
-from waiter.feeds.records import Records
+from waiter.feeds.records import ELSEWHERE, Records
 from waiter.grants import GET, Grant
 from waiter.kinds import CONFIG_MAP
 from waiter.kube.access import Access, find_access
@@ -95,7 +95,6 @@ class Sources:
             with at(f"release {records.release}"):
                 return from_release(record) if record else None
 
-        hint = "if Helm's record is in another namespace, as under Flux, name it in waiter.storageNamespace or --storage-namespace"
-        part = self.session.fetch(records.subject(revision), read, hint=hint)
+        part = self.session.fetch(records.subject(revision), read, hint=ELSEWHERE)
         self.grants += records.grants(revision)
         return part

@@ -208,7 +208,8 @@ class _Run:
         post, pauses = partial(self._post, index, wanted), Pauses()
         while wanted():
             try:
-                return post(self._ledger.confirmed, number, self._feeds[index].read(since).seen)
+                post(self._ledger.confirmed, number, self._feeds[index].read(since).seen)
+                return
             except Exception as error:
                 post(partial(self._fail, Step.CONFIRM), error)
                 pauses.sleep(getattr(error, "retry_after", 0.0))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from waiter.engine.model import Reading, Subject, plain
 from waiter.errors import InputError
-from waiter.feeds.records import Records
+from waiter.feeds.records import ELSEWHERE, Records
 from waiter.kinds import CRD, is_crd
 from waiter.kube.client import as_kind
 from waiter.plan.release import Record, record_name
@@ -38,15 +38,15 @@ class GuardFeed:
             dropped = [name for name in _crds(self._open(previous)) if name not in coming] if previous else []
         except InputError as error:
             reason = f"cannot tell whether this upgrade deletes a CRD: {error}"
-            hint = "check --revision and --storage-namespace (in the chart, waiter.storageNamespace)"
-            return Reading([plain(self.subjects[0], Verdict(State.FAILED, reason, "guard", hint=hint))])
+            return Reading([plain(self.subjects[0], Verdict(State.FAILED, reason, "guard", hint=ELSEWHERE))])
         if not dropped:
             return Reading([plain(self.subjects[0], Verdict(State.READY, "no CRD leaves the release", "guard"))])
         excuses = {name: self._excuse(name) for name in dropped}
         doomed = shlex.join(name for name, excuse in excuses.items() if not excuse)
         refusal = Verdict(
             State.FAILED,
-            f"this upgrade would delete it and every object of its kind: it is in revision {previous}, not in {self._revision}",
+            "this upgrade would delete it and every object of its kind: "
+            f"it is in revision {previous}, and not in {self._revision}",
             "guard",
             f"metadata.annotations[{POLICY}]",
             hint="to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, upgrade again after: "

@@ -15,6 +15,7 @@ from waiter.plan.release import Record, record_name
 from waiter.values import Json, integer, text
 
 T = TypeVar("T")
+ELSEWHERE = "If Helm keeps its records in another namespace, set waiter.storageNamespace or --storage-namespace"
 
 
 @dataclass
@@ -70,7 +71,7 @@ class Records:
             except ApiError as error:
                 if error.status != 403:
                     raise
-                error.advice = "If Helm's records are in another namespace, name it in waiter.storageNamespace or --storage-namespace"
+                error.advice = ELSEWHERE
                 refusals.append((storage, error))
         if refusals and refusals[0][0] is (self.storage or SECRET):
             raise refusals[0][1]

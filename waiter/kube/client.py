@@ -1,4 +1,4 @@
-"""Single requests. Nothing here retries for long or knows the deadline: callers run in threads that can be abandoned."""
+"""Single requests. Nothing here knows the deadline: callers run in threads that can be abandoned."""
 
 import json
 import ssl
@@ -84,7 +84,7 @@ class Client:
     def stream(
         self, path: str, query: Mapping[str, object], accept: str, grant: Grant, silence: float
     ) -> Iterator[Json | None]:
-        """Yield None once the stream is open, and then each of its lines. It is dead after `silence` seconds of none."""
+        """Yield None once the stream is open, then each of its lines. `silence` seconds with none is an error."""
         with self._open(path, query, accept, grant, None, FIRST_PATIENCE) as response:
             if socket := getattr(response.connection, "sock", None):
                 socket.settimeout(silence)
@@ -163,7 +163,7 @@ def _tls(configuration: Any) -> ssl.SSLContext:
     context = urllib3.util.create_urllib3_context(
         cert_reqs=ssl.CERT_REQUIRED if configuration.verify_ssl else ssl.CERT_NONE
     )
-    # The CAs of older clusters lack the key identifiers that Python 3.13 demands. Chain and host name are still checked.
+    # The CAs of older clusters lack the key identifiers that Python 3.13 demands. Chain and name are still checked.
     context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
     urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
     try:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from waiter.errors import InputError, at, did_you_mean
 from waiter.kinds import TypeName, defined_by, is_crd
@@ -27,7 +28,7 @@ def read_bytes(name: str) -> bytes:
 
 
 def read_objects(names: Iterable[str], *, recursive: bool) -> list[Json]:
-    objects = []
+    objects: list[Json] = []
     for name in names:
         files = [name]
         if name != "-" and Path(name).is_dir():
@@ -118,7 +119,7 @@ def _forms(annotation: object) -> list[str]:
     """One rule, or a YAML list of them."""
     if isinstance(annotation, str) and annotation.lstrip().startswith(("[", "- ")):
         annotation = parse(annotation.encode(errors="replace"))[0]
-    forms = [] if annotation is None else annotation if isinstance(annotation, list) else [annotation]
+    forms: list[Any] = [] if annotation is None else annotation if isinstance(annotation, list) else [annotation]
     if not all(isinstance(form, str) for form in forms):
         raise InputError("must be a rule or a list of rules, as text")
     return forms

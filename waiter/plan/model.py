@@ -132,7 +132,7 @@ class Plan:
         if not any(part.targets or part.may_be_empty for part in parts):
             raise InputError("there is nothing to wait for: the sources given hold no target")
         shared = shared_criteria(parts, flags)
-        # --for and --fail-on describe the targets given beside them. With none of those, they can only mean the document's.
+        # --for and --fail-on describe the targets given beside them or, with none of those, the document's.
         only_documents = all(part.is_document for part in parts if part.targets or part.may_be_empty)
         targets = []
         for part in parts:

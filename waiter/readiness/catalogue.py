@@ -9,6 +9,7 @@ from waiter.durations import parse_settle
 from waiter.parsing import parse
 from waiter.readiness import conventions
 from waiter.readiness.checks import Check, all_hold, failure, parse_check
+from waiter.readiness.freshness import DEFAULT_SETTLE
 from waiter.readiness.verdict import State, Verdict
 from waiter.values import Json
 
@@ -24,8 +25,8 @@ class Entry:
         return {key: tuple(map(parse_check, self.written.get(key, ()))) for key in ("when", "for", "failOn")}
 
     @property
-    def settle(self) -> float | None:
-        return parse_settle(self.written["settle"]) if "settle" in self.written else None
+    def settle(self) -> float:
+        return parse_settle(self.written.get("settle", DEFAULT_SETTLE))
 
     @property
     def needs_no_status(self) -> bool:

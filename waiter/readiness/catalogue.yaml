@@ -102,7 +102,6 @@
     - >-
       cel=status.health == 'green' || (status.health == 'yellow' && status.availableNodes == 1
       && spec.nodeSets.all(set, set.count <= 1) && spec.nodeSets.exists_one(set, set.count == 1))
-    - cel=spec.?nodeSets.orValue([]).all(set, set.?count.orValue(0) <= status.?availableNodes.orValue(set.count))
   failOn: ["jsonpath={.status.phase}=Invalid"]
   expected: phase Ready, and health green (or yellow on a single node)
 
@@ -330,8 +329,18 @@
       && (status.scale.statusReplicas != '0/0' || spec.?replicas.orValue(1) == 0)
   expected: all replicas ready in status.scale.statusReplicas
 
+# Pinned by manual approval: the version asked for is installed, and the next one waits for good.
 - operator: Operator Lifecycle Manager
-  source: https://github.com/operator-framework/api/blob/HEAD/pkg/operators/v1alpha1/subscription_types.go
+  source: &subscription https://github.com/operator-framework/api/blob/HEAD/pkg/operators/v1alpha1/subscription_types.go
+  groups: [operators.coreos.com]
+  kinds: [Subscription]
+  when:
+    - jsonpath={.spec.installPlanApproval}=Manual
+    - jsonpath={.status.conditions[?(@.type=="InstallPlanPending")].reason}=RequiresApproval
+  for: ["cel=status.installedCSV == spec.?startingCSV.orValue(status.installedCSV)"]
+
+- operator: Operator Lifecycle Manager
+  source: *subscription
   groups: [operators.coreos.com]
   kinds: [Subscription]
   for:
@@ -366,6 +375,12 @@
   kinds: ["*"]
   when: ["jsonpath={.status.state}"]
   for: ["cel=string(status.state) in ['1', 'Accepted']"]
+
+- operator: Keptn
+  source: https://github.com/keptn/lifecycle-toolkit/blob/HEAD/metrics-operator/api/v1/keptnmetric_types.go
+  groups: [metrics.keptn.sh]
+  kinds: [KeptnMetric]
+  for: ["cel=status.?errMsg.orValue('') == '' && status.value != ''"]
 
 - operator: GitOps Promoter
   source: https://github.com/argoproj-labs/gitops-promoter/blob/HEAD/api/v1alpha1/changetransferpolicy_types.go

@@ -86,17 +86,15 @@ class CelCheck:
 
     def examine(self, obj: Json) -> Finding:
         holds: bool | None
-        try:
-            holds = self._expression.holds(obj)
-            reason = f"the expression is {show(holds)}"
-        except UndecidableError as error:
-            holds, reason = None, f"the expression cannot be decided: {error}"
         values = {path: dig(obj, *path.split(".")) for path in self._expression.paths}
         plain = {path: value for path, value in values.items() if not isinstance(value, dict | list | None)}
-        if plain:
-            reason += "; " + ", ".join(f"{path} is {show(value)}" for path, value in list(plain.items())[:6])
+        said = [f"{path} is {show(value)}" for path, value in list(plain.items())[:6]]
+        try:
+            holds = self._expression.holds(obj)
+        except UndecidableError as error:
+            holds, said = None, [f"the expression cannot be decided: {error}", *said]
         fields = list(plain) or [path for path, value in values.items() if value is not None]
-        return _finding(obj, self.written, holds, reason, fields)
+        return _finding(obj, self.written, holds, ", ".join(said) or f"the expression is {show(holds)}", fields)
 
 
 def _finding(obj: Json, written: str, holds: bool | None, reason: str, fields: list[str]) -> Finding:
@@ -138,8 +136,8 @@ def parse_check(written: str) -> Check:
         raise InputError(f"{form} stands alone, and only as something to wait for")
     if form.lower() not in _FORMS:
         raise InputError(
-            f"{show(written)} is not a rule; the forms are condition=TYPE[=VALUE], jsonpath={{PATH}}[=VALUE], cel=EXPR, "
-            f"create, delete and served{did_you_mean(form[:50], [*_FORMS, *KEYWORDS])}"
+            f"{show(written)} is not a rule; the forms are condition=TYPE[=VALUE], jsonpath={{PATH}}[=VALUE], "
+            f"cel=EXPR, create, delete and served{did_you_mean(form[:50], [*_FORMS, *KEYWORDS])}"
         )
     try:
         return _FORMS[form.lower()](argument)

@@ -78,7 +78,7 @@ def _signs(obj: Json) -> list[Sign]:
 
 
 def _own_signs(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Sign]:
-    for key in ("conditions", "condition"):
+    for key in signs.CONDITION_KEYS:
         yield from signs.condition_signs(status.conditions(holder, key), f"{path}.{key}", kind)
     yield from signs.field_signs(holder, path, kind)
     yield from signs.counter_signs(holder, path, replicas)
@@ -88,7 +88,7 @@ def _part_signs(holder: Json, path: str, kind: str, depth: int) -> Iterator[Sign
     """Signs from what is nested in `holder`. Health counts from a set of like parts, or one named for the whole."""
     for key, value in holder.items():
         named = words(key)
-        if not isinstance(value, dict | list) or key.startswith("condition") or _NOT_ABOUT_NOW.intersection(named):
+        if not isinstance(value, dict | list) or key in signs.CONDITION_KEYS or _NOT_ABOUT_NOW.intersection(named):
             continue
         parts = _parts(value, f"{path}.{key}")
         is_set = isinstance(value, list) or parts[0][1] is not value
@@ -160,7 +160,9 @@ def _in_status(node: object, value: object) -> bool:
 def _not_understood(obj: Json) -> Verdict:
     top = mapping(obj, "status")
     conditions = [each for each in status.conditions(top) if text(each, "type")]
-    scalars = [key for key, value in top.items() if isinstance(value, str | int) and key != "observedGeneration"]
+    scalars = [
+        key for key, value in top.items() if isinstance(value, str | int) and value and key != "observedGeneration"
+    ]
     phases = [key for key in scalars if set(words(key)) & set(PHASE_WORDS)]
     holding = [each for each in conditions if status.condition_value(each) == "true"]
     if holding and not phases:

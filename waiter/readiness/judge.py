@@ -69,7 +69,8 @@ def _judge(obj: Json, criteria: Criteria, traits: Traits) -> Judgement:
         return Judgement(verdict, spec=1, delay=crd.CONFLICT_GRACE, began=began)
     if criteria.ignore_generation or verdict.field == "metadata.name":  # existence does not go stale
         return Judgement(verdict)
-    settle = next(each for each in (criteria.settle, entry and entry.settle, DEFAULT_SETTLE) if each is not None)
+    default = entry.settle if entry else DEFAULT_SETTLE
+    settle = default if criteria.settle is None else criteria.settle
     return assess(obj, verdict, has_subresource=traits.has_status_subresource, settle=settle if custom else None)
 
 

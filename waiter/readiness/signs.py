@@ -9,7 +9,8 @@ from waiter.readiness import status
 from waiter.readiness.vocabulary import Role, Tone, is_bad, is_done, is_one_off, is_whole, role, tone, words
 from waiter.values import Json, integer, show, text
 
-PHASE_WORDS = ("phase", "state", "status", "health")
+PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result")
+CONDITION_KEYS = ("conditions", "condition")
 _COUNTED = ("ready", "available", "healthy")
 _UPDATED = ("updated", "uptodate")
 _NOT_IN_USE = re.compile("disabled|not(enabled|required|needed|applicable|requested)|skipped", re.IGNORECASE)
@@ -104,7 +105,9 @@ def weigh_phase(value: str, kind: str, *, main: bool) -> Weight | None:
             return Weight.TROUBLE if main else None
         case Tone.GOOD:
             return Weight.PHASE if main else None
-    return Weight.UNCLEAR if main else None
+    if not main:
+        return None
+    return Weight.DOUBT if any(word.endswith("ing") for word in words(value)[:1]) else Weight.UNCLEAR
 
 
 def weigh_ratio(value: str) -> Weight | None:
@@ -135,6 +138,8 @@ def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
         weight = weigh_phase(value, kind, main=is_whole(named[:-1], kind))
     elif isinstance(value, str) and "/" in value and {"replicas", *_COUNTED}.intersection(named):
         weight = weigh_ratio(value)
+    elif isinstance(value, str) and tone(value, kind) and role(key, kind) in (Role.SUMMARY, Role.WHOLE):
+        weight = weigh_phase(value, kind, main=True)  # compliant: NonCompliant
     elif value and _holds_an_error(named, value):
         weight = Weight.TROUBLE
     return Weight.DOUBT if named[0] == "last" and weight is Weight.TROUBLE else weight
@@ -173,6 +178,7 @@ def counter_signs(holder: Json, path: str, replicas: int | None = None) -> Itera
 
 
 def _is_total_of(named: tuple[str, ...], noun: tuple[str, ...]) -> bool:
+    named = tuple(word for word in named if word != "number")
     if noun:
         return named == noun or (named[:1] in (("desired",), ("expected",), ("total",)) and named[1:] == noun)
     totals = (("size",), ("total",), ("replicas",), ("desired",), ("expected",), ("instances",))

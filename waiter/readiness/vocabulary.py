@@ -22,10 +22,11 @@ _MILESTONE = _set("""
 """)
 _BAD = _set("""
     fail fails err errs fault faulted fatal crash crashed crashing broken aborted abort denied rejected refused conflict
-    conflicted conflicting blocked stalled stuck terminal missing lost orphaned expired exceeded timeout timedout
-    backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound unauthorized
-    unresolved unsuccessful incompatible incomplete inconclusive misconfigured disconnected partial partially fallback
-    outdated outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback insufficient unable cannot
+    conflicted conflicting blocked stalled stuck terminal missing lost orphan orphaned expired exceeded timeout
+    timedout backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound
+    unauthorized unresolved unsuccessful incompatible incomplete inconclusive misconfigured disconnected partial
+    partially fallback outdated outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
+    insufficient unable cannot
 """)
 _BAD_INSIDE = re.compile("failed|failure(?!domain)|failing|error|invalid|degraded|unhealthy")
 _BAD_PHASE = _set("not non no red yellow amber warn warning critical down offline")
@@ -43,7 +44,7 @@ _DIRECTION = _set("up down in out back update upgrade restart")
 _WHOLE = _set("""
     is are in all fully resource resources child object cluster application app service deployment instance job
     reconcile reconciliation sync remote install apply rollout release update provisioning replicas pods
-    phase state status health current overall printable lifecycle conditioned summary ack successfully
+    phase state status health stage result current overall printable lifecycle conditioned summary ack successfully
 """)
 _ONE_OFF = _set("""
     job run task workflow backup restore build migration experiment test analysis snapshot execution operation scan
@@ -81,7 +82,7 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def is_whole(subject: tuple[str, ...], kind: str) -> bool:
-    return all(word in _WHOLE or word in words(kind) for word in subject)
+    return all(word in _WHOLE or any(own.startswith(word) for own in words(kind)) for word in subject)
 
 
 def is_one_off(kind: str) -> bool:

@@ -1,0 +1,6 @@
+apiVersion: v2
+name: waiter
+description: Hook Jobs that hold a release until its CRDs and custom resources are ready
+type: library
+version: 0.1.0
+appVersion: "0.1.0"

@@ -1,0 +1,95 @@
+# These go under `waiter:` in the chart that includes "waiter.hook".
+
+enabled: true
+
+# There is no default repository: build the image and push it to your own registry.
+# What is empty here is taken from global.waiter.image.
+image:
+  registry: ""
+  repository: ""
+  tag: ""          # the version of this chart, if empty
+  digest: ""       # wins over the tag
+  pullPolicy: ""
+  pullSecrets: []  # for a pre-install hook they must exist before the release does
+
+# For each hook. Helm's own --timeout (5m) must be longer by at least 30s, or Helm gives up without the reason.
+timeout: 4m
+stableFor: ""
+settle: ""
+healthCheckExprs: []
+
+# Waited for after each install and upgrade. `resource` is plural.group; names may use {{ .Release.Name }}.
+targets: []
+hook:
+  events: [post-install, post-upgrade]
+  weight: 0
+
+# Waited for with `targets`: every CRD and custom resource of the release, as Helm's record lists them.
+release:
+  enabled: false
+  resources: []   # kinds to grant besides those of crds/: plural.group, or {resource: plural.group, scope: Cluster}
+  apiGroups: []   # whole groups to grant; the installer must itself hold resources: ["*"] in them
+  namespaces: []  # besides the release's own, if it has custom resources elsewhere
+
+# Waited for before each install and upgrade. Not for the release's own objects, which are still the old ones then.
+prerequisites: []
+
+# Before each install and upgrade, every CRD under crds/, in enabled subcharts too, must be served.
+crds:
+  auto: true
+  compare: false  # and have every version and field of the chart's copy, since Helm never upgrades crds/
+  exclude: []
+  timeout: 1m
+
+# Any other point of a release. NAME: {events, weight, timeout, targets}
+stages: {}
+
+# Refuses an upgrade that would delete a CRD, and with it every object of its kind.
+guard:
+  enabled: false
+  allowDelete: []
+  timeout: 1m
+
+# Where Helm keeps its records, if not in the release's namespace. Flux uses the HelmRelease's.
+storageNamespace: ""
+
+serviceAccount:
+  create: true
+  name: ""  # an existing account, which is then neither created nor deleted
+rbac:
+  create: true
+  events: false  # lets a failure's summary quote Warning Events, and so lets the hook list all Events of the namespace
+
+# For namespaces that deny egress by default. Policies see the API server's real port, not the Service's.
+networkPolicy:
+  enabled: false
+  ports: [443, 6443]
+  to: []
+
+# The limits let the pod in under a ResourceQuota, and hold 10,000 objects.
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {cpu: 500m, memory: 256Mi}
+
+# No runAsUser: the image names a non-root user and runs as any, so OpenShift can choose.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile: {type: RuntimeDefault}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+
+nodeSelector: {kubernetes.io/os: linux}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+labels: {}       # on every hook resource and on the pod
+annotations: {}  # on every hook resource
+podLabels: {}
+podAnnotations: {}
+env: []
+logFormat: text
+
+# A failed Job stays this long. A short time can remove a Job before Helm 4 has seen it end.
+ttlSecondsAfterFinished: 86400

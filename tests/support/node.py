@@ -1,0 +1,157 @@
+"""A stand-in for the kubelet. It runs each Job's pod with its own token, and reports its status and its logs."""
+
+import datetime
+import json
+import os
+import shutil
+import signal
+import ssl
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from tests.support.image import ACCOUNT
+
+NAME = "stand-in"
+
+
+def now():
+    return datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def serve(handler, folder=None):
+    """Serve on a free loopback port, with the cluster's server certificate if its folder is given."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), type("Quiet", (handler,), {"log_message": lambda *_: None}))
+    if folder:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(folder / "server.crt", folder / "server.key")
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    return server
+
+
+def account_files(folder, api, token, namespace):
+    """What a pod finds under /var/run/secrets."""
+    folder.mkdir()
+    for name, content in {"token": token, "namespace": namespace, "ca.crt": api.ca.read_text()}.items():
+        (folder / name).write_text(content)
+    return folder
+
+
+def signal_container(process, number):
+    """bwrap passes no signal on, so it goes to its child: PID 1 inside."""
+    with suppress(OSError):
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        os.kill(int(children[0]) if children else process.pid, number)
+
+
+class Node:
+    def __init__(self, api, image=None):
+        """Without an image, pods run this checkout's code as plain processes."""
+        self._api, self._image = api, image
+        self._running, self._known, self._stopping = {}, set(), threading.Event()
+        self._folder = Path(tempfile.mkdtemp(prefix="waiter-node-"))
+        self._folder.chmod(0o755)
+
+    def __enter__(self):
+        folder = self._folder
+
+        class Logs(BaseHTTPRequestHandler):
+            def do_GET(self):
+                _, _, namespace, pod, _ = self.path.split("/")
+                self.send_response(200)
+                self.end_headers()
+                with suppress(FileNotFoundError):
+                    self.wfile.write((folder / namespace / pod / "log").read_bytes())
+
+        self._server = serve(Logs, self._api.folder)
+        status = {
+            "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
+            "daemonEndpoints": {"kubeletEndpoint": {"Port": self._server.server_port}},
+        }
+        self._api.create({"apiVersion": "v1", "kind": "Node", "metadata": {"name": NAME}, "status": status})
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stopping.set()
+        self._thread.join()
+        for process in list(self._running.values()):
+            process.kill()
+        self._server.shutdown()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _watch(self):
+        path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=job-name"
+        while not self._stopping.is_set():
+            for line in self._api.send("GET", path, preload_content=False):
+                pod = json.loads(line)["object"]
+                if (uid := pod["metadata"].get("uid")) and uid not in self._known:
+                    self._known.add(uid)
+                    threading.Thread(target=self._tend, args=(pod,), daemon=True).start()
+
+    def _tend(self, pod):
+        try:
+            self._run(pod)
+            while (live := self._api.get(pod)) and not self._stopping.wait(0.5):
+                if "deletionTimestamp" in live["metadata"]:
+                    self._api.delete(pod, gracePeriodSeconds=0)
+        except Exception:
+            if not self._stopping.is_set():
+                traceback.print_exc()
+
+    def _run(self, pod):
+        binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": NAME}}
+        if self._api.send("POST", f"{self._api.path(pod)}/binding", binding).status != 201:
+            return
+        folder = self._folder / pod["metadata"]["namespace"] / pod["metadata"]["name"]
+        folder.mkdir(parents=True)
+        (container,) = pod["spec"]["containers"]
+        status = {
+            "name": container["name"],
+            "image": container["image"],
+            "imageID": "",
+            "restartCount": 0,
+            "ready": False,
+        }
+        with (folder / "log").open("w") as log:
+            command, environment = self._prepare(pod, container, folder)
+            process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        self._running[folder] = process
+        started, limit = now(), time.monotonic() + pod["spec"].get("activeDeadlineSeconds", 3600)
+        running = [status | {"state": {"running": {"startedAt": started}}}]
+        self._api.set_status(pod, {"phase": "Running", "startTime": started, "containerStatuses": running})
+        while process.poll() is None:
+            live = self._api.get(pod)
+            if not live or "deletionTimestamp" in live["metadata"] or time.monotonic() > limit:
+                signal_container(process, signal.SIGTERM)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.3)
+        del self._running[folder]
+        ended = {"exitCode": process.returncode, "startedAt": started, "finishedAt": now()}
+        ended["message"] = (folder / "termination-log").read_text()
+        phase = "Failed" if process.returncode else "Succeeded"
+        self._api.set_status(pod, {"phase": phase, "containerStatuses": [status | {"state": {"terminated": ended}}]})
+
+    def _prepare(self, pod, container, folder):
+        namespace = pod["metadata"]["namespace"]
+        token = self._api.token_for(namespace, pod["spec"]["serviceAccountName"]) or "none"
+        environment = {each["name"]: each.get("value", "") for each in container.get("env", [])}
+        (folder / "termination-log").touch()
+        (folder / "termination-log").chmod(0o666)
+        if not self._image:
+            environment["KUBECONFIG"] = self._api.kubeconfig(namespace, token=token)
+            return [sys.executable, "-m", "waiter", *container["args"]], environment
+        environment |= {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(self._api.port)}
+        mounts = {"/dev/termination-log": folder / "termination-log"}
+        if any(mount["mountPath"] == ACCOUNT for mount in container.get("volumeMounts", [])):
+            mounts[ACCOUNT] = account_files(folder / "account", self._api, token, namespace)
+        user = pod["spec"].get("securityContext", {}).get("runAsUser")
+        return self._image.command(container["args"], environment, mounts, user), None
