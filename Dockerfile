@@ -1,5 +1,5 @@
 # Any Debian 13 base will do, on amd64 or arm64. Only the build runs on it: the image itself starts from nothing.
-ARG BASE_IMAGE=docker.io/library/debian:trixie-slim
+ARG BASE_IMAGE=debian:trixie-slim
 
 FROM ${BASE_IMAGE} AS build
 RUN apt-get update && apt-get install -y --no-install-recommends python3 python3-pip ca-certificates binutils

@@ -9,7 +9,7 @@ demo: $(READY)
 
 # Most tests wait on a server, so there are more workers than a small machine has cores.
 test: $(READY)
-	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadgroup $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -3,14 +3,14 @@
 import heapq
 import itertools
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.durations import format_duration
 from waiter.engine.confirmation import Confirmation, Mark, mark_of
-from waiter.engine.model import Change, End, Line, Sighting, Subject
+from waiter.engine.model import Change, End, Feed, Line, Sighting, Subject
 from waiter.readiness.freshness import History, believe
 from waiter.readiness.verdict import State, Verdict
 
@@ -52,14 +52,13 @@ class _Entry:
 
 @dataclass
 class _Feed:
-    subjects: Sequence[Subject]
     entries: dict[Hashable, _Entry] | None = None
     problems: dict[Step, tuple[Problem, float]] = field(default_factory=dict)
 
 
 class Ledger:
-    def __init__(self, subjects: Iterable[Sequence[Subject]], terms: Terms, now: float) -> None:
-        self._feeds = [_Feed(each) for each in subjects]
+    def __init__(self, feeds: int, terms: Terms, now: float) -> None:
+        self._feeds = [_Feed() for _ in range(feeds)]
         self._terms, self._began = terms, now
         self._unheard = set(range(len(self._feeds)))
         self._blind = set(self._unheard)  # feeds whose entries are missing or known to be out of date
@@ -205,14 +204,14 @@ class Ledger:
                 self.news.append(Line(entry.subject, verdict))
                 self._file(feed, slot, entry)
 
-    def lines(self, now: float, end: End | None, waiting_for: str) -> Iterator[Line]:
+    def lines(self, now: float, end: End | None, waiting_for: str, sources: Sequence[Feed]) -> Iterator[Line]:
         """The state of every target. Unless the wait ended well, nothing that is in doubt is called ready."""
-        for feed in self._feeds:
+        for feed, source in zip(self._feeds, sources, strict=True):
             problem, since = max(feed.problems.values(), key=lambda each: each[0].refused, default=(None, self._began))
             if feed.entries is None:
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
                 yield from (
-                    Line(each, Verdict(State.PENDING, reason, hint=hint), now - since) for each in feed.subjects
+                    Line(each, Verdict(State.PENDING, reason, hint=hint), now - since) for each in source.subjects
                 )
             for entry in (feed.entries or {}).values():
                 verdict, lasted = entry.verdict, now - entry.since

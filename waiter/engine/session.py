@@ -105,7 +105,7 @@ class _Run:
         self._session, self._feeds, self._quiet, self._repeatable = session, feeds, quiet, repeatable
         now = time.monotonic()
         terms = Terms(session.timeout, stable_for, time.time() - now)
-        self._ledger = Ledger([feed.subjects for feed in feeds], terms, now)
+        self._ledger = Ledger(len(feeds), terms, now)
         self._followers: dict[int, object] = {}
         self._over = False
 
@@ -141,7 +141,7 @@ class _Run:
             self._over = True
 
     def _lines(self, now: float, end: End | None) -> list[Line]:
-        return list(self._ledger.lines(now, end, self._session.waiting_for()))
+        return list(self._ledger.lines(now, end, self._session.waiting_for(), self._feeds))
 
     def _tell_news(self) -> None:
         news, self._ledger.news = self._ledger.news, []

@@ -1,0 +1,102 @@
+"""Credentials, certificates and proxies."""
+
+import base64
+import json
+import sys
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+
+from tests.support.api import eventually
+from tests.support.certificates import Authority
+from tests.support.control_plane import free_ports
+from tests.support.kinds import ready
+from tests.support.node import serve
+from tests.support.proxy import tunnel
+
+TARGET = ("wait", "ns/default", "--timeout=0")
+
+
+def plugin(script):
+    return {
+        "exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": sys.executable, "args": ["-c", script]}
+    }
+
+
+def test_a_token_is_rotated_in_mid_wait(api, namespace, widgets, make, waiter, tmp_path):
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [widgets.rule()])
+    (tmp_path / "token").write_text("expired\n")
+    kubeconfig = api.kubeconfig(namespace, user={"tokenFile": str(tmp_path / "token")})
+    make("a", ready())
+    running = waiter("wait", f"{widgets.name}/a", "-v", kubeconfig=kubeconfig).says("401")
+    (tmp_path / "token").write_text(token + "\n")
+    assert token not in running.ends(0).err
+
+
+def test_wrong_credentials_and_a_wrong_ca_are_exit_4(api, waiter, tmp_path):
+    waiter(*TARGET, kubeconfig=api.kubeconfig(token="wrong")).ends(4, "401")
+    wrong = {"certificate-authority": str(Authority(tmp_path, "other").path)}
+    waiter(*TARGET, kubeconfig=api.kubeconfig(**wrong)).ends(4, "is not trusted")
+    waiter(*TARGET, kubeconfig=api.kubeconfig(**{"tls-server-name": "other.test"})).ends(4, "is not trusted")
+    waiter(
+        *TARGET, kubeconfig=api.kubeconfig(**{"certificate-authority": None, "insecure-skip-tls-verify": True})
+    ).ends(0)
+
+
+def test_a_credential_plugin_may_give_a_token_or_a_certificate_or_fail(api, waiter):
+    pair = {
+        "clientCertificateData": (api.folder / "client.crt").read_text(),
+        "clientKeyData": (api.folder / "client.key").read_text(),
+    }
+    for status in ({"token": api.token}, pair):
+        waiter(*TARGET, kubeconfig=api.kubeconfig(user=plugin(f"print({json.dumps({'status': status})!r})"))).ends(0)
+    waiter(*TARGET, kubeconfig=api.kubeconfig(user=plugin("raise SystemExit('log in first')"))).ends(4, "log in first")
+
+
+def test_a_credential_plugin_that_hangs_is_named_and_ended(api, waiter, tmp_path):
+    script = f"import os, time; open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid())); time.sleep(600)"
+    running = waiter("wait", "ns/default", "--timeout=6s", kubeconfig=api.kubeconfig(user=plugin(script))).says(
+        "waiting up to"
+    )
+    running.ends(1, "no answer yet from the credential plugin", within=6 + 1)
+    stat = Path(f"/proc/{(tmp_path / 'pid').read_text()}/stat")
+    eventually(lambda: not stat.exists() or " Z " in stat.read_text())
+
+
+def test_the_first_kubeconfig_names_the_context_as_in_kubectl(api, waiter):
+    other = Path(api.kubeconfig(server=f"https://127.0.0.1:{free_ports(1)[0]}"))
+    other.write_text(other.read_text().replace('"test"', '"other"'))
+    both = f"{api.kubeconfig()}:{other}"
+    waiter(*TARGET, kubeconfig=both).ends(0)
+    waiter(*TARGET, "--context=other", kubeconfig=both).ends(1, "refused")
+    waiter(*TARGET, "--context=absent", kubeconfig=both).ends(2, "absent")
+
+
+@pytest.mark.parametrize(
+    "damage", [('"server"', '"sever"'), ('"users"', '"users": [, "x"'), ("hunter2", "hunt\\ner2hunter2")]
+)
+def test_a_broken_kubeconfig_is_exit_2_and_its_token_is_not_shown(api, waiter, damage):
+    path = Path(api.kubeconfig(token="hunter2"))
+    path.write_text(path.read_text().replace(*damage))
+    assert "hunter2" not in waiter(*TARGET, kubeconfig=str(path)).ends(2).err
+
+
+def test_proxy_variables_apply_to_a_remote_server_and_not_to_loopback(api, waiter):
+    tunnels = []
+
+    class Tunnel(BaseHTTPRequestHandler):
+        def do_CONNECT(self):
+            tunnels.append((self.path, self.headers["Proxy-Authorization"]))
+            self.send_response(200)
+            self.end_headers()
+            tunnel(self.connection, api.port)
+
+    server = serve(Tunnel)
+    environment = {"HTTPS_PROXY": f"http://me:secret@127.0.0.1:{server.server_port}", "NO_PROXY": "", "no_proxy": ""}
+    waiter(*TARGET, kubeconfig=api.kubeconfig(), environment=environment).ends(0)
+    assert tunnels == []
+    waiter(*TARGET, kubeconfig=api.kubeconfig(server="https://cluster.test"), environment=environment).ends(0)
+    assert tunnels[0] == ("cluster.test:443", f"Basic {base64.b64encode(b'me:secret').decode()}")
+    server.shutdown()

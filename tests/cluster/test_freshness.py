@@ -1,0 +1,87 @@
+"""A status counts only for the spec that it describes."""
+
+import time
+
+from tests.support.kinds import Kind, condition, ready, stalled, unready
+
+UNSTAMPED = {"conditions": [condition()]}
+
+
+def resize(api, obj):
+    return api.patch(obj, {"spec": {"size": 2}})
+
+
+def test_a_stale_status_is_neither_ready_nor_failed(api, widgets, make, wait):
+    statuses = {"status": ready(), "failure": stalled(), "condition": {"conditions": [condition(observedGeneration=1)]}}
+    made = [resize(api, make(name, status)) for name, status in statuses.items()]
+    running = wait(widgets.name, *statuses).says("the status is stale", 3).keeps_running()
+    wait(widgets.name, "status", "condition", "--ignore-generation", "--timeout=0").ends(0)
+    for obj in made:
+        api.set_status(obj, ready(2))
+    running.ends(0)
+
+
+def test_an_unproven_status_is_believed_only_after_settling(api, widgets, make, wait):
+    resize(api, make("a", UNSTAMPED))
+    never = wait(f"{widgets.name}/a", "--settle=never").says("nothing shows")
+    settling = wait(f"{widgets.name}/a", "--settle=3s", "-o", "json").says("must settle for 3s").keeps_running(1)
+    assert settling.ends(0, "1 unproven").objects[0]["proven"] is False
+    never.keeps_running(0)
+    wait(f"{widgets.name}/a", "--timeout=0", "--settle=1h").ends(1)
+    wait(f"{widgets.name}/a", "--timeout=0", "--settle=1s").ends(0)  # too short a timeout counts from the change
+
+
+def test_a_change_under_watch_or_a_later_write_proves_a_status(api, widgets, make, wait):
+    made = resize(api, make("a", UNSTAMPED))
+    running = wait(f"{widgets.name}/a", "--settle=never", "-o", "json").says("nothing shows")
+    time.sleep(1.1)  # managedFields counts in seconds
+    api.set_status(made, {"endpoint": "new"})
+    assert running.ends(0).objects[0]["proven"] is True
+    wait(f"{widgets.name}/a", "--settle=never", "--timeout=0").ends(0)
+
+
+def test_an_unproven_failure_never_aborts_the_upgrade_that_fixes_it(api, widgets, make, wait):
+    made = resize(api, make("a", {"conditions": [condition("Stalled")]}))
+    running = wait(f"{widgets.name}/a", "--settle=0.1s").says("nothing shows").keeps_running(1)
+    api.set_status(made, UNSTAMPED)
+    running.ends(0)
+
+
+def test_a_removed_field_seen_under_watch_outweighs_managed_fields(api, widgets, make, wait):
+    made, blocker = make("a", spec={"size": 1, "extra": 1}), make("blocker")
+    time.sleep(1.1)
+    api.set_status(made, UNSTAMPED)
+    running = wait(widgets.name, "a", "blocker", "--settle=never").says("/a: Ready is True")
+    api.patch(made, {"spec": {"extra": None}})
+    api.set_status(blocker, ready())
+    running.says("nothing shows").keeps_running()
+
+
+def test_without_a_status_subresource_a_lag_of_one_is_only_unproven(api, namespace, wait):
+    kind = Kind(subresource=False).install(api)
+    made = api.set_status(api.create(kind.object("a", namespace)), ready(1))
+    assert made["metadata"]["generation"] == 2
+    assert wait(f"{kind.name}/a", "--settle=0.2s", "-o", "json").ends(0).objects[0]["proven"] is False
+    resize(api, made)
+    wait(f"{kind.name}/a", "--settle=0", "--timeout=0").ends(1, "stale")
+
+
+def test_targets_must_be_ready_together(api, widgets, make, wait):
+    first, second = make("a", ready()), make("b", unready())
+    running = wait(widgets.name, "a", "b").says("/a: Ready is True").says("/b: Ready is False")
+    api.set_status(first, unready(message="broke again"))
+    api.set_status(second, ready())
+    running.says("broke again").keeps_running()
+    api.set_status(first, ready())
+    running.ends(0)
+
+
+def test_stable_for_starts_again_after_a_flap(api, widgets, make, wait):
+    made = make("a", ready())
+    running = wait(f"{widgets.name}/a", "--stable-for=4s").says("Ready is True").keeps_running(1)
+    api.set_status(made, unready())
+    flapped = time.monotonic()
+    api.set_status(made, ready())
+    running.ends(0)
+    assert time.monotonic() - flapped >= 4
+    wait(f"{widgets.name}/a", "--stable-for=1h", "--timeout=0").ends(1, "that it must be stable for")

@@ -1,0 +1,176 @@
+"""The parts of the automatic judgement that rest on what a real server says of a kind."""
+
+import base64
+import json
+
+import pytest
+
+from tests.support import tools
+from tests.support.kinds import OPEN, Kind, condition, ready, stalled
+from tests.support.process import Process
+
+CLOSED = {"type": "object", "properties": {"spec": OPEN}}
+
+
+@pytest.mark.parametrize(
+    ("subresource", "schema", "code"),
+    [(False, CLOSED, 0), (True, CLOSED, 1), (False, OPEN, 1), (False, CLOSED | OPEN, 1), (False, Kind().schema, 1)],
+)
+def test_existence_is_enough_only_for_a_kind_that_cannot_have_a_status(api, namespace, wait, subresource, schema, code):
+    kind = Kind(subresource=subresource, schema=schema).install(api)
+    api.create(kind.object("a", namespace))
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [kind.rule("a")])
+    running = wait(f"{kind.name}/a", token=token)
+    if code:
+        running.says("it has no status yet").keeps_running(2.5)
+    else:
+        running.ends(0, "cannot have a status")
+
+
+def test_printer_columns_find_a_field_that_no_convention_knows(api, namespace, wait):
+    kind = Kind(columns=({"name": "Status", "type": "string", "jsonPath": ".status.boiler.mood"},)).install(api)
+    made = api.create(kind.object("a", namespace, {"boiler": {"mood": "Provisioning"}}))
+    running = wait(f"{kind.name}/a", "-o", "json").says("Status column is Provisioning")
+    api.set_status(made, {"boiler": {"mood": "Running"}})
+    assert running.ends(0).objects[0]["rule"] == "columns"
+    assert "retrying" not in running.err
+
+
+def test_stalled_ends_the_wait_early_unless_fail_on_replaces_it(widgets, make, wait):
+    make("a", stalled())
+    wait(f"{widgets.name}/a", f"{widgets.name}/absent").ends(3, "Stalled is True: quota exceeded")
+    wait(f"{widgets.name}/a", "--for=condition=Ready").ends(3)
+    wait(f"{widgets.name}/a", "--fail-on=condition=Broken", "--timeout=0").ends(1)
+
+
+def test_the_kinds_that_started_the_project(api, namespace, wait):
+    """Their CRDs are cut down to what matters here: the group, the kind, and whether a status is declared."""
+    workspace = Kind("Workspace", "app.terraform.io", "v1alpha1")
+    certificate, issuer, request = (
+        Kind(name, "cert-manager.io") for name in ("Certificate", "ClusterIssuer", "CertificateRequest")
+    )
+    silent = [Kind(name, "monitoring.coreos.com") for name in ("PrometheusRule", "ServiceMonitor")]
+    silent += [
+        Kind("Mapping", "getambassador.io", "v3alpha1"),
+        Kind("Listener", "getambassador.io", "v3alpha1", subresource=False, schema=OPEN),
+    ]
+    kinds = [kind.install(api) for kind in (workspace, certificate, issuer, request, *silent)]
+    made = {kind.kind: api.create(kind.object("a", namespace)) for kind in kinds}
+    wait(*(f"{kind.name}/a" for kind in silent), "--timeout=0").ends(0, "4 ready")
+
+    api.set_status(made["Workspace"], {"runStatus": "planning"})
+    api.set_status(made["Certificate"], {"conditions": [condition(), condition("Issuing", message="renewing")]})
+    running = wait(*(f"{kind.name}/a" for kind in (workspace, certificate, issuer)))
+    running.says("status.runStatus is planning").says("Issuing is True: renewing").says("no status yet")
+    api.set_status(made["Workspace"], {"runStatus": "applied"})
+    for name in ("Certificate", "ClusterIssuer"):
+        api.set_status(made[name], {"conditions": [condition(observedGeneration=1)]})
+    running.ends(0)
+
+    api.set_status(made["Workspace"], {"runStatus": "errored"})
+    api.set_status(made["CertificateRequest"], {"conditions": [condition("Denied", message="by policy")]})
+    wait(f"{workspace.name}/a", f"{request.name}/a").ends(3, "errored", "by policy")
+
+
+def test_a_deployment_waits_for_its_pods_and_a_secret_is_never_quoted(api, namespace, wait):
+    labels, named = {"app": "a"}, {"name": "a", "namespace": namespace}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "a", "image": "none"}]}}
+    spec = {"selector": {"matchLabels": labels}, "template": template}
+    api.create({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": named, "spec": spec})
+    api.create({"apiVersion": "v1", "kind": "Secret", "metadata": named, "stringData": {"key": "hunter2"}})
+    running = wait("deploy/a", "secret/a", f"ns/{namespace}", "apiservice/v1.apps").says(
+        "status.availableReplicas is 0, not 1"
+    )
+    (pod,) = api.list("v1", "Pod", namespace)
+    api.set_status(pod, {"phase": "Running", "conditions": [condition()]})
+    running.ends(0, "4 ready")
+    for rule, code in (("jsonpath={.data.key}", 0), ("jsonpath={.data}=x", 1), ("cel=int(data.key) > 1", 1)):
+        done = wait("secret/a", f"--for={rule}", "--timeout=0", "-v", "-o", "json").ends(code)
+        assert base64.b64encode(b"hunter2").decode() not in done.out + done.err
+
+
+def test_a_status_of_any_shape_is_pending_and_not_a_crash(api, namespace, wait):
+    kind = Kind(subresource=False, schema=OPEN).install(api)
+    shapes = [
+        "Ready",
+        7,
+        [1],
+        {"conditions": "x"},
+        {"conditions": [None, 3, {"type": [], "status": {}}]},
+        {"observedGeneration": {}},
+    ]
+    for index, shape in enumerate(shapes):
+        api.create(kind.object(f"o{index}", namespace, shape))
+    wait(kind.name, "--all", "--timeout=0").ends(1, f"{len(shapes)} pending\n")
+
+
+FORMS = [
+    *("condition=Ready", "condition=ready", "condition=Ready=true", "condition=Ready=False", "condition=Synced=False"),
+    *(
+        "condition=Absent",
+        "condition=Old",
+        "create",
+        "delete",
+        "jsonpath={.status.phase}=Up",
+        "jsonpath={.status.phase}=up",
+    ),
+    *(
+        "jsonpath=.status.phase=Up",
+        "jsonpath={status.phase}='Up'",
+        "jsonpath={.status.phase}",
+        "jsonpath={.status.absent}",
+    ),
+    *(
+        "jsonpath={.status.count}=3",
+        "jsonpath={.status.ratio}=0.5",
+        "jsonpath={.status.on}=true",
+        "jsonpath={.status.off}",
+    ),
+    *(
+        "jsonpath={.status.list[1]}=b",
+        "jsonpath={.status.list[-1]}=b",
+        "jsonpath={.status.list[*]}=a",
+        "jsonpath={.status.list[0:1]}=a",
+    ),
+    *("jsonpath={.status.list}=a", "jsonpath={.status.list}", "jsonpath={.status.list[5]}", "jsonpath={..depth}=2"),
+    *(
+        r"jsonpath={.metadata.labels.a\.b/c-d}=e",
+        r"jsonpath={.metadata.labels['a\.b/c-d']}=e",
+        "jsonpath={.status.deep.*}=2",
+    ),
+    'jsonpath={.status.conditions[?(@.type=="Ready")].status}=True',
+    "jsonpath={.status.conditions[?(@.type=='Synced')].status}=True",
+    "jsonpath={.status.conditions[?(@.observedGeneration<1)].type}=Old",
+    "jsonpath={.status.conditions[?(@.message)].type}=Ready",
+]
+
+
+def test_the_for_forms_agree_with_the_real_kubectl(api, namespace, widgets, make, wait):
+    conditions = [condition(message="yes"), condition("Synced", "False"), condition("Old", observedGeneration=0)]
+    status = {
+        "phase": "Up",
+        "count": 3,
+        "ratio": 0.5,
+        "on": True,
+        "off": False,
+        "list": ["a", "b"],
+        "deep": {"depth": 2},
+    }
+    make("a", ready() | status | {"conditions": conditions}, labels={"a.b/c-d": "e"})
+    document = json.dumps({"targets": [{"resource": widgets.name, "name": "a", "for": form} for form in FORMS]})
+    ours = [
+        each["state"] == "ready"
+        for each in wait("--config", "-", "--timeout=0", "-o", "json", stdin=document).ends(1).objects
+    ]
+    kubectl = [tools.tool("kubectl"), "wait", f"{widgets.name}/a", f"--cache-dir={api.folder}/cache"]
+    environment = {"KUBECONFIG": api.kubeconfig(namespace)}
+    theirs = [
+        Process(
+            [*kubectl, f"--for={form}", f"--timeout={'20s' if form == 'create' else '0'}"], environment
+        ).popen.wait()
+        == 0
+        for form in FORMS
+    ]
+    assert dict(zip(FORMS, ours, strict=True)) == dict(zip(FORMS, theirs, strict=True))
+    assert 10 < sum(theirs) < len(FORMS) - 8

@@ -1,0 +1,105 @@
+"""Each test worker starts one cluster when it first needs it. Tests share it through namespaces and unique groups."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.control_plane import ControlPlane
+from tests.support.helm import Helm
+from tests.support.image import Image, why_unavailable
+from tests.support.kinds import Kind
+from tests.support.node import Node
+from tests.support.process import WAITER, Process
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def api():
+    with ControlPlane() as plane:
+        yield plane.api
+
+
+@pytest.fixture
+def namespace(api):
+    return api.namespace()
+
+
+@pytest.fixture(scope="session")
+def widgets(api):
+    return Kind().install(api)
+
+
+@pytest.fixture
+def make(api, widgets, namespace):
+    return lambda name, status=None, **more: api.create(widgets.object(name, namespace, status, **more))
+
+
+@pytest.fixture
+def waiter():
+    """Start the command. With no kubeconfig it has no cluster."""
+    started = []
+
+    def start(*arguments, kubeconfig="/nonexistent", stdin=None, environment=None):
+        started.append(Process([*WAITER, *arguments], {"KUBECONFIG": kubeconfig} | (environment or {}), stdin))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.popen.kill()
+
+
+@pytest.fixture
+def wait(api, namespace, waiter):
+    """Start `waiter wait` in the test's namespace, as the administrator unless a token is given."""
+
+    def start(*arguments, token=None, cluster=None, **more):
+        return waiter("wait", *arguments, kubeconfig=api.kubeconfig(namespace, token=token, **(cluster or {})), **more)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def public_folder():
+    """A folder that the image's user can enter."""
+    folder = Path(tempfile.mkdtemp(prefix="waiter-public-"))
+    folder.chmod(0o755)
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def image_if_possible(public_folder):
+    if reason := why_unavailable():
+        assert not os.environ.get("CI"), reason
+        return None
+    return Image().copy_to(public_folder / "root")
+
+
+@pytest.fixture(scope="session")
+def image(image_if_possible):
+    return image_if_possible or pytest.skip(why_unavailable())
+
+
+@pytest.fixture(scope="session")
+def node(api, image_if_possible):
+    """Runs hook pods from the image, or as plain processes where no image can be built."""
+    with Node(api, image_if_possible) as running:
+        yield running
+
+
+@pytest.fixture(params=["helm3", "helm4"])
+def helm(request, api, node, namespace, tmp_path):
+    return Helm(request.param, tmp_path, api.kubeconfig(namespace))
+
+
+@pytest.fixture(params=["helm3", "helm4"])
+def offline_helm(request, tmp_path):
+    return Helm(request.param, tmp_path)

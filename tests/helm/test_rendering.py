@@ -1,0 +1,152 @@
+"""What the chart renders, and what it refuses to."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from tests.support.helm import SNIPPET, write_chart
+from tests.support.kinds import Kind
+from waiter.plan.document import from_document
+
+TARGET = {"resource": "widgets.example.com", "name": "a"}
+SNIPPETS = pytest.mark.parametrize("snippet", ["dependency", "copied"])
+
+
+def the(kind, rendered):
+    (found,) = (obj for obj in rendered if obj["kind"] == kind)
+    return found
+
+
+def test_the_templates_defaults_are_those_of_values_yaml():
+    written = re.search(r'"waiter.defaults" -}}(.*?){{', (SNIPPET / "templates/_waiter.tpl").read_text(), re.DOTALL)[1]
+    schema = json.loads((SNIPPET / "values.schema.json").read_text())
+    assert yaml.safe_load(written) == yaml.safe_load((SNIPPET / "values.yaml").read_text())
+    assert set(schema["properties"]) == {"global", *yaml.safe_load(written)}
+
+
+@SNIPPETS
+def test_with_nothing_to_wait_for_it_renders_nothing_and_needs_no_image(offline_helm, chart, snippet):
+    assert offline_helm.render(chart({"image": None}, snippet=snippet)) == []
+    assert offline_helm.render(chart({"enabled": False, "targets": [TARGET]}, snippet=snippet)) == []
+
+
+@SNIPPETS
+def test_the_default_job(offline_helm, chart, snippet):
+    rendered = offline_helm.render(chart({"targets": [TARGET]}, snippet=snippet))
+    assert sorted(obj["kind"] for obj in rendered) == ["ConfigMap", "Job", "Role", "RoleBinding", "ServiceAccount"]
+    job, name = the("Job", rendered), the("ConfigMap", rendered)["metadata"]["name"]
+    pod = job["spec"]["template"]
+    assert pod["spec"]["containers"][0]["args"] == ["wait", "--configmap", name]
+    assert (job["spec"]["backoffLimit"], pod["spec"]["restartPolicy"], pod["spec"]["activeDeadlineSeconds"]) == (
+        0,
+        "Never",
+        270,
+    )
+    assert "runAsUser" not in str(job)
+    assert pod["spec"]["nodeSelector"] == {"kubernetes.io/os": "linux"}
+    assert (
+        pod["metadata"]["labels"]["sidecar.istio.io/inject"],
+        pod["metadata"]["annotations"]["linkerd.io/inject"],
+    ) == ("false", "disabled")
+    weights = {obj["kind"]: obj["metadata"]["annotations"]["helm.sh/hook-weight"] for obj in rendered}
+    assert (weights.pop("Job"), set(weights.values())) == ("0", {"-1"})
+
+
+def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespace, chart):
+    hostile = 'cel=status.note == "a: b\n---\n# {{ c }} \\\\ é"'
+    values = {
+        "targets": [TARGET | {"for": [hostile.replace("\n", "\\n") + "\n&& true"]}],
+        "image": {"repository": "team/waiter", "digest": f"sha256:{'0' * 64}", "pullSecrets": ["pull"]},
+        "timeout": "1h30m0.5s",
+        "settle": "never",
+        "stableFor": 5,
+        "healthCheckExprs": [{"apiVersion": "example.com/v1", "kind": "Widget", "current": "true"}],
+        "hook": {"events": ["post-rollback"], "weight": -7},
+        "resources": {"limits": {"cpu": "1"}},
+        "tolerations": [{"operator": "Exists"}],
+        "affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone"}]}},
+        "priorityClassName": "high",
+        "labels": {"team": 1234567, "app.kubernetes.io/name": "other"},
+        "annotations": {"note": "a: b"},
+        "env": [{"name": "A", "value": "b"}],
+        "networkPolicy": {"enabled": True},
+        "logFormat": "json",
+    }
+    written = chart(
+        values, values={"global": {"waiter": {"image": {"registry": "mirror.example.com", "repository": "unused"}}}}
+    )
+    rendered = helm.render(written, "-n", namespace)
+    for obj in rendered:
+        assert api.call("POST", f"{api.path(obj, named=False)}?dryRun=All&fieldValidation=Strict", obj)
+        assert obj["metadata"]["labels"].items() >= {"team": "1234567", "app.kubernetes.io/name": "waiter"}.items()
+        assert obj["metadata"]["annotations"].items() >= {"note": "a: b", "helm.sh/hook": "post-rollback"}.items()
+    pod = the("Job", rendered)["spec"]["template"]
+    (container,) = pod["spec"]["containers"]
+    assert container["image"] == f"mirror.example.com/team/waiter@sha256:{'0' * 64}"
+    assert (container["env"], container["resources"]["limits"]) == (values["env"], {"cpu": "1", "memory": "256Mi"})
+    assert (pod["spec"]["imagePullSecrets"], pod["spec"]["activeDeadlineSeconds"]) == ([{"name": "pull"}], 5431)
+    assert all(pod["spec"][key] == values[key] for key in ("tolerations", "affinity", "priorityClassName"))
+    assert (
+        the("NetworkPolicy", rendered)["spec"]["podSelector"]["matchLabels"].items()
+        <= pod["metadata"]["labels"].items()
+    )
+    document = the("ConfigMap", rendered)["data"]["waiter.yaml"]
+    assert json.loads(document)["targets"] == values["targets"]
+    assert from_document(document.encode()).stable_for == 5
+
+
+def test_crds_are_found_in_enabled_subcharts_however_they_were_saved(offline_helm, chart):
+    first, second, excluded, deep, disabled = (Kind() for _ in range(5))
+    stream = (
+        "\ufeff# comment\n---\n"
+        + "--- # next\n".join(yaml.safe_dump(kind.crd()) for kind in (first, second, excluded))
+        + "---\n"
+    )
+    parent = chart(
+        {"crds": {"exclude": [excluded.name]}}, crds=[stream.replace("\n", "\r\n")], values={"off": {"enabled": False}}
+    )
+    write_chart(parent / "charts/on", snippet=None)
+    write_chart(parent / "charts/on/charts/deep", snippet=None, crds=[deep.crd()])
+    write_chart(parent / "charts/off", snippet=None, crds=[disabled.crd()])
+    dependency = {"name": "off", "version": "1.0.0", "condition": "off.enabled"}
+    (parent / "Chart.yaml").write_text(
+        json.dumps({"apiVersion": "v2", "name": "app", "version": "1.0.0", "dependencies": [dependency]})
+    )
+    rendered = offline_helm.render(parent)
+    targets = json.loads(the("ConfigMap", rendered)["data"]["waiter.yaml"])["targets"]
+    assert {target["crd"] for target in targets} == {first.name, second.name, deep.name}
+    assert not any(obj["kind"].startswith("Cluster") for obj in rendered)
+
+
+@SNIPPETS
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        ({"timout": "5m"}, "timout"),
+        ({"guard": {"enable": True}}, "enable"),
+        ({"targets": [TARGET | {"selecter": "a=b"}]}, "selecter"),
+        ({"targets": [TARGET | {"resource": "Widget"}]}, "plural.group"),
+        ({"targets": [TARGET | {"resource": "deployments"}]}, "plural.group"),
+        ({"targets": [TARGET | {"name": 123}]}, "name"),
+        ({"targets": [TARGET | {"for": ["Ready"]}]}, "is not a rule"),
+        ({"targets": [{"resource": "widgets.example.com"}]}, "waiter.targets[0] needs"),
+        ({"targets": [TARGET], "timeout": "5mm"}, "timeout"),
+        ({"targets": [TARGET], "image": {}}, "waiter.image.repository"),
+        ({"stages": {"late": {"events": ["post-instal"], "targets": [TARGET]}}}, "events"),
+    ],
+)
+def test_a_mistake_fails_at_render_time_and_is_named(offline_helm, chart, snippet, values, named):
+    offline_helm("template", chart(values, snippet=snippet)).ends(1, named)
+
+
+def test_the_packaged_chart_works_as_a_dependency(offline_helm, chart):
+    written = chart(
+        snippet=None,
+        templates=['{{ include "waiter.hook" . }}'],
+        values={"waiter": {"image": {"repository": "w"}, "targets": [TARGET]}},
+    )
+    offline_helm("package", SNIPPET, "-d", written / "charts").ends(0)
+    offline_helm("lint", SNIPPET).ends(0)
+    assert the("Job", offline_helm.render(written))
