@@ -24,4 +24,6 @@ LABEL org.opencontainers.image.title="waiter" \
 COPY --from=build /rootfs /
 ENV PATH=/usr/bin
 USER 65532:65532
+# Fails the build, on any architecture, if pruning has removed something that the client or CEL needs to load.
+RUN ["waiter", "rbac", "pods/a", "--for=cel=true"]
 ENTRYPOINT ["waiter"]

@@ -13,7 +13,7 @@ import sysconfig
 from pathlib import Path
 
 UNUSED_STANDARD = """
-    __phello__ _pyrepl config-* curses dbm ensurepip idlelib lib2to3 pydoc.py pydoc_data sqlite3 test tkinter turtle.py
+    __phello__ config-* curses dbm ensurepip idlelib lib2to3 pydoc_data sqlite3 test tkinter turtle.py
     turtledemo unittest venv wsgiref xmlrpc sitecustomize.py doctest.py pdb.py EXTERNALLY-MANAGED
     lib-dynload/_codecs_* lib-dynload/_ctypes* lib-dynload/_curses* lib-dynload/_dbm* lib-dynload/_interp*
     lib-dynload/_sqlite3* lib-dynload/*test* lib-dynload/readline* lib-dynload/xx* lib-dynload/_xx*

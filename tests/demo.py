@@ -12,7 +12,7 @@ def main():
     print("Starting etcd, kube-apiserver and kube-controller-manager (the first run downloads them) ...", flush=True)
     with ControlPlane() as plane, Node(plane.api), Operator(plane.api):
         api, chart = plane.api, example("widget", plane.folder)
-        helm = Helm("helm4", plane.folder, api.kubeconfig())
+        helm = Helm("helm3", plane.folder, api.kubeconfig())
 
         def show(title, verb, release, *flags, code=0):
             print(f"\n{title}\n$ helm {verb} {release} ./widget {' '.join(flags)}", flush=True)
@@ -21,9 +21,8 @@ def main():
             widget = api.call("GET", f"/apis/example.com/v1/namespaces/default/widgets/{release}")
             said = [f"{each['type']}={each['status']}" for each in widget.get("status", {}).get("conditions", [])]
             print(done.err.rstrip() if code else next(line for line in done.out.splitlines() if "STATUS" in line))
-            print(
-                f"-> Helm returned after {time.monotonic() - began:.0f}s. The Widget has {', '.join(said) or 'no status'}."
-            )
+            took = time.monotonic() - began
+            print(f"-> Helm returned after {took:.0f}s. The Widget has {', '.join(said) or 'no status'}.")
 
         show("1. Plain Helm returns too early.", "install", "plain", "--wait", "--set=waiter.enabled=false")
         show("2. The hook holds the release until the Widget is ready.", "install", "held", "--wait")

@@ -1,9 +1,10 @@
 """RBAC permissions: what a request needs, and how to write it down."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+import yaml
 
 from waiter.kinds import Resource
 from waiter.values import Json
@@ -27,8 +28,8 @@ class Grant:
     def __str__(self) -> str:
         role = f"a Role in namespace {self.scope}" if self.scope else "a ClusterRole"
         (rule,) = rules([self])[self.scope]
-        written = ", ".join(f"{key}: {json.dumps(value)}" for key, value in rule.items())
-        return f"add this rule to {role} that is bound to the waiter's account: {{{written}}}"
+        written = yaml.safe_dump(rule, default_flow_style=True, sort_keys=False, width=10_000).strip()
+        return f"add this rule to {role} that is bound to the waiter's account: {written}"
 
 
 def rules(grants: Iterable[Grant]) -> dict[str, list[Json]]:

@@ -70,7 +70,7 @@ def test_admits_waits_for_the_webhook_and_stores_nothing(api, namespace, wait):
     kind = Kind().install(api)
     target = document(resource=kind.name, admits=kind.object("probe"))
     account, token = api.account(namespace)
-    wait("--config", "-", "--timeout=0", token=token, **target).ends(4, '"create"')
+    wait("--config", "-", "--timeout=0", token=token, **target).ends(4, "verbs: [create]")
     api.grant(namespace, account, [kind.rule(verbs=["create"])])
     with Webhook(api, kind) as webhook:
         running = wait("--config", "-", token=token, **target).says("failed calling webhook")

@@ -124,7 +124,7 @@ def test_names_work_under_a_role_limited_to_them_and_many_share_one_watch(api, n
     running = wait(widgets.name, *names[:20], token=token).says("no status yet").keeps_running(0.5)
     api.set_status(made[0], ready())
     running.ends(0, "20 ready")
-    wait(widgets.name, *names, "--timeout=0", token=token).ends(4, '"watch"]}')
+    wait(widgets.name, *names, "--timeout=0", token=token).ends(4, "resources: [widgets], verbs: [list, watch]}")
     wait(widgets.name, *names, "absent", "--timeout=0").ends(1, "1 pending, 21 ready")
 
 

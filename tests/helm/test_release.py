@@ -48,7 +48,7 @@ def test_a_kind_that_was_not_granted_names_the_setting_and_no_values_leak(helm, 
 
 
 def test_the_record_may_be_in_another_namespace(api, helm, namespace, widgets, chart, live, wait, tmp_path):
-    """Helm's command cannot keep its record apart as Flux does, so the hook is rendered for one place and applied by hand."""
+    """Helm's command cannot keep its record apart as Flux does, so the record is moved and the hook applied."""
     storage = api.namespace()
     helm.deploy(chart(snippet=None, templates=[widgets.object("a")])).ends(0)
     (record,) = api.list("v1", "Secret", namespace)

@@ -71,7 +71,8 @@ class ControlPlane:
             self._run(
                 "controllers",
                 f"{tools.server('kube-controller-manager', self.version)} --kubeconfig={self.api.kubeconfig()}",
-                f"--secure-port=0 --leader-elect=false --controllers={CONTROLLERS} --kube-api-qps=200 --kube-api-burst=400",
+                f"--secure-port=0 --leader-elect=false --controllers={CONTROLLERS}",
+                "--kube-api-qps=200 --kube-api-burst=400",
             )
 
     def start_apiserver(self):

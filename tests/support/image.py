@@ -111,3 +111,8 @@ class Image:
         """The cache may be in a home folder that other users cannot enter."""
         self.root = Path(shutil.copytree(self.root, folder, symlinks=True))
         return self
+
+
+if __name__ == "__main__":
+    sizes = Image().facts
+    print(f"image: {sizes['unpacked'] / 1e6:.1f} MB unpacked, {sizes['compressed'] / 1e6:.1f} MB compressed")

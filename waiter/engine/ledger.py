@@ -134,7 +134,8 @@ class Ledger:
         if now < self._ready_since + self._terms.stable_for:
             return End.NOT_READY if looks_once else None
         # A single list is a fresh read of everything at one moment, and so its own confirmation.
-        return End.READY if just_read and len(self._feeds) == 1 else self._confirm(now)
+        is_enough = just_read and len(self._feeds) == 1 and not self._terms.stable_for
+        return End.READY if is_enough else self._confirm(now)
 
     def _confirm(self, now: float) -> End | None:
         if self.confirmation is None:
@@ -200,7 +201,7 @@ class Ledger:
             _, _, feed, slot, entry, verdict = heapq.heappop(self._timers)
             # A blind feed gets its timers back with its next reading.
             if feed not in self._blind and (self._feeds[feed].entries or {}).get(slot) is entry:
-                entry.verdict, entry.since = verdict, now
+                entry.verdict, entry.since, self._just_read = verdict, now, False
                 self.news.append(Line(entry.subject, verdict))
                 self._file(feed, slot, entry)
 

@@ -1,0 +1,90 @@
+name: release
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  example:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix:
+        helm: [v3.19.0, v4.2.0]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: azure/setup-helm@v4
+        with:
+          version: ${{ matrix.helm }}
+      - uses: helm/kind-action@v1
+        with:
+          cluster_name: example
+      - name: Build the image
+        run: |
+          docker build -t waiter:test .
+          kind load docker-image waiter:test --name example
+      - name: The hook holds the release until the Widget is ready
+        run: |
+          chart=chart-snippet/examples/widget
+          helm dependency build "$chart"
+          helm install app "$chart" --set waiter.image.repository=waiter,waiter.image.tag=test &
+          install=$!
+          sleep 45
+          kill -0 "$install"
+          kubectl patch widget app --subresource=status --type=merge \
+            -p '{"status": {"observedGeneration": 1, "conditions": [{"type": "Ready", "status": "True"}]}}'
+          wait "$install"
+      - name: A stale status fails the upgrade, with the reason
+        run: |
+          if helm upgrade app chart-snippet/examples/widget --reuse-values --set size=large,waiter.timeout=15s 2> log; then
+            exit 1
+          fi
+          grep "the status is stale" log
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: example
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      packages: write
+    steps:
+      - uses: actions/checkout@v4
+      - name: The tag must be the project's version
+        id: names
+        run: |
+          version="${GITHUB_REF_NAME#v}"
+          grep -qxF "version: $version" chart-snippet/Chart.yaml
+          echo "version=$version" >> "$GITHUB_OUTPUT"
+          echo "owner=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}" >> "$GITHUB_OUTPUT"
+      - uses: docker/setup-qemu-action@v3
+      - uses: docker/setup-buildx-action@v3
+      - uses: docker/login-action@v3
+        with:
+          registry: ghcr.io
+          username: ${{ github.actor }}
+          password: ${{ github.token }}
+      - uses: docker/build-push-action@v6
+        with:
+          context: .
+          platforms: linux/amd64,linux/arm64
+          push: true
+          sbom: true
+          provenance: mode=max
+          tags: ${{ steps.names.outputs.owner }}/waiter:${{ steps.names.outputs.version }}
+          build-args: |
+            SOURCE=${{ github.server_url }}/${{ github.repository }}
+            REVISION=${{ github.sha }}
+      - uses: azure/setup-helm@v4
+      - name: Publish the chart
+        env:
+          OWNER: ${{ steps.names.outputs.owner }}
+          TOKEN: ${{ github.token }}
+        run: |
+          echo "$TOKEN" | helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin
+          helm package chart-snippet --destination dist
+          helm push dist/waiter-*.tgz "oci://$OWNER/charts"

@@ -1,0 +1,109 @@
+"""The command with no cluster: bad input, `check` and `rbac`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.support.kinds import OPEN, Kind
+from tests.unit.cases import build
+from waiter.errors import InputError
+from waiter.plan.document import from_config_map, from_document
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("", "no command given"),
+        ("wiat", "did you mean wait?"),
+        ("wait", "nothing to wait for"),
+        ("wait pods", "which ones?"),
+        ("wait pods/a b", "either TYPE/NAME"),
+        ("wait pods/", "not the name of an object"),
+        ("wait pods a --all", "cannot be combined"),
+        ("wait pods/a --timout=1", "did you mean --timeout?"),
+        ("wait pods/a --timeout=5mm", "--timeout: 5mm is not a duration"),
+        ("wait pods/a --for=cel=1+", "--for: cel=1+: the CEL expression does not compile"),
+        ("wait pods/a --for=served", "only for CRDs"),
+        ("wait pods/a --config=", "must not be empty"),
+        ("wait pods/a -f -", "there is no object in it"),
+        ("wait --config=absent.yaml", "absent.yaml: cannot be read"),
+        ("wait --config=-", "hold no target"),
+        ("wait pods/a", "no cluster to talk to"),
+        ("guard --release=a", "--revision"),
+        ("rbac widget/a", "cannot tell the plural"),
+    ],
+)
+def test_bad_arguments_are_exit_2(waiter, arguments, said):
+    waiter(*arguments.split()).ends(2, said)
+
+
+@pytest.mark.parametrize(
+    ("document", "said"),
+    [
+        ("timout: 1m", "unknown key timout; did you mean timeout?"),
+        ("targets: [{crd: a.b}, {resource: a.b, nmae: x}]", "targets[1]: unknown key nmae; did you mean name?"),
+        ("targets: [{resource: a.b, name: 123}]", "targets[0]: name: must be text, not a number; put it in quotes"),
+        ("targets: [{resource: a.b}]", "which ones?"),
+        ("targets: [{resource: a.b, name: x, selector: a=b}]", "name and selector cannot be combined"),
+        ("targets: [{resource: a.b, name: x, fields: [spec]}]", "only for CRDs"),
+        ("targets: [{crd: Widget}]", "not the name of a CRD"),
+        ("targets: [{crd: a.b, for: [delete, create]}]", "delete cannot hold together"),
+        ("targets: {crd: a.b}", "targets: must be a list"),
+        ("timeout: 1m\n---\ntimeout: 2m", "holds 2 YAML documents"),
+        ("healthCheckExprs: [{apiVersion: a.b/v1, current: '1 +'}]", "healthCheckExprs[0]: current: "),
+    ],
+)
+def test_a_bad_document_names_the_place(document, said):
+    with pytest.raises(InputError) as caught:
+        from_document(document.encode())
+    assert said in str(caught.value)
+
+
+def test_a_config_map_with_several_keys_needs_the_known_one():
+    assert from_config_map({"data": {"a": "{", "waiter.yaml": "timeout: 3"}}).timeout == 3
+    with pytest.raises(InputError, match="it has a, b"):
+        from_config_map({"data": {"a": "", "b": ""}})
+
+
+def test_check_keeps_the_order_and_learns_from_crds_in_the_input(waiter):
+    plain = Kind("Plain", subresource=False, schema={"type": "object", "properties": {"spec": OPEN}})
+    listed = {"apiVersion": "v1", "kind": "List", "items": [build("phase: Ready", name="z"), plain.object("m")]}
+    done = waiter("check", "-f", "-", "-o", "json", stdin=yaml.safe_dump_all([listed, None, plain.crd()])).ends(1)
+    assert [(each["name"], each["state"], each["rule"]) for each in done.objects] == [
+        ("z", "ready", "conventions"),
+        ("m", "ready", "existence"),
+        (plain.name, "pending", "builtin"),
+    ]
+
+
+def test_check_names_the_rule_and_the_field_and_exits_by_the_worst(waiter):
+    stream = "".join(json.dumps(build(status)) for status in ("phase: Pending", "conditions: Stalled=True"))
+    waiter("check", "-f", "-", stdin=stream).ends(3, "status.phase is Pending [rule: conventions, field: status.phase]")
+    monitor = json.dumps(build(None, "ServiceMonitor", "monitoring.coreos.com/v1"))
+    waiter("check", "-f", "-", stdin=monitor).ends(0)
+    waiter("--no-catalogue", "check", "-f", "-", stdin=monitor).ends(1)
+
+
+def test_cel_is_loaded_only_when_it_is_used():
+    script = """
+import sys, waiter.cli.wait
+from tests.unit.cases import build, verdict
+assert verdict(build("conditions: Ready=True", "Certificate", "cert-manager.io/v1")).state == "ready"
+print("cel_expr_python" in sys.modules)
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "False\n"
+    )
+
+
+def test_rbac_needs_no_cluster(waiter):
+    done = waiter("rbac", "deploy/web", "widgets.example.com/a", "crd/widgets.example.com", "-n", "prod").ends(0)
+    cluster_role, role = yaml.safe_load_all(done.out)
+    assert cluster_role["rules"][0]["resourceNames"] == ["widgets.example.com"]
+    assert (role["metadata"]["namespace"], [rule["resources"] for rule in role["rules"]]) == (
+        "prod",
+        [["deployments"], ["widgets"]],
+    )

@@ -1,0 +1,146 @@
+"""Operators that nobody has written a rule for."""
+
+import re
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.kinds import Kind
+from tests.unit.cases import build, operator_cases, verdict
+from waiter.readiness.builtin import RULES
+from waiter.readiness.checks import Goal
+
+READY = [
+    "conditions: Ready=True",
+    "conditions: Available=True Degraded=False Progressing=False",
+    "conditions: Available=True Progressing=True/NewReplicaSetAvailable",
+    "conditions: Ready=True UpdateAvailable=False BackupReady=False/Disabled",
+    "conditions: WidgetSynced=True",
+    "conditions: Running=True/Successful Failure=False",
+    "conditions: {Ready: {status: true}}",
+    "phase: Running",
+    "state: READY",
+    "{health: green, phase: Cruise}",
+    "health: {status: Healthy}",
+    "compliant: Compliant",
+    "ready: true",
+    "{replicas: 3, readyReplicas: 3}",
+    "{numberReady: 2, desiredNumberScheduled: 2}",
+    "zones: {a: {members: 2, readyMembers: 2}}",
+    "{conditions: Ready=True, lastError: once, history: [{phase: Failed}], backup: {state: Disabled}}",
+]
+PENDING = [
+    "{}",
+    "observedGeneration: 1",
+    "conditions: []",
+    "conditions: Ready=False",
+    "conditions: Ready=Unknown",
+    "conditions: Initialized=True DatabaseReady=True",
+    "conditions: Degraded=False Progressing=False",
+    "conditions: Ready=True Degraded=True",
+    "conditions: Ready=True Reconciling=True",
+    "conditions: Ready=True Synced=False",
+    "conditions: Ready=True NotReady=True",
+    "conditions: Ready=True Paused=True",
+    "conditions: Available=True Progressing=False/ProgressDeadlineExceeded",
+    "conditions: Accepted=True DatabaseReady=Unknown",
+    "conditions: Reconciled=True/ReconcileFailed",
+    "conditions: Running=True",
+    "{conditions: Ready=True, phase: Upgrading}",
+    "{conditions: Ready=True, error: no route}",
+    "{conditions: Ready=True, replicas: 3, readyReplicas: 2}",
+    "{conditions: Ready=True, members: [{conditions: Ready=False}]}",
+    "{conditions: Accepted=True, phase: Cruise}",
+    "{health: green, phase: Defragmenting}",
+    "{phase: Running, replicas: 3, updatedReplicas: 3}",
+    "{phase: Running, replicas: 4, updatedReplicas: 3, readyReplicas: 4}",
+    "phase: Error",
+    "phase: NotReady",
+    "phase: Inactive",
+    "phase: PartiallyReady",
+    "phase: NetworkReady",
+    "desiredState: Running",
+    "license: {status: valid}",
+    "compliant: NonCompliant",
+    "ready: false",
+    "ready: 1/2",
+    "{replicas: 0, readyReplicas: 0}",
+    "parents: [{conditions: Accepted=True}, {conditions: []}]",
+]
+
+
+@pytest.mark.parametrize(
+    ("status", "state"), [*((each, "ready") for each in READY), *((each, "pending") for each in PENDING)]
+)
+def test_verdict(status, state):
+    assert verdict(build(status)).state == state
+
+
+def test_running_is_not_success_for_a_kind_that_runs_to_an_end():
+    assert verdict(build("phase: Running", "DatabaseBackup")).state == "pending"
+    assert verdict(build("phase: Running", "ScheduledBackup")).state == "ready"
+
+
+def test_counters_are_held_to_the_spec():
+    assert (
+        verdict(build("{replicas: 2, readyReplicas: 2}", spec={"replicas": 3})).reason
+        == "status.readyReplicas is 2 of 3 (spec.replicas)"
+    )
+
+
+def test_a_reason_quotes_the_field_and_the_controller():
+    found = verdict(build("{phase: Error, message: no disk}"))
+    assert (found.reason, found.field, found.rule) == ("status.phase is Error: no disk", "status.phase", "conventions")
+
+
+def test_an_empty_ready_column_outweighs_a_lesser_sign():
+    kind = Kind(
+        group="example.com",
+        columns=({"name": "Ready", "type": "string", "jsonPath": '.status.conditions[?(@.type=="Ready")].status'},),
+    )
+    assert verdict(build("conditions: Synced=True"), kind.crd()).reason.startswith("the CRD's Ready column is empty")
+    assert verdict(build("conditions: Synced=True Ready=True"), kind.crd()).state == "ready"
+
+
+def test_a_column_that_shows_the_spec_proves_nothing():
+    kind = Kind(group="example.com", columns=({"name": "State", "type": "string", "jsonPath": ".spec.state"},))
+    assert verdict(build("id: 7", spec={"state": "Running"}), kind.crd()).state == "pending"
+
+
+@pytest.mark.parametrize("status", [{"mood": "it's $(fine); really"}, {"a.b/c": 3}, {"conditions": "Frobbed=True"}])
+def test_the_rule_that_is_offered_can_be_pasted(status):
+    obj = build(status)
+    (argument,) = shlex.split(re.search("use (.*)", verdict(obj).reason)[1])
+    assert verdict(obj, goal=Goal.parse([argument.removeprefix("--for=")])).state == "ready"
+
+
+KEYS = "conditions type status phase observedGeneration replicas readyReplicas message error parents ready health scale"
+ANY = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.sampled_from(["Ready", "True", "1/2", "", "²"])
+    | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(KEYS.split()) | st.text(max_size=3), inner, max_size=4)
+    ),
+)
+TYPES = sorted(
+    {(obj["apiVersion"], obj["kind"]) for _, obj, _ in operator_cases()}
+    | {(f"{group}/v1", kind) for group, kind in RULES}
+)
+
+
+@given(ANY, ANY, ANY)
+def test_no_shape_of_object_raises(status, spec, managed):
+    for version, kind in [
+        *TYPES,
+        ("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+        ("example.com/v1", "Widget"),
+    ]:
+        obj = build(None, kind, version, generation=2, managedFields=managed) | {"status": status, "spec": spec}
+        assert verdict(obj, obj).reason

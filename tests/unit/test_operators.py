@@ -1,0 +1,35 @@
+"""Known operators, whether the catalogue or the conventions judge them."""
+
+import pytest
+
+from tests.unit.cases import OPERATORS, operator_cases, verdict
+from waiter.kinds import group_of
+from waiter.readiness import catalogue
+
+
+@pytest.mark.parametrize("operator", sorted({item["operator"] for item in OPERATORS}))
+def test_verdicts(operator):
+    cases = [(obj, state) for name, obj, state in operator_cases() if name == operator]
+    assert cases
+    for obj, state in cases:
+        assert (found := verdict(obj)).state == state, f"{obj}: {found.reason}"
+
+
+def test_every_entry_is_well_formed_names_its_source_and_has_a_case():
+    used = [catalogue.find(group_of(obj), obj["kind"], obj) for _, obj, _ in operator_cases()]
+    for entry in catalogue.entries():
+        assert set(entry.written) <= {
+            "operator",
+            "source",
+            "groups",
+            "kinds",
+            "when",
+            "for",
+            "failOn",
+            "expected",
+            "noStatus",
+            "settle",
+        }
+        assert entry.written["source"].startswith("https://")
+        assert entry.checks["for"] or entry.checks["failOn"] or entry.needs_no_status
+        assert entry in used, entry.written
