@@ -20,7 +20,7 @@ def main() -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda received, _: inbox.put(received))
-    gc.set_threshold(50_000)  # imports and large lists make many objects and no cycles
+    gc.set_threshold(50_000)  # a large list makes many objects and no cycles
 
     from waiter.cli.main import run
 

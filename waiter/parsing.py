@@ -19,6 +19,12 @@ MAX_ALIASED_VALUES = 1_000_000
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}  # a date stays text
+_CAUSES = {
+    "```": "remove the Markdown fence",
+    "\xa0": "replace the no-break space with a plain one",
+    "\t": "indent with spaces, not tabs",
+    " // ": "comments start with #",
+}
 _NO_KEY, _MERGE = object(), object()
 _SPACE = re.compile(r"\s*")
 
@@ -79,11 +85,16 @@ def _parse_yaml(source: str, repeated_keys: bool) -> list[Any]:
             except InputError as error:
                 raise InputError(f"{_line(event.start_mark)}{error}") from None
     except yaml.MarkedYAMLError as error:
-        place = _line(error.problem_mark)
-        raise InputError(f"{place}not valid YAML: {error.problem} {error.context or ''}".strip()) from None
+        said = f"{_line(error.problem_mark)}not valid YAML or JSON: {error.problem} {error.context or ''}".strip()
+        raise InputError(said + _likely_cause(source, error.problem_mark)) from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"not valid YAML: {error.reason} (at byte {error.position})") from None
     return builder.documents
+
+
+def _likely_cause(source: str, mark: Any) -> str:
+    near = "".join(source.split("\n", mark.line + 1)[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
+    return next((f"; {advice}" for sign, advice in _CAUSES.items() if sign in near), "")
 
 
 def _line(mark: Any) -> str:

@@ -58,6 +58,7 @@ class Process:
         said = self.out + self.err
         assert self.popen.returncode == code, f"exit code {self.popen.returncode}\n{said}"
         assert "Traceback" not in said, said
+        assert "a bug in the waiter" not in said, said
         for text in texts:
             assert text in said, said
         return self

@@ -30,7 +30,7 @@ from waiter.plan.document import from_config_map, from_document
         ("wait pods/a --config=", "must not be empty"),
         ("wait pods/a -f -", "there is no object in it"),
         ("wait --config=absent.yaml", "absent.yaml: cannot be read"),
-        ("wait --config=-", "hold no target"),
+        ("wait pods/a --config=-", "--config -: is empty"),
         ("wait pods/a", "no cluster to talk to"),
         ("guard --release=a", "--revision"),
         ("rbac widget/a", "cannot tell the plural"),

@@ -57,6 +57,9 @@ PENDING = [
     "{phase: Running, replicas: 3, updatedReplicas: 3}",
     "{phase: Running, replicas: 4, updatedReplicas: 3, readyReplicas: 4}",
     "phase: Error",
+    "conditions: Deployed=True Frobbed=True/FrobError",
+    "{phase: Running, workerState: {a: Running, b: Pending}}",
+    "{phase: Completed, failed: 2}",
     "phase: NotReady",
     "phase: Inactive",
     "phase: PartiallyReady",
@@ -102,6 +105,15 @@ def test_an_empty_ready_column_outweighs_a_lesser_sign():
     )
     assert verdict(build("conditions: Synced=True"), kind.crd()).reason.startswith("the CRD's Ready column is empty")
     assert verdict(build("conditions: Synced=True Ready=True"), kind.crd()).state == "ready"
+
+
+def test_trouble_in_a_column_outweighs_ready_unless_it_is_only_that_conditions_wording():
+    def judged(path, status):
+        column = {"name": "Status", "type": "string", "jsonPath": path}
+        return verdict(build(status), Kind(group="example.com", columns=(column,)).crd()).state
+
+    assert judged(".status.mood", "{conditions: Ready=True, mood: Upgrading}") == "pending"
+    assert judged(".status.conditions[0].reason", "conditions: Available=True/Reconciling") == "ready"
 
 
 def test_a_column_that_shows_the_spec_proves_nothing():

@@ -49,6 +49,8 @@ def test_a_file_as_people_save_it(saved):
         (b"a: 1\nb: hunter2\nb: 3", "line 3: duplicate key b"),
         (b'{"a": "hunter2", "a": 2}', "duplicate key a"),
         (b"a: hunter2: b", "line 1: not valid YAML"),
+        (b"a:\n\tb: 1", "line 2: .* indent with spaces"),
+        ("a:\xa01\nb: 2".encode(), "no-break space"),
         (b"a: *hunter2", "quote a value that starts with"),
         (b"name: {{ .Values.name }}", "not rendered"),
         (b"caf\xe9: 1", "save it as UTF-8"),

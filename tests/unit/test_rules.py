@@ -80,6 +80,11 @@ def test_the_deciding_condition_must_be_fresh_and_no_other(form):
     assert judged(build("conditions: Ready=True@2 Other=True@1", generation=2), form).state == "ready"
 
 
+def test_a_rule_that_also_reads_the_name_still_needs_a_fresh_status():
+    obj = build("{observedGeneration: 1, phase: Up}", generation=2)
+    assert judged(obj, "cel=metadata.name == 'a' && status.phase == 'Up'").rule == "freshness"
+
+
 def test_an_object_being_deleted_is_never_ready():
     obj = build("conditions: Ready=True", deletionTimestamp="2026-01-01T00:00:00Z")
     assert {judged(obj, *forms).state for forms in ([], ["condition=Ready"], ["create"], ["delete"])} == {"pending"}

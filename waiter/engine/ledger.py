@@ -162,8 +162,12 @@ class Ledger:
             times.append(self._ready_since + self._terms.stable_for)
         return min(times)
 
-    def unready_feeds(self) -> set[int]:
-        return self._blind | {feed for feed, _ in self._pending}
+    def look_again(self, now: float) -> None:
+        """Give up on whatever is being waited on, which may be a dead connection, and ask afresh."""
+        self.to_restart += self._blind | {feed for feed, _ in self._pending}
+        if self.confirmation:
+            self.confirmation = None
+            self._confirm(now)
 
     def _break(self) -> None:
         self._ready_since = self.confirmation = None

@@ -27,7 +27,7 @@ Inbox = queue.SimpleQueue[Callable[[], object] | int]
 
 PROGRESS_EVERY = 15.0
 ONE_LOOK = 10.0
-"""The deadline under a timeout of 0."""
+"""How long each look may take under a timeout of 0."""
 LAST_LOOK = 3.0
 """This long before the deadline, what is not ready is read again, in case its watch has died unnoticed."""
 SHARED_FOR = 0.25
@@ -53,10 +53,6 @@ class Session:
         self.timeout = math.inf
         self.waiting_for: Callable[[], str] = lambda: "its source"
         self.before_restart: Callable[[], None] = lambda: None
-
-    @property
-    def deadline(self) -> float:
-        return self.started + (self.timeout or ONE_LOOK)
 
     def run(self, feeds: Sequence[Feed], stable_for: float = 0.0) -> Outcome:
         return _Run(self, feeds, stable_for).finish()
@@ -111,9 +107,11 @@ class _Run:
 
     def finish(self) -> Outcome:
         session, ledger = self._session, self._ledger
-        next_progress = time.monotonic() + PROGRESS_EVERY
-        last_look = session.deadline - min(LAST_LOOK, session.timeout / 3)
-        if session.timeout < LAST_LOOK or not self._repeatable or last_look < time.monotonic():
+        now = time.monotonic()
+        deadline = session.started + session.timeout if session.timeout else now + ONE_LOOK
+        next_progress = now + PROGRESS_EVERY
+        last_look = deadline - min(LAST_LOOK, session.timeout / 3)
+        if session.timeout < LAST_LOOK or not self._repeatable or last_look < now:
             last_look = math.inf
         ledger.to_restart += range(len(self._feeds))
         confirming, signal = None, 0
@@ -122,11 +120,12 @@ class _Run:
                 now = time.monotonic()
                 end = End.SIGNALLED if signal else ledger.decide(now)
                 self._tell_news()
-                if end or now >= session.deadline:
+                if end or now >= deadline:
                     end = end or ledger.at_deadline()
                     return Outcome(end, self._lines(now, end), now - session.started, signal)
                 if now >= last_look:
-                    ledger.to_restart += ledger.unready_feeds()
+                    session.before_restart()
+                    ledger.look_again(now)
                     last_look = math.inf
                 self._start_followers()
                 if ledger.confirmation and ledger.confirmation is not confirming:
@@ -134,9 +133,9 @@ class _Run:
                     for index in range(len(self._feeds)):
                         _spawn(self._confirm, index, confirming.number, now)
                 if now >= next_progress:
-                    session.observer.progress(self._lines(now, None), session.deadline - now)
+                    session.observer.progress(self._lines(now, None), deadline - now)
                     next_progress += PROGRESS_EVERY
-                signal = self._take_mail(min(session.deadline, last_look, next_progress, ledger.due))
+                signal = self._take_mail(min(deadline, last_look, next_progress, ledger.due))
         finally:
             self._over = True
 

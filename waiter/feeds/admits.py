@@ -28,7 +28,7 @@ class AdmitsFeed:
     def read(self, since: float) -> Reading:
         kind = replace(self._target.type, version=self._written[0].rpartition("/")[2])
         resource = self._kinds.discovery.resolve(kind, since)
-        verdict = self._try(resource) if resource else self._kinds.not_served(kind)
+        verdict = self._try(resource) if resource else self._kinds.not_served(replace(self._target, type=kind))
         return Reading(
             [
                 plain(

@@ -29,21 +29,31 @@ def subject_of(target: Target, resource: Resource | None = None) -> Subject:
     )
 
 
+def _missing(target: Target) -> TypeName:
+    return TypeName(*target.name.split(".", 1)) if target.is_crd and target.name else target.type
+
+
 @dataclass(frozen=True)
 class Kinds:
     client: Client
     discovery: Discovery
     clues: Sequence[Clue] = ()
 
-    def why_missing(self, kind: TypeName) -> str:
+    def why_missing(self, target: Target) -> str:
+        """Why the target's kind, or the CRD that it names, may not be there. Its own hint needs no guess."""
+        if target.hint:
+            return ""
+        kind = _missing(target)
         if clue := next((clue for clue in self.clues if clue.fits(kind)), None):
             return clue.hint
         nearest = self.discovery.nearest(kind)
         return f"did you mean {nearest}?" if nearest else ""
 
-    def not_served(self, kind: TypeName) -> Verdict:
-        reason = f"the kind {kind} is not served yet"
-        return Verdict(State.PENDING, reason, expected="its CRD installed and established", hint=self.why_missing(kind))
+    def not_served(self, target: Target) -> Verdict:
+        reason = f"the kind {_missing(target)} is not served yet"
+        return Verdict(
+            State.PENDING, reason, expected="its CRD installed and established", hint=self.why_missing(target)
+        )
 
     def is_undefined(self, kind: TypeName, known: Resource | None) -> bool:
         """Whether no CRD defines the kind. Discovery cannot say: it leaves out kinds whose objects still exist."""

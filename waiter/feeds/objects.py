@@ -51,7 +51,7 @@ class ObjectFeed:
         return _Pass(self._kinds, self._targets, resource, since).read()
 
     def _unserved(self, kind: TypeName) -> Reading:
-        missing = gone = self._kinds.not_served(kind)
+        missing = gone = self._kinds.not_served(self._targets[0])
         if any(target.criteria.goal.is_only("delete") for target in self._targets):
             try:
                 undefined = self._kinds.is_undefined(kind, self._resource)
@@ -208,7 +208,7 @@ class _Pass:
         if target.criteria.goal.is_only("delete"):
             verdict = Verdict(State.READY, "it is gone", "user")
         elif target.is_crd:
-            verdict = with_hint(verdict, self._kinds.why_missing(TypeName(*target.name.split(".", 1))))
+            verdict = with_hint(verdict, self._kinds.why_missing(target))
         return plain(subject_of(target, self._resource), with_hint(verdict, target.hint), (index, "", target.name))
 
     def _shortfalls(self) -> Change:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from waiter.engine.model import Reading, Sighting
 from waiter.feeds.kinds import Kinds, subject_of
 from waiter.feeds.objects import with_hint
-from waiter.kinds import CRD, TypeName
+from waiter.kinds import CRD
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
 from waiter.readiness.freshness import Judgement
@@ -31,7 +31,7 @@ class ServedFeed:
     def _judge(self, target: Target, since: float) -> Judgement:
         served = {each.version: each for each in self._kinds.discovery.served(target.name, since)}
         if not served:
-            return self._ask_the_crd(target) or Judgement(self._kinds.not_served(TypeName(*target.name.split(".", 1))))
+            return self._ask_the_crd(target) or Judgement(self._kinds.not_served(target))
         unmet = target.needs.unmet(list(served), lambda version: self._kinds.discovery.schema(served[version], since))
         return Judgement(unmet or Verdict(State.READY, f"discovery serves it in {', '.join(served)}", "builtin"))
 

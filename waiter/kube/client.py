@@ -187,7 +187,7 @@ def _send(api: Any, target: str, accept: str, body: Json | None, patience: float
         raise InputError("the token holds a line break or another character that cannot be sent")
     if body is not None:
         headers["Content-Type"] = JSON
-    return api.call_api(method, url, headers, body, _request_timeout=(patience, patience)).response
+    return api.call_api(method, url, headers, body, _request_timeout=(min(patience, 6), patience)).response
 
 
 def _decode(data: bytes) -> Json:

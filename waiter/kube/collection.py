@@ -12,7 +12,7 @@ from waiter.grants import FOLLOW, Grant
 from waiter.kinds import CRD, Resource
 from waiter.kube.client import JSON, Client, as_kind, error_from, path_of
 from waiter.kube.errors import ApiError
-from waiter.readiness.conventions import Columns
+from waiter.readiness.columns import Columns
 from waiter.values import Json, integer, mapping, mappings, text
 
 WATCH_SECONDS = 20

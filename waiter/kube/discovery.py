@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import lru_cache
 from urllib.parse import quote
 
 from waiter.kinds import Resource, TypeName
@@ -55,21 +56,14 @@ class Discovery:
 
     def nearest(self, kind: TypeName) -> str:
         """The served kind that this one may be a misspelling of."""
-
-        def likeness(one: str, other: str) -> float:
-            matcher = SequenceMatcher(None, one, other)
-            return matcher.ratio() if matcher.quick_ratio() > 0.7 else 0.0
-
         scores = {"": 0.78}
         with suppress(ApiError):
             for each in self._everything(time.monotonic() - 30):
-                group = (
-                    1.0
-                    if kind.group is None
-                    else max(likeness(kind.group, each.group), 0.79 * (kind.word in each.spellings))
-                )
+                group = 1.0 if kind.group is None else _likeness(kind.group, each.group)
+                if kind.word in each.spellings:
+                    group = max(group, 0.79)  # the right word in the wrong group, if there is nothing nearer
                 if group and not kind.fits(each):
-                    scores[each.name] = min(group, max(likeness(kind.word, word) for word in each.spellings))
+                    scores[each.name] = min(group, max(_likeness(kind.word, word) for word in each.spellings))
         return max(scores, key=scores.__getitem__)
 
     def _everything(self, since: float) -> list[Resource]:
@@ -129,6 +123,12 @@ class Discovery:
         finally:
             if held:
                 lock.release()
+
+
+@lru_cache(maxsize=2**14)
+def _likeness(one: str, other: str) -> float:
+    matcher = SequenceMatcher(None, one, other)
+    return matcher.ratio() if matcher.quick_ratio() > 0.7 else 0.0
 
 
 def _aggregated(group: str, version: str, entry: Json) -> Resource:

@@ -13,7 +13,7 @@ from waiter.plan.model import CRD_TYPE, Part, Target, check_name
 from waiter.readiness.checks import Goal, HealthCheck, parse_check
 from waiter.readiness.crd import Needs
 from waiter.readiness.judge import Criteria
-from waiter.values import Json, mapping, show, text
+from waiter.values import Json, integer, mapping, show, text
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]
@@ -23,9 +23,9 @@ _SELECTING = ("selector", "fieldSelector", "all", "allNamespaces")
 
 def from_document(data: bytes) -> Part:
     documents = parse(data)
-    if len(documents) > 1:
-        raise InputError(f"holds {len(documents)} YAML documents, and must hold one")
-    read = _read(documents[0] if documents else {}, _DOCUMENT)
+    if len(documents) != 1:
+        raise InputError(f"holds {len(documents)} YAML documents, and must hold one" if documents else "is empty")
+    read = _read(documents[0], _DOCUMENT)
     targets = _each(read, "targets", _target)
     checks = _each(read, "healthCheckExprs", _health_check)
     kinds = [(check.group, check.kind) for check in checks]
@@ -83,8 +83,8 @@ def _texts(value: object) -> list[str]:
 
 
 def _count(value: object) -> int:
-    if (count := int(_of(int, "a whole number", value))) < 0:
-        raise InputError("must not be negative")
+    if (count := integer(value)) is None or count < 0:
+        raise InputError(f"must be a whole number of at least 0, not {show(value, 40)}")
     return count
 
 

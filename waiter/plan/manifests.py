@@ -1,5 +1,6 @@
 """Objects in manifests, and the targets that they stand for."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -31,7 +32,7 @@ def read_objects(names: Iterable[str], *, recursive: bool) -> list[Json]:
     objects: list[Json] = []
     for name in names:
         files = [name]
-        if name != "-" and Path(name).is_dir():
+        if name != "-" and os.path.isdir(name):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
             found = Path(name).glob("**/*" if recursive else "*")
             files = sorted(str(path) for path in found if path.suffix.lower() in SUFFIXES and not path.is_dir())
             if not files:

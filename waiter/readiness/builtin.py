@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from waiter.readiness import status
-from waiter.readiness.verdict import State, Verdict
+from waiter.readiness.verdict import EXISTENCE, State, Verdict
 from waiter.values import Json, dig, integer, mappings, show, text
 
 Rule = Callable[[Json], Verdict]
@@ -18,7 +18,7 @@ def _ready_if(holds: object, reason: str, field: str, expected: str) -> Verdict:
 
 
 def exists(obj: Json) -> Verdict:
-    return Verdict(State.READY, "it exists, and its kind has no readiness to wait for", "builtin", "metadata.name")
+    return Verdict(State.READY, "it exists, and its kind has no readiness to wait for", "builtin", EXISTENCE)
 
 
 def _condition(name: str) -> Rule:

@@ -10,7 +10,7 @@ from waiter.parsing import parse
 from waiter.readiness import conventions
 from waiter.readiness.checks import Check, all_hold, failure, parse_check
 from waiter.readiness.freshness import DEFAULT_SETTLE
-from waiter.readiness.verdict import State, Verdict
+from waiter.readiness.verdict import EXISTENCE, State, Verdict
 from waiter.values import Json
 
 
@@ -37,9 +37,7 @@ class Entry:
         if bad := failure(self.checks["failOn"], obj, "catalogue"):
             return bad
         if self.needs_no_status:
-            exists = Verdict(
-                State.READY, "it exists, and its operator reports no readiness", "catalogue", "metadata.name"
-            )
+            exists = Verdict(State.READY, "it exists, and its operator reports no readiness", "catalogue", EXISTENCE)
             return conventions.trouble(obj) or exists
         if not self.checks["for"]:
             return None

@@ -1,17 +1,15 @@
 """The judgement of an operator that we have never seen. Any sign of trouble outweighs a sign of health."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from waiter.readiness import signs, status
-from waiter.readiness.signs import PHASE_WORDS, Sign, Weight
+from waiter.readiness.columns import Columns, column_signs
+from waiter.readiness.signs import Sign, Weight
 from waiter.readiness.verdict import State, Verdict
-from waiter.readiness.vocabulary import Role, is_whole, role, words
-from waiter.values import Json, integer, mapping, show, text
-
-Columns = Sequence[tuple[str, Any]]
-"""The name and value of each of the CRD's printer columns."""
+from waiter.readiness.vocabulary import is_whole, words
+from waiter.values import Json, clip, integer, mapping, show, text
 
 _DEEPEST = 3
 # Parts of a status that describe the past, the spec, or another system.
@@ -39,13 +37,18 @@ def trouble(obj: Json) -> Verdict | None:
 def judge(obj: Json, columns: Columns) -> Verdict:
     own = _signs(obj)
     best = min((sign.weight for sign in own), default=None)
-    if best not in (Weight.TROUBLE, Weight.SUMMARY):
-        printed = list(_column_signs(obj, columns))
+    understood = best not in (None, Weight.UNCLEAR)
+    if best not in (Weight.TROUBLE, Weight.DOUBT):
+        says_ready = any(sign.healthy and words(sign.field)[-1:] == ("ready",) for sign in own)
         # A column may point at a field that the conventions cannot read. Where they can, it only adds trouble.
-        deciding = [sign for sign in printed if not sign.healthy or best in (None, Weight.UNCLEAR)]
-        if deciding and best is not Weight.DOUBT:
-            return _verdict(obj, deciding, "columns")
-    return _not_understood(obj) if best in (None, Weight.UNCLEAR) else _verdict(obj, own, "conventions")
+        printed = [
+            sign
+            for sign in column_signs(obj, columns, only_trouble=understood)
+            if sign.weight is not Weight.DOUBT or not says_ready
+        ]
+        if printed:
+            return _verdict(obj, printed, "columns")
+    return _verdict(obj, own, "conventions") if understood else _not_understood(obj)
 
 
 def _verdict(obj: Json, found: list[Sign], rule: str) -> Verdict:
@@ -59,7 +62,11 @@ def _verdict(obj: Json, found: list[Sign], rule: str) -> Verdict:
         elif not (first.healthy and first.condition):
             reason = status.with_message(reason, status.controller_message(obj.get("status")))
     if not first.healthy:
-        return Verdict(State.PENDING, reason, rule, first.field, "a sign of health, and none of trouble")
+        expected = f"no sign of trouble in {first.field}"
+        if name := text(first.condition, "type"):
+            is_true = status.condition_value(first.condition) == "true" or "status" not in mapping(first.condition)
+            expected = f"not {name}" if is_true else f"{name}=True"
+        return Verdict(State.PENDING, reason, rule, first.field, clip(expected, 300))
     deciding = [first.condition] if first.condition else []
     if text(first.condition, "type") != "Ready" or not first.field.startswith("status.conditions"):
         healthy = [sign for sign in found if sign.healthy]
@@ -90,6 +97,8 @@ def _part_signs(holder: Json, path: str, kind: str, depth: int) -> Iterator[Sign
         named = words(key)
         if not isinstance(value, dict | list) or key in signs.CONDITION_KEYS or _NOT_ABOUT_NOW.intersection(named):
             continue
+        if isinstance(value, dict) and signs.names_a_phase(key) and not any(map(signs.names_a_phase, value)):
+            yield from signs.member_signs(value, f"{path}.{key}", kind)
         parts = _parts(value, f"{path}.{key}")
         is_set = isinstance(value, list) or parts[0][1] is not value
         found = [list(_signs_of_part(part, place, kind, depth)) for place, part in parts]
@@ -122,7 +131,7 @@ def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sig
         # A part may be switched off, or be something else than we think, while the object is well.
         key = sign.field.removeprefix(f"{path}.")
         off = sign.weight is Weight.TROUBLE and signs.weigh_phase(text(part, key), kind, main=False) is None
-        if off and text(part, key) and words(key)[-1] in PHASE_WORDS:
+        if off and text(part, key) and signs.names_a_phase(key):
             sign = sign._replace(weight=Weight.DOUBT)
         if sign.weight is not Weight.UNCLEAR:
             said = "" if sign.condition else status.controller_message(part)
@@ -131,39 +140,13 @@ def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sig
         yield from _part_signs(part, path, kind, depth + 1)
 
 
-def _column_signs(obj: Json, columns: Columns) -> Iterator[Sign]:
-    kind = text(obj, "kind")
-    for name, value in columns:
-        named, meaning = words(name), role(name, kind)
-        weight = None
-        if value is None or value == "":
-            weight = Weight.DOUBT if named == ("ready",) else None
-        elif not _in_status(obj.get("status"), value):
-            continue  # the column shows the spec
-        elif (flag := signs.as_flag(value)) is not None:
-            weight = signs.weigh_flag(name, flag, kind)
-        elif meaning is Role.SUMMARY or (named and named[-1] in PHASE_WORDS and is_whole(named, kind)):
-            weight = signs.weigh_ratio(text(value))
-            if weight is None and 0 < len(words(text(value))) <= 3:  # anything longer is a message
-                weight = signs.weigh_phase(value, kind, main=True)
-        if weight is not None and weight is not Weight.UNCLEAR:
-            shown = "empty" if value is None or value == "" else show(value)
-            yield Sign(weight, f"column {name}", f"the CRD's {name} column is {shown}")
-
-
-def _in_status(node: object, value: object) -> bool:
-    if isinstance(node, dict | list):
-        return any(_in_status(child, value) for child in (node.values() if isinstance(node, dict) else node))
-    return show(node) == show(value)
-
-
 def _not_understood(obj: Json) -> Verdict:
     top = mapping(obj, "status")
     conditions = [each for each in status.conditions(top) if text(each, "type")]
     scalars = [
         key for key, value in top.items() if isinstance(value, str | int) and value and key != "observedGeneration"
     ]
-    phases = [key for key in scalars if set(words(key)) & set(PHASE_WORDS)]
+    phases = [key for key in scalars if signs.names_a_phase(key)]
     holding = [each for each in conditions if status.condition_value(each) == "true"]
     if holding and not phases:
         field, form = status.condition_field(holding[-1]), f"condition={holding[-1]['type']}"

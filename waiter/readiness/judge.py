@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from waiter.kinds import BUILT_IN_GROUPS, SECRET, group_of, is_crd
+from waiter.kinds import BUILT_IN_GROUPS, CRD, SECRET, group_of, is_crd
 from waiter.readiness import builtin, catalogue, conventions, crd, status
 from waiter.readiness.checks import Check, Goal, HealthCheck, all_hold, failure
-from waiter.readiness.conventions import Columns
+from waiter.readiness.columns import Columns
 from waiter.readiness.freshness import DEFAULT_SETTLE, Judgement, assess
-from waiter.readiness.verdict import State, Verdict
+from waiter.readiness.verdict import EXISTENCE, State, Verdict
 from waiter.values import Json, dig, show, text, timestamp
 
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
@@ -28,13 +28,14 @@ class Criteria:
         fitting = [check for check in self.health_checks if check.group == group and check.kind in (kind, "")]
         return max(fitting, key=lambda check: check.kind, default=None)
 
+    def has_rules(self, group: str, kind: str) -> bool:
+        return bool(self.goal.checks or self.fail_on or self.health_check(group, kind))
+
     def needs_only_metadata(self, group: str, kind: str) -> bool:
-        if self.goal.checks or self.fail_on:
-            return False
         if self.goal.is_only("create") or self.goal.is_only("delete"):
-            return True
-        has_rule = (group, kind) in builtin.RULES or group == "apiextensions.k8s.io" or self.health_check(group, kind)
-        return group in BUILT_IN_GROUPS and not has_rule
+            return not self.fail_on
+        has_own_rule = (group, kind) in builtin.RULES or group == CRD.group
+        return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +49,10 @@ class Traits:
 
 def judge(obj: Json, criteria: Criteria, traits: Traits) -> Judgement:
     judgement = _judge(obj, criteria, traits)
-    verdict = judgement.verdict
-    if (group_of(obj), obj.get("kind")) == (SECRET.group, SECRET.kind) and verdict.rule == "user":
-        reason = f"the rule {'holds' if verdict.state is State.READY else 'is not met'} (a Secret is never quoted)"
-        return replace(judgement, verdict=Verdict(verdict.state, reason, "user"))
+    is_secret = (group_of(obj), obj.get("kind")) == (SECRET.group, SECRET.kind)
+    if is_secret and criteria.has_rules(SECRET.group, SECRET.kind) and judgement.verdict.rule != "deletion":
+        state = judgement.verdict.state
+        return replace(judgement, verdict=Verdict(state, f"{state} by the rule (a Secret is never quoted)", "user"))
     return judgement
 
 
@@ -67,7 +68,8 @@ def _judge(obj: Json, criteria: Criteria, traits: Traits) -> Judgement:
     if is_crd(obj) and verdict.state is State.FAILED and verdict.rule == "builtin":
         began = timestamp(status.find_condition(obj, "NamesAccepted"), "lastTransitionTime")
         return Judgement(verdict, spec=1, delay=crd.CONFLICT_GRACE, began=began)
-    if criteria.ignore_generation or verdict.field == "metadata.name":  # existence does not go stale
+    by_existence = verdict.rule != "user" and verdict.field == EXISTENCE
+    if criteria.ignore_generation or by_existence:
         return Judgement(verdict)
     default = entry.settle if entry else DEFAULT_SETTLE
     settle = default if criteria.settle is None else criteria.settle
@@ -86,8 +88,8 @@ def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
     if criteria.fail_on and (wants_gone or criteria.goal.is_only("create")) and failure(criteria.fail_on, obj, "user"):
         return None
     if wants_gone:
-        return Verdict(State.PENDING, "it still exists", "user", "metadata.name", "delete")
-    return Verdict(State.READY, "it exists", "user", "metadata.name") if criteria.goal.is_only("create") else None
+        return Verdict(State.PENDING, "it still exists", "user", EXISTENCE, "delete")
+    return Verdict(State.READY, "it exists", "user", EXISTENCE) if criteria.goal.is_only("create") else None
 
 
 def _with_users_rules(obj: Json, criteria: Criteria, automatic: Verdict) -> Verdict:
@@ -116,5 +118,5 @@ def _automatic(obj: Json, criteria: Criteria, traits: Traits, entry: catalogue.E
     if obj.get("status") in (None, {}) and not (entry and entry.needs_no_status):
         if traits.can_have_status:
             return Verdict(State.PENDING, "it has no status yet", "none", "status", "a status that says ready")
-        return Verdict(State.READY, "it exists, and its kind cannot have a status", "existence", "metadata.name")
+        return Verdict(State.READY, "it exists, and its kind cannot have a status", "existence", EXISTENCE)
     return conventions.stalled(obj) or (entry and entry.judge(obj)) or conventions.judge(obj, traits.columns)

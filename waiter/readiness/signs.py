@@ -9,7 +9,7 @@ from waiter.readiness import status
 from waiter.readiness.vocabulary import Role, Tone, is_bad, is_done, is_one_off, is_whole, role, tone, words
 from waiter.values import Json, integer, show, text
 
-PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result")
+_PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result")
 CONDITION_KEYS = ("conditions", "condition")
 _COUNTED = ("ready", "available", "healthy")
 _UPDATED = ("updated", "uptodate")
@@ -38,6 +38,10 @@ class Sign(NamedTuple):
         return self.weight in (Weight.SUMMARY, Weight.PHASE, Weight.HEALTH)
 
 
+def names_a_phase(key: str) -> bool:
+    return any(word in _PHASE_WORDS for word in words(key)[-1:])
+
+
 def condition_signs(conditions: list[Json], path: str, kind: str) -> Iterator[Sign]:
     for condition in conditions:
         if (weight := _weigh_condition(condition, kind)) is not None:
@@ -50,6 +54,7 @@ def condition_signs(conditions: list[Json], path: str, kind: str) -> Iterator[Si
 def _weigh_condition(condition: Json, kind: str) -> Weight | None:
     name, value, reason = text(condition, "type"), status.condition_value(condition), words(text(condition, "reason"))
     meaning, severity = role(name, kind), text(condition, "severity")
+    complains = reason[-1:] in (("failed",), ("error",)) and is_bad(reason) and "not" not in reason
     if severity == "Error" and value == "false" and meaning not in (Role.NEGATIVE, Role.BUSY):
         return Weight.TROUBLE
     if name == "Running" and value == "true":
@@ -65,9 +70,9 @@ def _weigh_condition(condition: Json, kind: str) -> Weight | None:
             Weight.TROUBLE if stuck or (value == "true" and not (name == "Progressing" and is_done(reason))) else None
         )
     if meaning is None:
-        return Weight.DOUBT if value == "false" and is_bad(reason) else None
+        return Weight.DOUBT if complains or (value == "false" and is_bad(reason)) else None
     if value == "true":
-        if reason[-1:] in (("failed",), ("error",)) and is_bad(reason) and "not" not in reason:
+        if complains:
             return Weight.TROUBLE
         # Crossplane's Synced says only that a request was made. Ready follows.
         return None if (name, reason) == ("Synced", ("reconcile", "success")) else _when_true(meaning, name, kind)
@@ -134,7 +139,7 @@ def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
     if (flag := as_flag(value)) is not None:
         return weigh_flag("ready" if named in (("status",), ("health",)) else key, flag, kind)
     weight = None
-    if isinstance(value, str) and value and named[-1] in PHASE_WORDS:
+    if isinstance(value, str) and value and names_a_phase(key):
         weight = weigh_phase(value, kind, main=is_whole(named[:-1], kind))
     elif isinstance(value, str) and "/" in value and {"replicas", *_COUNTED}.intersection(named):
         weight = weigh_ratio(value)
@@ -142,16 +147,25 @@ def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
         weight = weigh_phase(value, kind, main=True)  # compliant: NonCompliant
     elif value and _holds_an_error(named, value):
         weight = Weight.TROUBLE
+    elif named == ("failed",) and integer(value):  # perhaps attempts that were retried
+        weight = Weight.DOUBT
     return Weight.DOUBT if named[0] == "last" and weight is Weight.TROUBLE else weight
 
 
 def _holds_an_error(named: tuple[str, ...], value: object) -> bool:
     if type(value) is int:
         return named[0] in ("unavailable", "unready", "unhealthy")
-    if named[0] in ("failed", "unhealthy"):
+    if named[0] in ("failed", "unhealthy", "unready", "starting"):
         return isinstance(value, list)
     subject = named[:-1] if named[-1] in ("message", "msg", "reason") else named
     return bool(subject) and subject[-1] in ("error", "errors", "err", "failure") and value not in ("none", "None")
+
+
+def member_signs(states: Json, path: str, kind: str) -> Iterator[Sign]:
+    """Trouble in a mapping from the names of members to their states."""
+    for name, state in states.items():
+        if tone(text(state), kind) in (Tone.BAD, Tone.BUSY):
+            yield Sign(Weight.DOUBT, f"{path}.{name}", f"{path}.{name} is {show(state)}")
 
 
 def counter_signs(holder: Json, path: str, replicas: int | None = None) -> Iterator[Sign]:
@@ -181,5 +195,5 @@ def _is_total_of(named: tuple[str, ...], noun: tuple[str, ...]) -> bool:
     named = tuple(word for word in named if word != "number")
     if noun:
         return named == noun or (named[:1] in (("desired",), ("expected",), ("total",)) and named[1:] == noun)
-    totals = (("size",), ("total",), ("replicas",), ("desired",), ("expected",), ("instances",))
-    return named in totals or named[:1] == ("desired",) or named == ("expected", "machines")
+    totals = (("size",), ("total",), ("replicas",), ("instances",))
+    return named in totals or named[:1] in (("desired",), ("expected",))

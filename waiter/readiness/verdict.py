@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+EXISTENCE = "metadata.name"
+"""The deciding field where all that counts is that the object is there."""
+
 
 class State(StrEnum):
     """Worst news first."""

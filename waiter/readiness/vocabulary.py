@@ -14,7 +14,7 @@ _DONE = _SUMMARY | _set("""
     synced synchronized synchronised insync reconciled accepted admitted valid deployed applied installed provisioned
     bound uptodate released connected published operational online ok active compliant issued promoted pass passed
 """)
-_GOOD_PHASE = _DONE | _set("running green up stable serving done finished live normal passing happy enabled")
+_GOOD_PHASE = _DONE | _set("running green up stable serving done finished live normal passing happy enabled processed")
 # Necessary, but not enough.
 _MILESTONE = _set("""
     initialized initialised created configured launched registered scheduled validated verified approved resolved refs
@@ -25,8 +25,9 @@ _BAD = _set("""
     conflicted conflicting blocked stalled stuck terminal missing lost orphan orphaned expired exceeded timeout
     timedout backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound
     unauthorized unresolved unsuccessful incompatible incomplete inconclusive misconfigured disconnected partial
-    partially fallback outdated outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
-    insufficient unable cannot
+    partially fallback outdated
+    outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
+    insufficient unable cannot irreconcilable
 """)
 _BAD_INSIDE = re.compile("failed|failure(?!domain)|failing|error|invalid|degraded|unhealthy")
 _BAD_PHASE = _set("not non no red yellow amber warn warning critical down offline")
@@ -44,7 +45,7 @@ _DIRECTION = _set("up down in out back update upgrade restart")
 _WHOLE = _set("""
     is are in all fully resource resources child object cluster application app service deployment instance job
     reconcile reconciliation sync remote install apply rollout release update provisioning replicas pods
-    phase state status health stage result current overall printable lifecycle conditioned summary ack successfully
+    phase state status health stage result current overall printable lifecycle condition conditioned summary ack successfully
 """)
 _ONE_OFF = _set("""
     job run task workflow backup restore build migration experiment test analysis snapshot execution operation scan

@@ -1,6 +1,7 @@
 """Writing to standard error, standard output and the termination message."""
 
 import json
+import math
 import os
 import sys
 from collections.abc import MutableMapping, Sequence
@@ -69,9 +70,8 @@ class Reporter:
         self._troubles.clear()
         groups = summary.grouped([line for line in lines if line.verdict.state is not State.READY])
         pending = [f"{summary.name_of(group)}: {group[0].verdict.reason}" for group in groups]
-        self.log.info(
-            f"still waiting, {format_duration(left)} left ({summary.counts(lines)})", reason=listing(pending, 3)
-        )
+        remains = f", {format_duration(left)} left" if math.isfinite(left) else ""
+        self.log.info(f"still waiting{remains} ({summary.counts(lines)})", reason=listing(pending, 3))
 
     def finished(self, outcome: Outcome) -> None:
         full, short = summary.summaries(outcome)
@@ -84,7 +84,7 @@ class Reporter:
             sys.stdout, json.dumps(summary.as_json(outcome)) + "\n" if self._json_output else summary.as_table(outcome)
         )
 
-    def refused_input(self, message: str) -> None:
+    def gave_up(self, message: str) -> None:
         said = f"waiter: error: {summary.printable(message)}\n"
         self._conclude(said, said, good=False)
 

@@ -13,13 +13,15 @@ MOST_ALONE = 10
 """More objects than this are grouped by reason."""
 MOST_GROUPS = 20
 TERMINATION_BYTES = 4096
+_JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of some scripts
 
 
 def printable(said: str) -> str:
     """Keep other people's text to one line, with no control character that a terminal or a log would act on."""
     if said.isprintable():
         return said
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in " ".join(said.split()))
+    letters = " ".join(said.split())
+    return "".join(each if each.isprintable() or each in _JOINERS else ascii(each)[1:-1] for each in letters)
 
 
 def grouped(lines: list[Line]) -> list[list[Line]]:
