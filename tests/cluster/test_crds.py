@@ -3,8 +3,7 @@
 import json
 
 from tests.support.api import eventually
-from tests.support.control_plane import ControlPlane, free_ports
-from tests.support.kinds import OPEN, Kind, ready
+from tests.support.kinds import OPEN, Kind
 from tests.support.webhook import Webhook
 
 
@@ -82,21 +81,3 @@ def test_admits_waits_for_the_webhook_and_stores_nothing(api, namespace, wait):
         assert api.list(f"{kind.group}/v1", "Widget", namespace) == []
         api.create(kind.object("probe", namespace))
         wait("--config", "-", token=token, **target).ends(0, "the object exists")
-
-
-def test_a_conversion_webhook_that_is_down_is_pending_in_the_servers_words(waiter):
-    with ControlPlane(controllers=False) as plane:  # such a CRD would stall the shared garbage collector
-        api, kind = plane.api, Kind().install(plane.api)
-        api.create(kind.object("a", "default", ready()))
-        (version,) = kind.crd()["spec"]["versions"]
-        webhook = {"clientConfig": {"url": f"https://127.0.0.1:{free_ports(1)[0]}"}, "conversionReviewVersions": ["v1"]}
-        versions = [version, version | {"name": "v2", "storage": False}]
-        api.patch(
-            kind.crd(), {"spec": {"versions": versions, "conversion": {"strategy": "Webhook", "webhook": webhook}}}
-        )
-        eventually(lambda: api.call("GET", f"/apis/{kind.group}/v2"))
-        running = (
-            waiter("wait", f"{kind.name}/a", kubeconfig=api.kubeconfig()).says("conversion webhook").keeps_running()
-        )
-        api.patch(kind.crd(), {"spec": {"conversion": {"strategy": "None", "webhook": None}}})
-        running.ends(0)

@@ -78,6 +78,10 @@ def test_a_watch_that_is_forbidden_is_named_too(api, namespace, widgets, make, w
     wait(f"{widgets.name}/a", "--timeout=6s", token=token).ends(4, "cannot watch", "last seen pending")
 
 
+def test_a_timeout_shorter_than_start_up_still_names_the_target(wait):
+    wait("ns/absent", "--timeout=1ms").ends(1, "pending: Namespace absent")
+
+
 def test_a_pipe_that_stays_open_cannot_outlast_the_deadline(wait):
     reading, writing = os.pipe()
     wait("-f", "-", "--timeout=1s", stdin=reading).ends(1, "no answer yet", within=20)

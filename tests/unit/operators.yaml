@@ -7,6 +7,11 @@
   ready: [{runStatus: applied}, {runStatus: planned_and_finished}]
   pending: [null, {runStatus: planning}, {workspaceID: ws-1, runStatus: ""}, {workspaceID: ws-1}]
   failed: [{runStatus: errored}, {runStatus: canceled}, {runStatus: discarded}]
+- operator: terraform-k8s
+  kinds: [app.terraform.io/v1alpha1 Workspace]
+  metadata: {generation: 2}
+  ready: [{runStatus: applied, configVersionID: ""}]
+  pending: [{runStatus: applied, configVersionID: cv-2}, {runStatus: errored, configVersionID: cv-2}]
 - operator: HCP Terraform Operator
   kinds: [app.terraform.io/v1alpha2 Workspace]
   ready: [{observedGeneration: 1, workspaceID: ws-1}, {observedGeneration: 1, workspaceID: ws-1, runStatus: {status: applied}}]

@@ -62,6 +62,28 @@ def test_a_bad_document_names_the_place(document, said):
     assert said in str(caught.value)
 
 
+def test_every_key_of_the_document_keeps_its_meaning():
+    """Users have these stored in ConfigMaps and values: add to this document, and never change it."""
+    part = from_document(b"""
+        timeout: 20m
+        stableFor: 5
+        settle: never
+        targets:
+          - {crd: a.example.com, versions: [v1], fields: [spec.b], schemas: {v1: {spec: {}}}, for: served, hint: h}
+          - {resource: a.example.com, name: n, namespace: ns, scope: Cluster, settle: 1s, ignoreGeneration: true}
+          - {resource: pods, selector: a=b, fieldSelector: c=d, allNamespaces: true, minCount: 2, failOn: [condition=X]}
+          - {resource: a.example.com, all: true, for: [delete], crdMayBeAbsent: true}
+          - {resource: pods, admits: {apiVersion: v1, kind: Pod, metadata: {name: p}}}
+        healthCheckExprs: [{apiVersion: example.com/v1, kind: A, current: "true", inProgress: "false", failed: "false"}]
+    """)
+    crd, named, selected, deleted, admitted = part.targets
+    assert (part.timeout, part.stable_for, part.settle, len(part.health_checks)) == (1200, 5, float("inf"), 1)
+    assert (crd.needs_only_discovery, crd.needs.versions, crd.needs.fields) == (True, ("v1",), {"spec": {"b": {}}})
+    assert (named.namespace, named.cluster_scoped, named.criteria.settle) == ("ns", True, 1)
+    assert (selected.selector, selected.field_selector, selected.min_count) == ("a=b", "c=d", 2)
+    assert (str(deleted.criteria.goal), deleted.crd_may_be_absent, admitted.admits["kind"]) == ("delete", True, "Pod")
+
+
 def test_a_config_map_with_several_keys_needs_the_known_one():
     assert from_config_map({"data": {"a": "{", "waiter.yaml": "timeout: 3"}}).timeout == 3
     with pytest.raises(InputError, match="it has a, b"):

@@ -1,5 +1,7 @@
 """Files as people save them, input past the limits, and random input to each parser of our own."""
 
+import base64
+import gzip
 import json
 from contextlib import suppress
 
@@ -14,6 +16,7 @@ from waiter.kinds import TypeName
 from waiter.parsing import MAX_BYTES, parse
 from waiter.plan import document
 from waiter.plan.manifests import from_manifests, objects_in
+from waiter.plan.release import Record, from_release
 from waiter.readiness.checks import parse_check
 
 CLEAN = "targets:\n  - resource: pods\n    name: é😀\n"
@@ -75,6 +78,24 @@ def test_bad_input_is_named_and_not_quoted(data, said):
 def test_input_past_the_size_limit_is_refused():
     with pytest.raises(InputError, match="limit of 64 MiB"):
         parse(bytes(MAX_BYTES + 1))
+
+
+def test_a_helm_record_that_unpacks_past_the_limit_is_refused():
+    packed = base64.b64encode(gzip.compress(bytes(2 * MAX_BYTES), 1)).decode()
+    with pytest.raises(InputError, match="limit of 64 MiB"):
+        Record.decode({"kind": "ConfigMap", "data": {"release": packed}})
+
+
+@given(
+    trees(
+        st.sampled_from(["name", "manifest", "chart", "files", "templates", "data"]),
+        st.sampled_from([1, "crds/a.yaml", "a: ["]),
+    )
+)
+def test_a_random_helm_record_is_targets_or_an_input_error(content):
+    packed = base64.b64encode(json.dumps({"name": "a", "chart": content}).encode()).decode()
+    with suppress(InputError):
+        assert from_release(Record.decode({"kind": "ConfigMap", "data": {"release": packed}})).targets == ()
 
 
 @given(trees(st.text(), st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()))

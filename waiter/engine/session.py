@@ -28,6 +28,7 @@ Inbox = queue.SimpleQueue[Callable[[], object] | int]
 PROGRESS_EVERY = 15.0
 ONE_LOOK = 10.0
 """How long each look may take under a timeout of 0."""
+LOCAL_READ = 0.2
 LAST_LOOK = 3.0
 """This long before the deadline, what is not ready is read again, in case its watch has died unnoticed."""
 SHARED_FOR = 0.25
@@ -109,6 +110,8 @@ class _Run:
         session, ledger = self._session, self._ledger
         now = time.monotonic()
         deadline = session.started + session.timeout if session.timeout else now + ONE_LOOK
+        if not self._repeatable:  # a timeout that start-up has used up still gets a report that names the targets
+            deadline = max(deadline, now + LOCAL_READ)
         next_progress = now + PROGRESS_EVERY
         last_look = deadline - min(LAST_LOOK, session.timeout / 3)
         if session.timeout < LAST_LOOK or not self._repeatable or last_look < now:

@@ -68,7 +68,8 @@ class _Kubeconfig:
         self._place = f"kubeconfig {paths}"
         self.running_plugin = ""
         with _explained(self._place):
-            chosen = self._merge()["contexts"].get_with_name(self._context)["context"].value
+            self._unused = self._merge()  # kept for the first connection, since a pipe can be read only once
+            chosen = self._unused["contexts"].get_with_name(self._context)["context"].value
         self.namespace = text(chosen, "namespace") or "default"
 
     def _merge(self) -> Any:
@@ -83,7 +84,7 @@ class _Kubeconfig:
     def configure(self) -> Any:
         configuration = Configuration()
         with _explained(self._place):
-            merged = self._merge()
+            merged, self._unused = self._unused or self._merge(), None
             chosen = merged["contexts"].get_with_name(self._context)["context"].value
             cluster = merged["clusters"].get_with_name(chosen["cluster"])["cluster"].value
             entry = merged["users"].get_with_name(chosen.get("user"), safe=True)

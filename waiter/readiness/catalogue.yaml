@@ -31,9 +31,16 @@
   source: https://github.com/hashicorp/terraform-k8s/blob/HEAD/workspacehelper/workspace_helper.go
   groups: [app.terraform.io]
   kinds: [Workspace]
-  for: ["cel=status.runStatus in ['applied', 'planned_and_finished']"]
-  failOn: ["cel=status.runStatus in ['errored', 'canceled', 'discarded']"]
-  settle: 60s
+  # configVersionID is set while a changed configuration uploads, and runStatus is then still the previous run's.
+  for:
+    - cel=status.runStatus in ['applied', 'planned_and_finished']
+    - cel=status.?configVersionID.orValue('') == '' || metadata.?generation.orValue(1) == 1
+  failOn:
+    - >-
+      cel=status.runStatus in ['errored', 'canceled', 'discarded']
+      && (status.?configVersionID.orValue('') == '' || metadata.?generation.orValue(1) == 1)
+  expected: runStatus applied or planned_and_finished, with no new run being prepared
+  settle: 60s  # it makes many remote calls before it writes anything
 
 - operator: cert-manager
   source: https://github.com/cert-manager/cert-manager/blob/HEAD/pkg/apis/certmanager/v1/types_certificaterequest.go
@@ -202,6 +209,7 @@
   kinds: [RabbitmqCluster]
   for: [condition=ReconcileSuccess, condition=AllReplicasReady, condition=ClusterAvailable]
 
+# It tries a failed cluster again only in its repair scan, every five minutes by default.
 - operator: Zalando Postgres Operator
   source: https://github.com/zalando/postgres-operator/blob/HEAD/pkg/apis/acid.zalan.do/v1/const.go
   groups: [acid.zalan.do]
@@ -276,7 +284,7 @@
   source: https://github.com/emissary-ingress/emissary/blob/HEAD/pkg/api/getambassador.io/v3alpha1/crd_host.go
   groups: [getambassador.io]
   kinds: [Host]
-  # Only a Host that gets its certificate through ACME is given a state.
+  # Emissary itself gives no Host a state. One that asks for ACME has no certificate until something says so.
   when: ["cel=spec.?acmeProvider.authority.orValue('none').lowerAscii() != 'none'"]
   for: ["jsonpath={.status.state}=Ready"]
 

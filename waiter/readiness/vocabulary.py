@@ -21,12 +21,11 @@ _MILESTONE = _set("""
     generated satisfied reachable authenticated bootstrapped fetched loaded joined allocated attached
 """)
 _BAD = _set("""
-    fail fails err errs fault faulted fatal crash crashed crashing broken aborted abort denied rejected refused conflict
-    conflicted conflicting blocked stalled stuck terminal missing lost orphan orphaned expired exceeded timeout
-    timedout backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound
+    fail fails err errs fault faulted fatal crash crashed crashing broken aborted abort denied rejected refused
+    conflict conflicted conflicting blocked stalled stuck terminal missing lost orphan orphaned expired exceeded
+    timeout timedout backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound
     unauthorized unresolved unsuccessful incompatible incomplete inconclusive misconfigured disconnected partial
-    partially fallback outdated
-    outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
+    partially fallback outdated outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
     insufficient unable cannot irreconcilable
 """)
 _BAD_INSIDE = re.compile("failed|failure(?!domain)|failing|error|invalid|degraded|unhealthy")
@@ -34,9 +33,9 @@ _BAD_PHASE = _set("not non no red yellow amber warn warning critical down offlin
 _BUSY = _set("""
     pending progressing progress inprogress reconciling processing provisioning creating updating upgrading installing
     deploying initializing initialising starting restarting scaling expanding resizing rolling migrating restoring
-    recovering issuing syncing applying building preparing configuring reconfiguring bootstrapping launching connecting
-    waiting wait awaiting queued retrying remediating finalizing finalising promoting deleting terminating stopping
-    uninstalling removing draining
+    recovering issuing syncing applying building preparing configuring reconfiguring bootstrapping launching
+    connecting waiting wait awaiting queued retrying remediating finalizing finalising promoting deleting terminating
+    stopping uninstalling removing draining
 """)
 _STARTING_PHASE = _set("new init initial submitted requested scheduled")
 _OFF = _set("paused suspended stopped hibernated hibernating inactive terminated deleted")
@@ -44,8 +43,8 @@ _DIRECTION = _set("up down in out back update upgrade restart")
 # Subjects that mean the whole object and not one of its parts.
 _WHOLE = _set("""
     is are in all fully resource resources child object cluster application app service deployment instance job
-    reconcile reconciliation sync remote install apply rollout release update provisioning replicas pods
-    phase state status health stage result current overall printable lifecycle condition conditioned summary ack successfully
+    reconcile reconciliation sync remote install apply rollout release update provisioning replicas pods phase state
+    status health stage result current overall printable lifecycle condition conditioned summary ack successfully
 """)
 _ONE_OFF = _set("""
     job run task workflow backup restore build migration experiment test analysis snapshot execution operation scan

@@ -58,7 +58,9 @@ class Reporter:
         groups = [[line] for line in lines] if self._verbose else summary.grouped(lines)
         for group in groups:
             verdict = group[0].verdict
-            self.log.info(verdict.state.value, object=summary.name_of(group), reason=verdict.reason, rule=verdict.rule)
+            self.log.info(
+                verdict.state.value, object=summary.name_of(group), reason=summary.reason_of(group), rule=verdict.rule
+            )
 
     def troubled(self, subjects: Sequence[Subject], message: str) -> None:
         # When the server is down, every stream says the same.
@@ -69,7 +71,7 @@ class Reporter:
     def progress(self, lines: list[Line], left: float) -> None:
         self._troubles.clear()
         groups = summary.grouped([line for line in lines if line.verdict.state is not State.READY])
-        pending = [f"{summary.name_of(group)}: {group[0].verdict.reason}" for group in groups]
+        pending = [f"{summary.name_of(group)}: {summary.reason_of(group)}" for group in groups]
         remains = f", {format_duration(left)} left" if math.isfinite(left) else ""
         self.log.info(f"still waiting{remains} ({summary.counts(lines)})", reason=listing(pending, 3))
 

@@ -43,6 +43,12 @@ def name_of(group: list[Line]) -> str:
     return f"{len(group)} of kind {group[0].subject.kind} ({listing([line.subject.path for line in group], 5)})"
 
 
+def reason_of(group: list[Line]) -> str:
+    first = group[0]
+    same = all(line.verdict.reason == first.verdict.reason for line in group)
+    return first.verdict.reason + ("" if same else f" (for {first.subject.path}; the others are alike)")
+
+
 def bad_news(outcome: Outcome) -> list[list[Line]]:
     groups = grouped([line for line in outcome.lines if line.verdict.state is not State.READY])
     refused = outcome.end is End.REFUSED
@@ -70,7 +76,7 @@ def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
     for group in bad_news(outcome):
         first = group[0]
         lasted = f" for {format_duration(first.lasted)}" if first.lasted and first.lasted >= 0.1 else ""
-        rows = [f"{first.verdict.state}: {name_of(group)}", f"  seen{lasted}: {first.verdict.reason}"]
+        rows = [f"{first.verdict.state}: {name_of(group)}", f"  seen{lasted}: {reason_of(group)}"]
         rows += [f"  expected: {first.verdict.expected}"] if first.verdict.expected else []
         rows += [f"  event: {event}" for event in first.events]
         rows += [f"  hint: {first.verdict.hint}"] if first.verdict.hint not in hinted else []

@@ -1,0 +1,116 @@
+"""The docs' examples run, and their tables cannot drift from the product."""
+
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.helm import IMAGE, write_chart
+from tests.support.process import Process
+from tests.support.tools import ROOT
+from tests.unit import operators_table
+from tests.unit.cases import build
+from waiter.cli.options import COMMANDS, flags_of, parse_options
+from waiter.plan import document
+from waiter.readiness.catalogue import Entry
+
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+REFERENCE = PAGES[ROOT / "docs/reference.md"]
+
+
+def blocks(language, start=""):
+    found = [block for text in PAGES.values() for block in re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)]
+    fitting = [block for block in found if re.match(start, block)]
+    assert fitting
+    return fitting
+
+
+def test_values_render_into_documents_that_the_waiter_accepts(offline_helm, tmp_path):
+    (include,) = blocks("yaml", "# templates")
+    for block in blocks("yaml", "waiter:"):
+        chart = write_chart(tmp_path / "app", yaml.safe_load(block)["waiter"])
+        (chart / "templates/waiter.yaml").write_text(include)
+        for obj in offline_helm.render(chart):
+            if obj["kind"] == "ConfigMap":
+                assert document.from_config_map(obj).timeout
+
+
+@pytest.mark.parametrize("way", ["helm package", "cp"])
+def test_the_readmes_ways_to_add_the_snippet(offline_helm, tmp_path, way):
+    values = {"waiter": yaml.safe_load(blocks("yaml", "waiter:")[0])["waiter"] | {"image": IMAGE}}
+    chart = write_chart(tmp_path / "my-chart", snippet=None, templates=blocks("yaml", "# templates"), values=values)
+    (tmp_path / "chart-snippet").symlink_to(ROOT / "chart-snippet")
+    if way == "helm package":
+        metadata = yaml.safe_load((chart / "Chart.yaml").read_text()) | yaml.safe_load(
+            blocks("yaml", "dependencies")[0]
+        )
+        (chart / "Chart.yaml").write_text(yaml.safe_dump(metadata))
+    (line,) = (line for line in blocks("sh", "helm package")[0].splitlines() if line.startswith(way))
+    path = f"{Path(offline_helm.program).parent}{os.pathsep}{os.environ['PATH']}"
+    Process(["sh", "-c", f"cd {shlex.quote(str(tmp_path))} && {line}"], offline_helm.environment | {"PATH": path}).ends(
+        0
+    )
+    offline_helm("lint", chart).ends(0)
+    assert "Job" in [obj["kind"] for obj in offline_helm.render(chart)]
+
+
+def test_documents_and_command_lines_are_accepted():
+    for block in blocks("yaml", "targets:|timeout:"):
+        assert document.from_document(block.encode()).targets
+    lines = re.findall(r"(?m)(?:^|\| )waiter (.*)", "".join(blocks("sh")))
+    assert len(lines) > 3
+    for line in lines:
+        assert flags_of(parse_options(shlex.split(line)))
+
+
+def test_transcripts():
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for block in blocks("console"):
+        command, _, output = block.removeprefix("$ ").partition("\n")
+        running = Process(["sh", "-c", command], {"PATH": path})
+        running.popen.wait()
+        assert running.out == output
+
+
+def test_the_example_of_a_catalogue_entry():
+    ((written,),) = map(yaml.safe_load, blocks("yaml", "- operator"))
+    assert [Entry(written).judge(build({"mood": mood})).state for mood in ("content", "hopeless")] == [
+        "ready",
+        "failed",
+    ]
+
+
+def test_the_table_of_operators_is_current():
+    assert operators_table.PAGE.read_text() == operators_table.page(), "run python -m tests.unit.operators_table"
+
+
+def test_the_reference_has_every_flag_and_key(waiter):
+    flags = {flag for command in COMMANDS for flag in re.findall(r"--[a-z-]+", waiter(command, "--help").ends(0).out)}
+    assert flags == set(re.findall(r"--[a-z][a-z-]+", REFERENCE))
+    assert [
+        key for key in (*document._DOCUMENT, *document._TARGET) if not re.search(rf"`{key}\b|^{key}:", REFERENCE, re.M)
+    ] == []
+
+
+def test_troubleshooting_quotes_real_messages():
+    source = "".join(path.read_text() for path in ROOT.glob("waiter/**/*.py"))
+    messages = re.findall(r"(?m)^\| `(.*?)`", PAGES[ROOT / "docs/troubleshooting.md"])
+    assert messages
+    assert [message for message in messages if message not in source] == []
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / name).resolve() if name else page
+            assert target.exists(), (page, name)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", PAGES[target])
+                assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
+                    page,
+                    anchor,
+                )

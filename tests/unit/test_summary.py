@@ -1,0 +1,23 @@
+from waiter.engine.model import End, Line, Outcome, Subject
+from waiter.readiness.verdict import State, Verdict
+from waiter.report.summary import summaries
+
+
+def line(name, reason, state=State.PENDING):
+    return Line(Subject("v1", "Widget", "ns", name), Verdict(state, reason), 90)
+
+
+def test_a_thousand_pending_objects_are_grouped_by_reason():
+    lines = [line(f"web-{index}", f"volume web-{index} is not bound") for index in range(990)]
+    lines += [line(f"db-{index}", "no status") for index in range(10)] + [line("last", "quota", State.FAILED)]
+    full, short = summaries(Outcome(End.FAILED, lines, 120))
+    assert full == short
+    assert full.splitlines() == [
+        "waiter: failed after 2m: 1 failed, 1000 pending",
+        "failed: Widget ns/last",
+        "  seen for 1m30s: quota",
+        "pending: 990 of kind Widget (ns/web-0, ns/web-1, ns/web-2, ns/web-3, ns/web-4 and 985 more)",
+        "  seen for 1m30s: volume web-0 is not bound (for ns/web-0; the others are alike)",
+        "pending: 10 of kind Widget (ns/db-0, ns/db-1, ns/db-2, ns/db-3, ns/db-4 and 5 more)",
+        "  seen for 1m30s: no status",
+    ]
