@@ -119,6 +119,12 @@ ttlSecondsAfterFinished: 86400
       {{- include "waiter.checkKeys" (list (print "waiter." $key) $value (join " " (keys $default))) -}}
     {{- end -}}
   {{- end -}}
+  {{- /* In a dependency, Helm has merged the defaults already, and a key that is missing was removed with a null. */ -}}
+  {{- if hasKey $given "global" -}}
+    {{- range list "resources" "podSecurityContext" "securityContext" "nodeSelector" -}}
+      {{- $_ := set $v . dict -}}
+    {{- end -}}
+  {{- end -}}
   {{- $shared := dig "waiter" "image" dict (.root.Values.global | default dict) | default dict -}}
   {{- include "waiter.checkKeys" (list "global.waiter.image" $shared (join " " (keys $v.image))) -}}
   {{- include "waiter.overlay" (dict "given" $given "into" $v) -}}

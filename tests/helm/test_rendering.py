@@ -54,6 +54,13 @@ def test_the_default_job(offline_helm, chart, snippet):
     assert (weights.pop("Job"), set(weights.values())) == ("0", {"-1"})
 
 
+@SNIPPETS
+def test_null_removes_a_default(offline_helm, chart, snippet, tmp_path):
+    (tmp_path / "own.yaml").write_text("waiter: {resources: {limits: {cpu: null}}}")
+    job = the("Job", offline_helm.render(chart({"targets": [TARGET]}, snippet=snippet), "-f", tmp_path / "own.yaml"))
+    assert job["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"] == {"memory": "256Mi"}
+
+
 def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespace, chart):
     hostile = 'cel=status.note == "a: b\n---\n# {{ c }} \\\\ é"'
     values = {

@@ -41,6 +41,7 @@ def test_a_rule_and_its_reason(form, state, said):
         ("cel=nonsense(1)", "undeclared reference"),
         ("cel=1 + 1", "not true or false"),
         (f"cel={'true && ' * 2000}true", "limit of 10,000 characters"),
+        (f"cel={'[0, 1, 2, 3, 4, 5, 6, 7].all(x, ' * 9}true{')' * 9}", "limit of 10,000 iterations"),
         ("conditon=Ready", "did you mean condition?"),
         ("condition=", "write it like"),
         ("jsonpath={.a}=", "write it like"),

@@ -219,20 +219,15 @@ class Ledger:
                     Line(each, Verdict(State.PENDING, reason, hint=hint), now - since) for each in source.subjects
                 )
             for entry in (feed.entries or {}).values():
-                verdict, lasted = entry.verdict, now - entry.since
-                if end is End.READY or verdict.state is State.FAILED:
-                    pass
-                elif problem:
+                verdict, began = entry.verdict, entry.since
+                in_doubt = end is not End.READY and verdict.state is not State.FAILED
+                if in_doubt and problem:
                     reason = f"{problem.message}; last seen {verdict.state}: {verdict.reason}"
-                    verdict, lasted = (
-                        replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint),
-                        now - since,
-                    )
-                elif self._ready_since is not None:
-                    verdict = replace(
-                        verdict, state=State.PENDING, reason=f"{verdict.reason}; {self._doubt(now, waiting_for)}"
-                    )
-                yield Line(entry.subject, verdict, lasted)
+                    verdict, began = replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint), since
+                elif in_doubt and self._ready_since is not None:
+                    reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
+                    verdict = replace(verdict, state=State.PENDING, reason=reason)
+                yield Line(entry.subject, verdict, now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
         if self.confirmation or self._ready_since is None:

@@ -15,7 +15,7 @@ from waiter.kube.errors import ApiError
 from waiter.plan.model import Target, watched_name
 from waiter.readiness import crd
 from waiter.readiness.freshness import Judgement
-from waiter.readiness.judge import Traits, judge
+from waiter.readiness.judge import NO_STATUS, Traits, judge
 from waiter.readiness.schema import can_have_status
 from waiter.readiness.verdict import State, Verdict
 from waiter.values import Json, text
@@ -120,11 +120,8 @@ class _Pass:
             yield
         except ApiError as error:
             if error.grant:
-                entry = (
-                    self._resource.name
-                    if self._resource.namespaced
-                    else f"{{resource: {self._resource.name}, scope: Cluster}}"
-                )
+                name = self._resource.name
+                entry = name if self._resource.namespaced else f"{{resource: {name}, scope: Cluster}}"
                 error.advice = self._targets[0].if_forbidden.replace("{resource}", entry)
             raise
 
@@ -136,11 +133,9 @@ class _Pass:
             )
         if item.deleted:
             self._members.discard(key)
-        own = (
-            Change(gone=[(index, *key) for index in self._by_name[""]])
-            if item.deleted
-            else Change(self._sightings(item))
-        )
+            own = Change(gone=[(index, *key) for index in self._by_name[""]])
+        else:
+            own = Change(self._sightings(item))
         counts = self._shortfalls()
         return Change([*own.seen, *counts.seen], [*own.gone, *counts.gone])
 
@@ -163,10 +158,8 @@ class _Pass:
     def _judge(self, target: Target, item: Item) -> Judgement:
         traits = Traits(self._resource.has_status_subresource, columns=item.columns)
         judgement = judge(item.obj, target.criteria, traits)
-        awaits_status = (judgement.verdict.rule, judgement.verdict.field) == ("none", "status") and not item.obj.get(
-            "status"
-        )
-        if awaits_status and not self._status_is_possible():
+        # The schema is large, so it is fetched only when a verdict hangs on it.
+        if judgement.verdict.reason == NO_STATUS and not self._status_is_possible():
             judgement = judge(item.obj, target.criteria, replace(traits, can_have_status=False))
         verdict = judgement.verdict
         if target.is_crd:

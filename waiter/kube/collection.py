@@ -102,7 +102,7 @@ class Collection:
                 if each.get("type") in ("string", "boolean")
             )
         for row in mappings(table, "rows"):
-            if text(row, "object", "kind") != self.resource.kind:
+            if not mapping(row, "object") or text(row, "object", "kind") == "PartialObjectMetadata":
                 raise ApiError("the server sent a table without its objects")
             cells = row.get("cells") or ()
             yield self._item(

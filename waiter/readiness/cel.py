@@ -43,6 +43,11 @@ class Expression:
                 raise InputError(f"the CEL expression does not compile: {_plain(error)}") from None
         if (result := self._program.return_type().name()) not in ("BOOL", "DYN"):
             raise InputError(f"the CEL expression gives {result.lower()}, not true or false")
+        try:
+            self.holds({})
+        except UndecidableError as error:
+            if "budget" in str(error):
+                raise InputError("the CEL expression takes more than the limit of 10,000 iterations") from None
 
     def holds(self, obj: Json) -> bool:
         with _LOCK:

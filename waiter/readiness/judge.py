@@ -10,6 +10,7 @@ from waiter.readiness.freshness import DEFAULT_SETTLE, Judgement, assess
 from waiter.readiness.verdict import EXISTENCE, State, Verdict
 from waiter.values import Json, dig, show, text, timestamp
 
+NO_STATUS = "it has no status yet"
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
 
 
@@ -117,6 +118,6 @@ def _automatic(obj: Json, criteria: Criteria, traits: Traits, entry: catalogue.E
         return builtin.RULES.get((group, kind), builtin.exists)(obj)
     if obj.get("status") in (None, {}) and not (entry and entry.needs_no_status):
         if traits.can_have_status:
-            return Verdict(State.PENDING, "it has no status yet", "none", "status", "a status that says ready")
+            return Verdict(State.PENDING, NO_STATUS, "none", "status", "a status that says ready")
         return Verdict(State.READY, "it exists, and its kind cannot have a status", "existence", EXISTENCE)
     return conventions.stalled(obj) or (entry and entry.judge(obj)) or conventions.judge(obj, traits.columns)
