@@ -7,6 +7,7 @@ import yaml
 
 from tests.support.api import unique
 from tests.support.kinds import Kind, ready, unready
+from waiter.kinds import BUILT_IN
 
 
 def test_every_spelling_of_a_type_finds_it(api, namespace, wait):
@@ -35,6 +36,17 @@ def test_a_type_in_two_groups_is_refused_unless_one_is_built_in(api, namespace, 
     Kind("LimitRange").install(api)
     api.create({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "a", "namespace": namespace}})
     assert wait("limitrange/a", "-o", "json", "--timeout=0").ends(0).objects[0]["apiVersion"] == "v1"
+
+
+def test_the_table_of_built_in_kinds_agrees_with_the_server(api):
+    for known in BUILT_IN:
+        listed = api.call("GET", f"/apis/{known.api_version}" if known.group else "/api/v1")["resources"]
+        (served,) = (each for each in listed if each["name"] == known.plural)
+        assert (served["kind"], served["namespaced"], served.get("shortNames", [])) == (
+            known.kind,
+            known.namespaced,
+            list(known.aliases),
+        )
 
 
 def test_a_config_map_a_kind_an_object_and_a_status_may_all_come_late(api, namespace, wait):
