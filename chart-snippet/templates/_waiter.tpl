@@ -196,12 +196,16 @@ ttlSecondsAfterFinished: 86400
 {{- define "waiter.crdTargets" -}}
   {{- $targets := list -}}
   {{- range $name, $found := .c.crds -}}
-    {{- if not (has $name ($.c.v.crds.exclude | default list)) -}}
+    {{- $served := list -}}
+    {{- range (first $found).versions -}}
+      {{- $served = ternary (append $served .) $served (not (empty .served)) -}}
+    {{- end -}}
+    {{- if and $served (not (has $name ($.c.v.crds.exclude | default list))) -}}
       {{- $hint := printf "It comes from the chart's %s. Helm applies crds/ only on a first install without --skip-crds, and never updates a CRD. Apply them: helm show crds CHART | kubectl apply --server-side --force-conflicts -f -" (last $found) -}}
       {{- $target := dict "crd" $name "for" (list "served") "hint" $hint -}}
       {{- $schemas := dict -}}
-      {{- range (first $found).versions -}}
-        {{- if and .served $.c.v.crds.compare -}}
+      {{- range $served -}}
+        {{- if $.c.v.crds.compare -}}
           {{- $tree := dict -}}
           {{- include "waiter.fieldTree" (dict "schema" (dig "schema" "openAPIV3Schema" dict .) "into" $tree) -}}
           {{- $_ := set $schemas .name (omit $tree "apiVersion" "kind" "metadata") -}}

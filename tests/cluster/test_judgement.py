@@ -6,8 +6,10 @@ import json
 import pytest
 
 from tests.support import tools
+from tests.support.api import eventually
 from tests.support.kinds import OPEN, Kind, condition, ready, stalled
 from tests.support.process import Process
+from tests.support.proxy import Proxy
 
 CLOSED = {"type": "object", "properties": {"spec": OPEN}}
 
@@ -88,6 +90,17 @@ def test_a_deployment_waits_for_its_pods_and_a_secret_is_never_quoted(api, names
     for rule, code in (("jsonpath={.data.key}", 0), ("jsonpath={.data}=x", 1), ("cel=int(data.key) > 1", 1)):
         done = wait("secret/a", f"--for={rule}", "--timeout=0", "-v", "-o", "json").ends(code)
         assert base64.b64encode(b"hunter2").decode() not in done.out + done.err
+
+
+def test_only_the_metadata_of_a_secret_is_fetched(api, namespace, wait):
+    asked = []
+    with Proxy(api) as proxy:
+        proxy.fault = lambda exchange: "/secrets" in exchange.path and asked.append(exchange.headers["Accept"])
+        running = wait("secret/a", cluster={"server": proxy.url})
+        eventually(lambda: proxy.watches)
+        api.create({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a", "namespace": namespace}})
+        running.ends(0)
+    assert all(accept.startswith("application/json;as=PartialObjectMetadata") for accept in asked)
 
 
 def test_a_status_of_any_shape_is_pending_and_not_a_crash(api, namespace, wait):

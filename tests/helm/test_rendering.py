@@ -114,7 +114,9 @@ def test_crds_are_found_in_enabled_subcharts_however_they_were_saved(offline_hel
     parent = chart(
         {"crds": {"exclude": [excluded.name]}}, crds=[stream.replace("\n", "\r\n")], values={"off": {"enabled": False}}
     )
-    write_chart(parent / "charts/on", snippet=None)
+    retired = Kind().crd()
+    retired["spec"]["versions"][0]["served"] = False
+    write_chart(parent / "charts/on", snippet=None, crds=[retired])
     write_chart(parent / "charts/on/charts/deep", snippet=None, crds=[deep.crd()])
     write_chart(parent / "charts/off", snippet=None, crds=[disabled.crd()])
     dependency = {"name": "off", "version": "1.0.0", "condition": "off.enabled"}

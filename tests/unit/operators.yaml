@@ -88,7 +88,7 @@
   ready: [{conditions: Established=True Offered=True}]
   pending: [{conditions: Established=False}]
 - operator: Crossplane
-  kinds: [s3.aws.upbound.io/v1beta1 Bucket]
+  kinds: [s3.aws.upbound.io/v1beta1 Bucket, platform.example.com/v1 AnyComposite]
   ready: [{conditions: Synced=True/ReconcileSuccess Ready=True}]
   pending: [{conditions: Synced=True/ReconcileSuccess}, {conditions: Synced=False/ReconcileError Ready=True}]
 - operator: Crossplane

@@ -12,7 +12,7 @@ from waiter.parsing import MAX_BYTES, parse
 from waiter.plan.manifests import FOR, SUFFIXES, is_hook, objects_in, target_for
 from waiter.plan.model import Clue, Part, Target
 from waiter.readiness.checks import Goal
-from waiter.readiness.crd import Needs
+from waiter.readiness.crd import Needs, served_versions
 from waiter.values import Json, mapping, mappings, text
 
 _APPLY = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
@@ -75,8 +75,8 @@ def from_release(record: Record) -> Part:
                 found += [(obj, name) for obj in _objects(data)]
     targets, clues = [], []
     for obj, file in found:
-        wanted = is_crd(obj) or group_of(obj) not in BUILT_IN_GROUPS or FOR in mapping(obj, "metadata", "annotations")
-        if wanted and (target := target_for(obj)):
+        wanted = served_versions(obj) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
+        if (wanted or FOR in mapping(obj, "metadata", "annotations")) and (target := target_for(obj)):
             targets.append(_of_release(target, record.namespace, file))
         if file and is_crd(obj):
             words = frozenset(word for each, _ in defined_by(obj) for word in (*each.spellings, each.group))

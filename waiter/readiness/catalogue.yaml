@@ -107,7 +107,7 @@
     - jsonpath={.status.phase}=Ready
     # A single node has nowhere to put replicas, so it stays yellow.
     - >-
-      cel=status.health == 'green' || (status.health == 'yellow' && status.availableNodes == 1
+      cel=status.health == 'green' || (status.health == 'yellow'
       && spec.nodeSets.all(set, set.count <= 1) && spec.nodeSets.exists_one(set, set.count == 1))
   failOn: ["jsonpath={.status.phase}=Invalid"]
   expected: phase Ready, and health green (or yellow on a single node)
@@ -129,6 +129,13 @@
   groups: ["*.crossplane.io", "*.upbound.io"]
   kinds: [ProviderConfig, ClusterProviderConfig, ProviderConfigUsage]
   noStatus: true
+
+- operator: Crossplane
+  source: https://github.com/crossplane/crossplane/blob/HEAD/apis/core/v2/condition.go
+  groups: ["*.crossplane.io", "*.upbound.io"]
+  kinds: ["*"]
+  when: ['jsonpath={.status.conditions[?(@.type=="Synced")]}']
+  for: [condition=Synced, condition=Ready]
 
 - operator: External Secrets
   source: https://github.com/external-secrets/external-secrets/blob/HEAD/pkg/controllers/externalsecret/externalsecret_controller.go
