@@ -61,16 +61,15 @@ class Kinds:
             return False
         if known:
             return not any(self._crds(known.name))
-        try:
-            names = [text(crd, "metadata", "name") for crd in self._crds(view=View.METADATA)]
-        except ApiError as error:
-            if error.status != 403 or kind.group is None:
-                raise
-            # Leave to list only this one name shows that it is the CRD's, and not a short form that would match none.
-            return not any(self._crds(f"{kind.word}.{kind.group}"))
-        if kind.group is None:
-            crds = self._crds()
-        else:
+        crds = self._crds()
+        if kind.group is not None:
+            try:
+                names = [text(crd, "metadata", "name") for crd in self._crds(view=View.METADATA)]
+            except ApiError as error:
+                if error.status != 403:
+                    raise
+                # Leave to list just this name shows that it is the CRD's, and not a short form that would match none.
+                return not any(self._crds(f"{kind.word}.{kind.group}"))
             crds = (crd for name in names if name.partition(".")[2] == kind.group for crd in self._crds(name))
         return not any(kind.fits(each) for crd in crds for each, _ in defined_by(crd))
 

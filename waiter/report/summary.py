@@ -3,6 +3,7 @@
 import re
 import signal
 from collections import Counter, defaultdict
+from itertools import chain
 
 from waiter.durations import format_duration
 from waiter.engine.model import End, Line, Outcome
@@ -100,7 +101,7 @@ def summaries(outcome: Outcome) -> tuple[str, str]:
     sizes = [(MOST_GROUPS, width) for width in (100_000, 1000)] + [(shown, 500) for shown in range(MOST_GROUPS, 0, -1)]
     versions = (_write(outcome, blocks, *size) for size in [*sizes, (1, 120)])
     full = next(versions)
-    return full, next(each for each in (full, *versions) if len(each.encode()) <= TERMINATION_BYTES)
+    return full, next(each for each in chain([full], versions) if len(each.encode()) <= TERMINATION_BYTES)
 
 
 def as_json(outcome: Outcome) -> Json:
