@@ -70,6 +70,14 @@ def test_a_config_map_a_kind_an_object_and_a_status_may_all_come_late(api, names
     running.ends(0, "2 ready")
 
 
+def test_a_config_map_may_be_in_another_namespace(api, namespace, widgets, make, wait):
+    make("a", ready())
+    other, document = api.namespace(), json.dumps({"targets": [{"resource": widgets.name, "name": "a"}]})
+    metadata = {"name": "targets", "namespace": other}
+    api.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"waiter.yaml": document}})
+    wait(f"--configmap={other}/targets", "--timeout=0").ends(0, f"Widget {namespace}/a")
+
+
 def test_a_selection_is_live_and_needs_its_minimum(api, widgets, make, wait):
     running = wait(widgets.name, "-l", "app=x", "--min-count=2").says("no object matches yet")
     make("a", ready(), labels={"app": "x"})

@@ -47,6 +47,14 @@ def test_a_kind_that_was_not_granted_names_the_setting_and_no_values_leak(helm, 
     assert "hunter2" not in done.err
 
 
+def test_an_object_in_another_namespace_needs_that_namespace_named(api, helm, widgets, chart, live):
+    other = api.namespace()
+    written = chart({"release": {"enabled": True, "resources": [widgets.name]}}, templates=[widgets.object("a", other)])
+    helm.deploy(written, "--set=waiter.timeout=6s").ends(1, f"add {other} to waiter.release.namespaces")
+    api.set_status(live("a", where=other), ready())
+    helm.deploy(written, f"--set=waiter.release.namespaces={{{other}}}").ends(0)
+
+
 def test_the_record_may_be_in_another_namespace(api, helm, namespace, widgets, chart, live, wait, tmp_path):
     """Helm's command cannot keep its record apart as Flux does, so the record is moved and the hook applied."""
     storage = api.namespace()

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.unit.cases import OPERATORS, operator_cases, verdict
+from tests.unit.cases import OPERATORS, build, operator_cases, verdict
 from waiter.kinds import group_of
 from waiter.readiness import catalogue
+from waiter.readiness.judge import Criteria, Traits, judge
 
 
 @pytest.mark.parametrize("operator", sorted({item["operator"] for item in OPERATORS}))
@@ -13,6 +14,11 @@ def test_verdicts(operator):
     assert cases
     for obj, state in cases:
         assert (found := verdict(obj)).state == state, f"{obj}: {found.reason}"
+
+
+def test_a_slow_operator_settles_for_longer_unless_the_user_says_otherwise():
+    workspace = build({"runStatus": "applied"}, "Workspace", "app.terraform.io/v1alpha1", generation=2)
+    assert [judge(workspace, Criteria(settle=settle), Traits()).delay for settle in (None, 5)] == [60, 5]
 
 
 def test_every_entry_is_well_formed_names_its_source_and_has_a_case():
