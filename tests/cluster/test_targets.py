@@ -7,7 +7,7 @@ import yaml
 
 from tests.support.api import unique
 from tests.support.kinds import Kind, ready, unready
-from waiter.kinds import BUILT_IN
+from waiter.resources.types import BUILT_IN
 
 
 def test_every_spelling_of_a_type_finds_it(api, namespace, wait):

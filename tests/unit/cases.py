@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from waiter.readiness.judge import Criteria
+from waiter.readiness.criteria import Criteria
 from waiter.readiness.offline import Definitions
 
 OPERATORS = yaml.safe_load(Path(__file__).with_name("operators.yaml").read_text())

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from tests.support.tools import ROOT
 from tests.unit.cases import operator_cases
-from waiter.kinds import group_of
 from waiter.readiness import catalogue
+from waiter.resources.types import group_of
 
 PAGE = ROOT / "docs/operators.md"
 HEAD = """# Operators

@@ -9,7 +9,7 @@ import yaml
 
 from tests.support.kinds import OPEN, Kind
 from tests.unit.cases import build
-from waiter.errors import InputError
+from waiter.base.errors import InputError
 from waiter.plan.document import from_config_map, from_document
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
 from waiter.readiness.builtin import RULES
-from waiter.readiness.checks import Goal
+from waiter.rules.checks import Goal
 
 READY = [
     "conditions: Ready=True",

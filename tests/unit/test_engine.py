@@ -7,7 +7,7 @@ import pytest
 from waiter.engine.ledger import Ledger, Problem, Step, Terms
 from waiter.engine.model import Change, End, Sighting, Subject
 from waiter.readiness.freshness import Judgement
-from waiter.readiness.verdict import State, Verdict
+from waiter.rules.verdict import State, Verdict
 
 TICK = 0.125
 

@@ -3,9 +3,10 @@
 import pytest
 
 from tests.unit.cases import OPERATORS, build, operator_cases, verdict
-from waiter.kinds import group_of
 from waiter.readiness import catalogue
-from waiter.readiness.judge import Criteria, Traits, judge
+from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.precedence import judge
+from waiter.resources.types import group_of
 
 
 @pytest.mark.parametrize("operator", sorted({item["operator"] for item in OPERATORS}))

@@ -10,14 +10,14 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from waiter.durations import format_duration, parse_duration
-from waiter.errors import InputError
-from waiter.kinds import TypeName
-from waiter.parsing import MAX_BYTES, parse
+from waiter.base.durations import format_duration, parse_duration
+from waiter.base.errors import InputError
+from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan import document
 from waiter.plan.manifests import from_manifests, objects_in
 from waiter.plan.release import Record, from_release
-from waiter.readiness.checks import parse_check
+from waiter.resources.types import TypeName
+from waiter.rules.checks import parse_check
 
 CLEAN = "targets:\n  - resource: pods\n    name: é😀\n"
 DATA = yaml.safe_load(CLEAN)

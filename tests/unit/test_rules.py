@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests.unit.cases import build, verdict
-from waiter.errors import InputError
+from waiter.base.errors import InputError
 from waiter.plan.document import from_document
-from waiter.readiness.checks import Goal, parse_check
+from waiter.rules.checks import Goal, parse_check
 
 
 def judged(obj, *forms, fail_on=()):

@@ -1,6 +1,6 @@
 from waiter.engine.model import End, Line, Outcome, Subject
-from waiter.readiness.verdict import State, Verdict
 from waiter.report.summary import summaries
+from waiter.rules.verdict import State, Verdict
 
 
 def line(name, reason, state=State.PENDING):

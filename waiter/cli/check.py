@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from waiter.base.errors import InputError, at
+from waiter.base.fields import text
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import End, Line, Outcome, Subject
 from waiter.engine.session import Session
-from waiter.errors import InputError, at
 from waiter.plan.manifests import own_criteria
 from waiter.plan.model import shared_criteria
 from waiter.readiness.offline import Definitions
-from waiter.readiness.verdict import State, Verdict
 from waiter.report.output import Reporter
-from waiter.values import text
+from waiter.rules.verdict import State, Verdict
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:

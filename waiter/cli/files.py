@@ -1,13 +1,13 @@
 """The files named on the command line."""
 
+from waiter.base.errors import InputError, at
+from waiter.base.fields import Json
 from waiter.cli.options import Options
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
-from waiter.errors import InputError, at
 from waiter.plan.document import from_document
 from waiter.plan.manifests import read_bytes, read_objects
 from waiter.plan.model import Part
-from waiter.values import Json
 
 
 def read_documents(options: Options, session: Session) -> list[Part]:

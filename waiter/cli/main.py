@@ -4,10 +4,10 @@ import gc
 import importlib
 import traceback
 
+from waiter.base.errors import InputError
 from waiter.cli.options import parse_options
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Inbox, Session, UnfinishedError
-from waiter.errors import InputError
 from waiter.report.output import Reporter
 
 BAD_INPUT = 2

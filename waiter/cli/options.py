@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import NoReturn, TypeVar
 
 from waiter import __version__
-from waiter.durations import parse_duration, parse_settle
-from waiter.errors import InputError, at, did_you_mean
+from waiter.base.durations import parse_duration, parse_settle
+from waiter.base.errors import InputError, at, did_you_mean
+from waiter.base.fields import show
 from waiter.plan.model import Flags, check_name, check_namespace
-from waiter.readiness.checks import Goal, parse_check
-from waiter.values import show
+from waiter.rules.checks import Goal, parse_check
 
 T = TypeVar("T")
 Options = argparse.Namespace

@@ -11,12 +11,12 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session, UnfinishedError
-from waiter.grants import rules
-from waiter.kinds import Resource, TypeName
 from waiter.kube.access import NoClusterError
 from waiter.kube.discovery import Discovery
 from waiter.plan.rbac import grants_for, known_kind
 from waiter.report.output import Reporter, write
+from waiter.resources.grants import rules
+from waiter.resources.types import Resource, TypeName
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:

@@ -3,14 +3,12 @@
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+from waiter.base.errors import InputError, at
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
-from waiter.errors import InputError, at
 from waiter.feeds.records import ELSEWHERE, Records
-from waiter.grants import GET, Grant
-from waiter.kinds import CONFIG_MAP
 from waiter.kube.access import Access, find_access
 from waiter.kube.client import Client
 from waiter.plan.arguments import Selection, from_arguments
@@ -18,6 +16,8 @@ from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
 from waiter.plan.model import Part, Plan, check_name, check_namespace, timeout_of
 from waiter.plan.release import from_release
+from waiter.resources.grants import GET, Grant
+from waiter.resources.types import CONFIG_MAP
 
 
 @dataclass

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from waiter.base.durations import format_duration
 from waiter.cli.options import Options
 from waiter.cli.sources import Sources
-from waiter.durations import format_duration
 from waiter.engine.model import End, Feed, Outcome
 from waiter.engine.session import Session
 from waiter.feeds.admits import AdmitsFeed
+from waiter.feeds.cluster import Cluster
 from waiter.feeds.events import warnings
-from waiter.feeds.kinds import Kinds
 from waiter.feeds.objects import ObjectFeed
 from waiter.feeds.served import ServedFeed
 from waiter.kube.discovery import Discovery
@@ -20,11 +20,11 @@ from waiter.report.output import Reporter
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     sources = Sources(options, session)
     plan = sources.plan()
-    kinds = Kinds(sources.client, Discovery(sources.client), plan.clues)
-    feeds: list[Feed] = [ObjectFeed(kinds, stream) for stream in plan.streams()]
-    feeds += [AdmitsFeed(kinds, target) for target in plan.targets if target.admits is not None]
+    cluster = Cluster(sources.client, Discovery(sources.client), plan.clues)
+    feeds: list[Feed] = [ObjectFeed(cluster, stream) for stream in plan.streams()]
+    feeds += [AdmitsFeed(cluster, target) for target in plan.targets if target.admits is not None]
     if served := [target for target in plan.targets if target.needs_only_discovery]:
-        feeds.append(ServedFeed(kinds, served))
+        feeds.append(ServedFeed(cluster, served))
     count = len(plan.targets)
     reporter.log.info(f"waiting up to {format_duration(plan.timeout)} for {count} target{'s' * (count != 1)}")
     outcome = session.run(feeds, plan.stable_for)

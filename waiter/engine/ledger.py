@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from waiter.durations import format_duration
+from waiter.base.durations import format_duration
 from waiter.engine.confirmation import Confirmation, Mark, mark_of
 from waiter.engine.model import Change, End, Feed, Line, Sighting, Subject
 from waiter.readiness.freshness import History, believe
-from waiter.readiness.verdict import State, Verdict
+from waiter.rules.verdict import State, Verdict
 
 REFUSAL_GRACE = 15.0
 """How long access may be refused, since a new RoleBinding takes a moment to count."""

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from waiter.readiness.freshness import Judgement
-from waiter.readiness.verdict import State, Verdict
+from waiter.rules.verdict import State, Verdict
 
 
 class Subject(NamedTuple):

@@ -14,12 +14,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
+from waiter.base.errors import InputError
 from waiter.engine.ledger import Ledger, Problem, Step, Terms
 from waiter.engine.model import End, Feed, Line, Outcome, Reading, Subject, plain
-from waiter.errors import InputError
 from waiter.kube.errors import ApiError
 from waiter.kube.retry import Pauses
-from waiter.readiness.verdict import State, Verdict
+from waiter.rules.verdict import State, Verdict
 
 T = TypeVar("T")
 Inbox = queue.SimpleQueue[Callable[[], object] | int]

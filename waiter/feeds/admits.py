@@ -3,32 +3,32 @@
 import re
 from dataclasses import replace
 
+from waiter.base.errors import InputError
+from waiter.base.fields import text
 from waiter.engine.model import Reading, plain
-from waiter.errors import InputError
-from waiter.feeds.kinds import Kinds, subject_of
+from waiter.feeds.cluster import Cluster, subject_of
 from waiter.feeds.objects import with_hint
-from waiter.grants import CREATE, Grant
-from waiter.kinds import Resource
 from waiter.kube.client import path_of
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import text
+from waiter.resources.grants import CREATE, Grant
+from waiter.resources.types import Resource
+from waiter.rules.verdict import State, Verdict
 
 _PATIENCE = 35.0  # a webhook may take 30 s to time out, and the server's words about it are worth having
 _EXPECTED = "a dry-run create is accepted"
 
 
 class AdmitsFeed:
-    def __init__(self, kinds: Kinds, target: Target) -> None:
-        self._kinds, self._target = kinds, target
+    def __init__(self, cluster: Cluster, target: Target) -> None:
+        self._cluster, self._target = cluster, target
         self._written = text(target.admits, "apiVersion"), text(target.admits, "kind")
         self.subjects = [subject_of(replace(target, written_as=self._written))]
 
     def read(self, since: float) -> Reading:
         kind = replace(self._target.type, version=self._written[0].rpartition("/")[2])
-        resource = self._kinds.discovery.resolve(kind, since)
-        verdict = self._try(resource) if resource else self._kinds.not_served(replace(self._target, type=kind))
+        resource = self._cluster.discovery.resolve(kind, since)
+        verdict = self._try(resource) if resource else self._cluster.not_served(replace(self._target, type=kind))
         return Reading(
             [
                 plain(
@@ -45,7 +45,7 @@ class AdmitsFeed:
             )
         namespace = self._target.namespace
         try:
-            made = self._kinds.client.request(
+            made = self._cluster.client.request(
                 path_of(resource, namespace),
                 {"dryRun": "All"},
                 grant=Grant(resource, CREATE, namespace),

@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from waiter.base.fields import Json, clip, text
 from waiter.engine.model import Subject
-from waiter.kinds import EVENT
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection
-from waiter.values import Json, clip, text
+from waiter.resources.types import EVENT
 
 BUDGET = 0.4
 """All the time that they get, since the deadline may have passed."""

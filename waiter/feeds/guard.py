@@ -3,14 +3,14 @@
 import shlex
 from collections.abc import Collection
 
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, text
 from waiter.engine.model import Reading, Subject, plain
-from waiter.errors import InputError
 from waiter.feeds.records import ELSEWHERE, Records
-from waiter.kinds import CRD, is_crd
 from waiter.kube.client import as_kind
 from waiter.plan.release import Record, record_name
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import Json, text
+from waiter.resources.types import CRD, is_crd
+from waiter.rules.verdict import State, Verdict
 
 POLICY = "helm.sh/resource-policy"
 

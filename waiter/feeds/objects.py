@@ -6,19 +6,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, text
 from waiter.engine.model import Change, Reading, Sighting, Subject, plain
-from waiter.errors import InputError
-from waiter.feeds.kinds import Kinds, subject_of
-from waiter.kinds import BUILT_IN_GROUPS, Resource, TypeName
+from waiter.feeds.cluster import Cluster, subject_of
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target, watched_name
 from waiter.readiness import crd
+from waiter.readiness.criteria import Traits
 from waiter.readiness.freshness import Judgement
-from waiter.readiness.judge import NO_STATUS, Traits, judge
+from waiter.readiness.precedence import NO_STATUS, judge
 from waiter.readiness.schema import can_have_status
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import Json, text
+from waiter.resources.types import BUILT_IN_GROUPS, Resource, TypeName
+from waiter.rules.verdict import State, Verdict
 
 
 def with_hint(verdict: Verdict, hint: str) -> Verdict:
@@ -30,8 +31,8 @@ def with_hint(verdict: Verdict, hint: str) -> Verdict:
 class ObjectFeed:
     """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
 
-    def __init__(self, kinds: Kinds, targets: Sequence[Target]) -> None:
-        self._kinds, self._targets = kinds, targets
+    def __init__(self, cluster: Cluster, targets: Sequence[Target]) -> None:
+        self._cluster, self._targets = cluster, targets
         self._resource: Resource | None = None
 
     @property
@@ -42,19 +43,19 @@ class ObjectFeed:
         kind = self._targets[0].type
         if self._resource:
             kind = replace(kind, group=self._resource.group)
-        resource = self._kinds.discovery.resolve(kind, since)
+        resource = self._cluster.discovery.resolve(kind, since)
         if resource is None:
             return self._unserved(kind)
         if "list" not in resource.verbs:
             raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
         self._resource = resource
-        return _Pass(self._kinds, self._targets, resource, since).read()
+        return _Pass(self._cluster, self._targets, resource, since).read()
 
     def _unserved(self, kind: TypeName) -> Reading:
-        missing = gone = self._kinds.not_served(self._targets[0])
+        missing = gone = self._cluster.not_served(self._targets[0])
         if any(target.criteria.goal.is_only("delete") for target in self._targets):
             try:
-                undefined = self._kinds.is_undefined(kind, self._resource)
+                undefined = self._cluster.is_undefined(kind, self._resource)
             except ApiError as error:
                 if error.status == 403:
                     error.advice = "The kind is not served, and only its CRD's absence proves that its objects are gone"
@@ -75,8 +76,8 @@ class ObjectFeed:
 class _Pass:
     """One list, and the watch that follows it. Objects are judged as they come, and not kept."""
 
-    def __init__(self, kinds: Kinds, targets: Sequence[Target], resource: Resource, since: float) -> None:
-        self._kinds, self._targets, self._resource, self._since = kinds, targets, resource, since
+    def __init__(self, cluster: Cluster, targets: Sequence[Target], resource: Resource, since: float) -> None:
+        self._cluster, self._targets, self._resource, self._since = cluster, targets, resource, since
         self._selects = not targets[0].name
         self._by_name = defaultdict(list)
         for index, target in enumerate(targets):
@@ -91,7 +92,7 @@ class _Pass:
         first = targets[0]
         namespace = "" if first.all_namespaces else first.namespace
         self._collection = Collection(
-            kinds.client, resource, namespace, watched_name(targets), first.selector, first.field_selector, view
+            cluster.client, resource, namespace, watched_name(targets), first.selector, first.field_selector, view
         )
 
     def read(self) -> Reading:
@@ -174,7 +175,7 @@ class _Pass:
             self._can_have_status = True
             if not self._resource.has_status_subresource:
                 try:
-                    schema = self._kinds.discovery.schema(self._resource, self._since)
+                    schema = self._cluster.discovery.schema(self._resource, self._since)
                 except ApiError as error:
                     if error.status != 403:
                         raise
@@ -186,7 +187,7 @@ class _Pass:
     def _undiscovered(self, target: Target, obj: Json) -> Verdict | None:
         if target.criteria.goal and "served" not in target.criteria.goal.keywords:
             return None
-        listed = {each.version for each in self._kinds.discovery.served(text(obj, "metadata", "name"), self._since)}
+        listed = {each.version for each in self._cluster.discovery.served(text(obj, "metadata", "name"), self._since)}
         if not (lacking := [version for version in crd.served_versions(obj) if version not in listed]):
             return None
         self._must_poll = True
@@ -201,7 +202,7 @@ class _Pass:
         if target.criteria.goal.is_only("delete"):
             verdict = Verdict(State.READY, "it is gone", "user")
         elif target.is_crd:
-            verdict = with_hint(verdict, self._kinds.why_missing(target))
+            verdict = with_hint(verdict, self._cluster.why_missing(target))
         return plain(subject_of(target, self._resource), with_hint(verdict, target.hint), (index, "", target.name))
 
     def _shortfalls(self) -> Change:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from waiter.base.errors import at
+from waiter.base.fields import Json, integer, text
 from waiter.engine.model import Subject
-from waiter.errors import at
-from waiter.grants import GET, LIST, Grant
-from waiter.kinds import CONFIG_MAP, SECRET, Resource
 from waiter.kube.client import JSON, Client, as_kind
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
 from waiter.plan.release import Record, record_name
-from waiter.values import Json, integer, text
+from waiter.resources.grants import GET, LIST, Grant
+from waiter.resources.types import CONFIG_MAP, SECRET, Resource
 
 T = TypeVar("T")
 ELSEWHERE = "If Helm keeps its records in another namespace, set waiter.storageNamespace or --storage-namespace"

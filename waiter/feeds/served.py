@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from waiter.engine.model import Reading, Sighting
-from waiter.feeds.kinds import Kinds, subject_of
+from waiter.feeds.cluster import Cluster, subject_of
 from waiter.feeds.objects import with_hint
-from waiter.kinds import CRD
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
+from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.freshness import Judgement
-from waiter.readiness.judge import Criteria, Traits, judge
-from waiter.readiness.verdict import State, Verdict
+from waiter.readiness.precedence import judge
+from waiter.resources.types import CRD
+from waiter.rules.verdict import State, Verdict
 
 
 class ServedFeed:
-    def __init__(self, kinds: Kinds, targets: Sequence[Target]) -> None:
-        self._kinds, self._targets = kinds, targets
+    def __init__(self, cluster: Cluster, targets: Sequence[Target]) -> None:
+        self._cluster, self._targets = cluster, targets
         self._may_read_crds = True
         self.subjects = [subject_of(target) for target in targets]
 
@@ -29,16 +30,16 @@ class ServedFeed:
         return Reading(seen)
 
     def _judge(self, target: Target, since: float) -> Judgement:
-        served = {each.version: each for each in self._kinds.discovery.served(target.name, since)}
+        served = {each.version: each for each in self._cluster.discovery.served(target.name, since)}
         if not served:
-            return self._ask_the_crd(target) or Judgement(self._kinds.not_served(target))
-        unmet = target.needs.unmet(list(served), lambda version: self._kinds.discovery.schema(served[version], since))
+            return self._ask_the_crd(target) or Judgement(self._cluster.not_served(target))
+        unmet = target.needs.unmet(list(served), lambda version: self._cluster.discovery.schema(served[version], since))
         return Judgement(unmet or Verdict(State.READY, f"discovery serves it in {', '.join(served)}", "builtin"))
 
     def _ask_the_crd(self, target: Target) -> Judgement | None:
         """Where it may be read, the CRD says why it is not served."""
         try:
-            found = self._kinds.client.find(CRD, "", target.name) if self._may_read_crds else None
+            found = self._cluster.client.find(CRD, "", target.name) if self._may_read_crds else None
         except ApiError as error:
             self._may_read_crds = error.status != 403
             return None

@@ -15,9 +15,9 @@ from kubernetes.client import Configuration
 from kubernetes.config import ConfigException, incluster_config
 from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
-from waiter.errors import InputError
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, text
 from waiter.kube.plugin import run_plugin
-from waiter.values import Json, text
 
 _ACCOUNT = Path(incluster_config.SERVICE_TOKEN_FILENAME).parent
 

@@ -14,12 +14,12 @@ import urllib3
 from kubernetes.client import ApiClient, ApiException
 
 from waiter import __version__
-from waiter.errors import InputError
-from waiter.grants import GET, Grant
-from waiter.kinds import Resource
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, clip, integer, mapping, text
 from waiter.kube.access import Access
 from waiter.kube.errors import ApiError
-from waiter.values import Json, clip, integer, mapping, text
+from waiter.resources.grants import GET, Grant
+from waiter.resources.types import Resource
 
 JSON = "application/json"
 FIRST_PATIENCE, MOST_PATIENCE = 3.0, 60.0

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from waiter.errors import InputError
-from waiter.grants import FOLLOW, Grant
-from waiter.kinds import CRD, Resource
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, integer, mapping, mappings, text
 from waiter.kube.client import JSON, Client, as_kind, error_from, path_of
 from waiter.kube.errors import ApiError
-from waiter.readiness.columns import Columns
-from waiter.values import Json, integer, mapping, mappings, text
+from waiter.resources.grants import FOLLOW, Grant
+from waiter.resources.types import CRD, Columns, Resource
 
 WATCH_SECONDS = 20
 """The server ends each watch after this long. One that stays silent past it is dead."""

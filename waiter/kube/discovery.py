@@ -12,10 +12,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from urllib.parse import quote
 
-from waiter.kinds import Resource, TypeName
+from waiter.base.fields import Json, mapping, mappings, text
 from waiter.kube.client import JSON, Client
 from waiter.kube.errors import ApiError
-from waiter.values import Json, mapping, mappings, text
+from waiter.resources.types import Resource, TypeName
 
 _AGGREGATED = ",".join(
     f"{JSON};g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList" for version in ("v2", "v2beta1")

@@ -1,6 +1,6 @@
 """A request that did not succeed."""
 
-from waiter.grants import Grant
+from waiter.resources.grants import Grant
 
 
 class ApiError(Exception):

@@ -12,9 +12,9 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from waiter.errors import InputError
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, clip, mapping, mappings, text
 from waiter.kube.errors import ApiError
-from waiter.values import Json, clip, mapping, mappings, text
 
 PATIENCE = 10.0
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from waiter.errors import InputError, at
-from waiter.kinds import TypeName
+from waiter.base.errors import InputError, at
+from waiter.base.fields import show
 from waiter.plan.model import Part, Target, check_name
-from waiter.values import show
+from waiter.resources.types import TypeName
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from waiter.durations import parse_duration, parse_settle
-from waiter.errors import InputError, at, did_you_mean
-from waiter.kinds import TypeName
-from waiter.parsing import MAX_DEPTH, parse
+from waiter.base.durations import parse_duration, parse_settle
+from waiter.base.errors import InputError, at, did_you_mean
+from waiter.base.fields import Json, integer, mapping, show, text
+from waiter.base.parsing import MAX_DEPTH, parse
 from waiter.plan.model import CRD_TYPE, Part, Target, check_name
-from waiter.readiness.checks import Goal, HealthCheck, parse_check
 from waiter.readiness.crd import Needs
-from waiter.readiness.judge import Criteria
-from waiter.values import Json, integer, mapping, show, text
+from waiter.readiness.criteria import Criteria
+from waiter.resources.types import TypeName
+from waiter.rules.checks import Goal, HealthCheck, parse_check
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]

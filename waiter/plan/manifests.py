@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from waiter.errors import InputError, at, did_you_mean
-from waiter.kinds import TypeName, defined_by, is_crd
-from waiter.parsing import MAX_BYTES, parse
+from waiter.base.errors import InputError, at, did_you_mean
+from waiter.base.fields import Json, dig, mapping, show, text
+from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan.model import Part, Target
-from waiter.readiness.checks import Goal, parse_check
 from waiter.readiness.crd import Needs, served_versions
-from waiter.readiness.judge import Criteria
-from waiter.values import Json, dig, mapping, show, text
+from waiter.readiness.criteria import Criteria
+from waiter.resources.types import TypeName, defined_by, is_crd
+from waiter.rules.checks import Goal, parse_check
 
 SUFFIXES = (".yaml", ".yml", ".json")
 SKIP, FOR, FAIL_ON = ANNOTATIONS = ("waiter/skip", "waiter/for", "waiter/fail-on")

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from waiter.errors import InputError
-from waiter.kinds import CRD, Resource, TypeName
-from waiter.readiness.checks import Check, Goal, HealthCheck
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, show
 from waiter.readiness.crd import Needs
-from waiter.readiness.judge import Criteria
-from waiter.values import Json, show
+from waiter.readiness.criteria import Criteria
+from waiter.resources.types import CRD, Resource, TypeName
+from waiter.rules.checks import Check, Goal, HealthCheck
 
 DEFAULT_TIMEOUT = 240.0
 MOST_WATCHED_BY_NAME = 20

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from waiter.errors import InputError
-from waiter.grants import CREATE, FOLLOW, LIST, Grant
-from waiter.kinds import BUILT_IN, CRD, EVENT, Resource, TypeName
+from waiter.base.errors import InputError
 from waiter.plan.model import Plan, Target, watched_name
+from waiter.resources.grants import CREATE, FOLLOW, LIST, Grant
+from waiter.resources.types import BUILT_IN, CRD, EVENT, Resource, TypeName
 
 
 def known_kind(plan: Plan, kind: TypeName) -> Resource | None:

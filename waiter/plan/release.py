@@ -6,14 +6,14 @@ import re
 import zlib
 from dataclasses import dataclass, replace
 
-from waiter.errors import InputError, at
-from waiter.kinds import BUILT_IN_GROUPS, SECRET, defined_by, group_of, is_crd
-from waiter.parsing import MAX_BYTES, parse
+from waiter.base.errors import InputError, at
+from waiter.base.fields import Json, mapping, mappings, text
+from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan.manifests import FOR, SUFFIXES, is_hook, objects_in, target_for
 from waiter.plan.model import Clue, Part, Target
-from waiter.readiness.checks import Goal
 from waiter.readiness.crd import Needs, served_versions
-from waiter.values import Json, mapping, mappings, text
+from waiter.resources.types import BUILT_IN_GROUPS, SECRET, defined_by, group_of, is_crd
+from waiter.rules.checks import Goal
 
 _APPLY = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
 

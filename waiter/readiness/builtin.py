@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from waiter.readiness import status
-from waiter.readiness.verdict import EXISTENCE, State, Verdict
-from waiter.values import Json, dig, integer, mappings, show, text
+from waiter.base.fields import Json, dig, integer, mappings, show, text
+from waiter.rules import status
+from waiter.rules.verdict import EXISTENCE, State, Verdict
 
 Rule = Callable[[Json], Verdict]
 

@@ -5,13 +5,13 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from waiter.durations import parse_settle
-from waiter.parsing import parse
-from waiter.readiness import conventions
-from waiter.readiness.checks import Check, all_hold, failure, parse_check
+from waiter.base.durations import parse_settle
+from waiter.base.fields import Json
+from waiter.base.parsing import parse
+from waiter.readiness.conventions import weighing
 from waiter.readiness.freshness import DEFAULT_SETTLE
-from waiter.readiness.verdict import EXISTENCE, State, Verdict
-from waiter.values import Json
+from waiter.rules.checks import Check, all_hold, failure, parse_check
+from waiter.rules.verdict import EXISTENCE, State, Verdict
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Entry:
             return bad
         if self.needs_no_status:
             exists = Verdict(State.READY, "it exists, and its operator reports no readiness", "catalogue", EXISTENCE)
-            return conventions.trouble(obj) or exists
+            return weighing.trouble(obj) or exists
         if not self.checks["for"]:
             return None
         finding = all_hold(self.checks["for"], obj)

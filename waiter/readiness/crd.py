@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from waiter.kinds import defined_by
-from waiter.readiness import status
+from waiter.base.fields import Json, listing, mapping
 from waiter.readiness.schema import missing_fields
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import Json, listing, mapping
+from waiter.resources.types import defined_by
+from waiter.rules import status
+from waiter.rules.verdict import State, Verdict
 
 CONFLICT_GRACE = 15.0
 """How long a name conflict may last, since the rival CRD may be on its way out."""

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, replace
 
-from waiter.durations import format_duration
-from waiter.readiness import status
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import Json, integer, mapping, mappings, timestamp
+from waiter.base.durations import format_duration
+from waiter.base.fields import Json, integer, mapping, mappings, timestamp
+from waiter.rules import status
+from waiter.rules.verdict import State, Verdict
 
 DEFAULT_SETTLE = 15.0
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from waiter.errors import InputError
-from waiter.kinds import defined_by, is_crd
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, mapping, mappings, text
+from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.freshness import believe
-from waiter.readiness.jsonpath import JsonPath
-from waiter.readiness.judge import Criteria, Traits, judge
+from waiter.readiness.precedence import judge
 from waiter.readiness.schema import can_have_status
-from waiter.readiness.verdict import Verdict
-from waiter.values import Json, mapping, mappings, text
+from waiter.resources.types import defined_by, is_crd
+from waiter.rules.jsonpath import JsonPath
+from waiter.rules.verdict import Verdict
 
 
 class Definitions:

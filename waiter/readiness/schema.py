@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from waiter.values import Json, mapping
+from waiter.base.fields import Json, mapping
 
 
 def can_have_status(schema: Json) -> bool:

@@ -10,11 +10,11 @@ from typing import Any, TextIO
 
 import structlog
 
-from waiter.durations import format_duration
+from waiter.base.durations import format_duration
+from waiter.base.fields import listing
 from waiter.engine.model import End, Line, Outcome, Subject
-from waiter.readiness.verdict import State
 from waiter.report import summary
-from waiter.values import listing
+from waiter.rules.verdict import State
 
 TERMINATION_LOG = "/dev/termination-log"
 

@@ -5,10 +5,10 @@ import signal
 from collections import Counter, defaultdict
 from itertools import chain
 
-from waiter.durations import format_duration
+from waiter.base.durations import format_duration
+from waiter.base.fields import Json, clip, listing
 from waiter.engine.model import End, Line, Outcome
-from waiter.readiness.verdict import State
-from waiter.values import Json, clip, listing
+from waiter.rules.verdict import State
 
 MOST_ALONE = 10
 """More objects than this are grouped by reason."""

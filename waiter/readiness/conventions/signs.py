@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from waiter.readiness import status
-from waiter.readiness.vocabulary import Role, Tone, is_bad, is_done, is_one_off, is_whole, role, tone, words
-from waiter.values import Json, integer, show, text
+from waiter.base.fields import Json, integer, show, text
+from waiter.readiness.conventions.vocabulary import Role, Tone, is_bad, is_done, is_one_off, is_whole, role, tone, words
+from waiter.rules import status
 
 _PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result")
 CONDITION_KEYS = ("conditions", "condition")

@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
-from waiter.errors import InputError
-from waiter.values import Json, show
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, show
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from waiter.values import Json, clip, dig, integer, mapping, mappings, show, text
+from waiter.base.fields import Json, clip, dig, integer, mapping, mappings, show, text
 
 MESSAGE_LIMIT = 2000
 _MESSAGE_FIELDS = (

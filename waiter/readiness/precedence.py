@@ -1,51 +1,19 @@
 """The order in which the rules apply."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from waiter.kinds import BUILT_IN_GROUPS, CRD, SECRET, group_of, is_crd
-from waiter.readiness import builtin, catalogue, conventions, crd, status
-from waiter.readiness.checks import Check, Goal, HealthCheck, all_hold, failure
-from waiter.readiness.columns import Columns
+from waiter.base.fields import Json, dig, show, text, timestamp
+from waiter.readiness import builtin, catalogue, crd
+from waiter.readiness.conventions import weighing
+from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.freshness import DEFAULT_SETTLE, Judgement, assess
-from waiter.readiness.verdict import EXISTENCE, State, Verdict
-from waiter.values import Json, dig, show, text, timestamp
+from waiter.resources.types import BUILT_IN_GROUPS, SECRET, group_of, is_crd
+from waiter.rules import status
+from waiter.rules.checks import all_hold, failure
+from waiter.rules.verdict import EXISTENCE, State, Verdict
 
 NO_STATUS = "it has no status yet"
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
-
-
-@dataclass(frozen=True)
-class Criteria:
-    """All that the user has said about how to judge."""
-
-    goal: Goal = Goal()  # noqa: RUF009 (immutable)
-    fail_on: tuple[Check, ...] = ()
-    health_checks: tuple[HealthCheck, ...] = ()
-    settle: float | None = None
-    ignore_generation: bool = False
-    use_catalogue: bool = True
-
-    def health_check(self, group: str, kind: str) -> HealthCheck | None:
-        fitting = [check for check in self.health_checks if check.group == group and check.kind in (kind, "")]
-        return max(fitting, key=lambda check: check.kind, default=None)
-
-    def has_rules(self, group: str, kind: str) -> bool:
-        return bool(self.goal.checks or self.fail_on or self.health_check(group, kind))
-
-    def needs_only_metadata(self, group: str, kind: str) -> bool:
-        if self.goal.is_only("create") or self.goal.is_only("delete"):
-            return not self.fail_on
-        has_own_rule = (group, kind) in builtin.RULES or group == CRD.group
-        return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
-
-
-@dataclass(frozen=True, slots=True)
-class Traits:
-    """What is known of the object's kind."""
-
-    has_status_subresource: bool = True
-    can_have_status: bool = True
-    columns: Columns = ()
 
 
 def judge(obj: Json, criteria: Criteria, traits: Traits) -> Judgement:
@@ -120,4 +88,4 @@ def _automatic(obj: Json, criteria: Criteria, traits: Traits, entry: catalogue.E
         if traits.can_have_status:
             return Verdict(State.PENDING, NO_STATUS, "none", "status", "a status that says ready")
         return Verdict(State.READY, "it exists, and its kind cannot have a status", "existence", EXISTENCE)
-    return conventions.stalled(obj) or (entry and entry.judge(obj)) or conventions.judge(obj, traits.columns)
+    return weighing.stalled(obj) or (entry and entry.judge(obj)) or weighing.judge(obj, traits.columns)

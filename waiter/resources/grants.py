@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import yaml
 
-from waiter.kinds import Resource
-from waiter.values import Json
+from waiter.base.fields import Json
+from waiter.resources.types import Resource
 
 GET, CREATE, LIST, FOLLOW = ("get",), ("create",), ("list",), ("list", "watch")
 

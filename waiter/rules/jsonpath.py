@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from waiter.errors import InputError
-from waiter.values import show
+from waiter.base.errors import InputError
+from waiter.base.fields import show
 
 Step = Callable[[Any], Iterable[Any]]
 

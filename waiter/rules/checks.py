@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from waiter.errors import InputError, did_you_mean
-from waiter.readiness import status
-from waiter.readiness.cel import Expression, UndecidableError
-from waiter.readiness.jsonpath import JsonPath
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import Json, clip, dig, show, text
+from waiter.base.errors import InputError, did_you_mean
+from waiter.base.fields import Json, clip, dig, show, text
+from waiter.rules import status
+from waiter.rules.cel import Expression, UndecidableError
+from waiter.rules.jsonpath import JsonPath
+from waiter.rules.verdict import State, Verdict
 
 MAX_RULE_LENGTH = 10_000
 KEYWORDS = ("create", "delete", "served")

@@ -1,15 +1,13 @@
 """Signs from a CRD's printer columns, which show what its authors think matters."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from waiter.readiness import signs, status
-from waiter.readiness.signs import Sign, Weight
-from waiter.readiness.vocabulary import Role, is_whole, role, words
-from waiter.values import Json, show, text
-
-Columns = Sequence[tuple[str, Any]]
-"""The name and the value of each column."""
+from waiter.base.fields import Json, show, text
+from waiter.readiness.conventions import signs
+from waiter.readiness.conventions.signs import Sign, Weight
+from waiter.readiness.conventions.vocabulary import Role, is_whole, role, words
+from waiter.resources.types import Columns
+from waiter.rules import status
 
 
 def column_signs(obj: Json, columns: Columns, *, only_trouble: bool) -> Iterator[Sign]:

@@ -1,15 +1,17 @@
-"""The judgement of an operator that we have never seen. Any sign of trouble outweighs a sign of health."""
+"""From the signs in a status to a verdict. Any sign of trouble outweighs a sign of health."""
 
 import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from waiter.readiness import signs, status
-from waiter.readiness.columns import Columns, column_signs
-from waiter.readiness.signs import Sign, Weight
-from waiter.readiness.verdict import State, Verdict
-from waiter.readiness.vocabulary import is_whole, words
-from waiter.values import Json, clip, integer, mapping, show, text
+from waiter.base.fields import Json, clip, integer, mapping, show, text
+from waiter.readiness.conventions import signs
+from waiter.readiness.conventions.columns import column_signs
+from waiter.readiness.conventions.signs import Sign, Weight
+from waiter.readiness.conventions.vocabulary import is_whole, words
+from waiter.resources.types import Columns
+from waiter.rules import status
+from waiter.rules.verdict import State, Verdict
 
 _DEEPEST = 3
 # Parts of a status that describe the past, the spec, or another system.

@@ -1,11 +1,12 @@
 """Kinds of object: as users name them, as servers describe them, and those built into Kubernetes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from waiter.errors import InputError
-from waiter.values import Json, dig, mapping, mappings, show, text
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, dig, mapping, mappings, show, text
 
 BUILT_IN_GROUPS = frozenset(
     {"", "apps", "autoscaling", "batch", "extensions", "policy"}
@@ -18,6 +19,8 @@ BUILT_IN_GROUPS = frozenset(
         )
     }
 )
+Columns = Sequence[tuple[str, Any]]
+"""The name and the value of each printer column of one object."""
 _VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
 _TYPE = re.compile(r"[a-z0-9][a-z0-9-]*(\.[a-z0-9][a-z0-9-]*)*\.?")
 

@@ -1,18 +1,18 @@
-"""What all feeds need to know of a target's kind: whether it is served and, if not, why."""
+"""What all feeds share: the connection, and whether a target's kind is served and, if not, why."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from waiter.base.fields import Json, text
 from waiter.engine.model import Subject
-from waiter.grants import LIST
-from waiter.kinds import BUILT_IN, BUILT_IN_GROUPS, CRD, Resource, TypeName, defined_by
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection, View
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Clue, Target
-from waiter.readiness.verdict import State, Verdict
-from waiter.values import Json, text
+from waiter.resources.grants import LIST
+from waiter.resources.types import BUILT_IN, BUILT_IN_GROUPS, CRD, Resource, TypeName, defined_by
+from waiter.rules.verdict import State, Verdict
 
 
 def subject_of(target: Target, resource: Resource | None = None) -> Subject:
@@ -34,7 +34,7 @@ def _missing(target: Target) -> TypeName:
 
 
 @dataclass(frozen=True)
-class Kinds:
+class Cluster:
     client: Client
     discovery: Discovery
     clues: Sequence[Clue] = ()

@@ -3,8 +3,8 @@
 import math
 import re
 
-from waiter.errors import InputError
-from waiter.values import show
+from waiter.base.errors import InputError
+from waiter.base.fields import show
 
 LONGEST = 365 * 24 * 3600
 _UNITS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}

@@ -3,8 +3,8 @@
 import re
 import threading
 
-from waiter.errors import InputError
-from waiter.values import Json, clip
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, clip
 
 _EXTENSIONS = """
 extensions:

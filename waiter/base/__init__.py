@@ -1,0 +1,1 @@
+"""What knows nothing of Kubernetes: errors, JSON fields, durations and parsing."""

@@ -1,0 +1,1 @@
+"""The judgement of an operator that we have never seen."""

@@ -1,0 +1,41 @@
+"""What a verdict depends on besides the object: what the user has said, and what is known of the kind."""
+
+from dataclasses import dataclass
+
+from waiter.readiness import builtin
+from waiter.resources.types import BUILT_IN_GROUPS, CRD, Columns
+from waiter.rules.checks import Check, Goal, HealthCheck
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """All that the user has said about how to judge."""
+
+    goal: Goal = Goal()  # noqa: RUF009 (immutable)
+    fail_on: tuple[Check, ...] = ()
+    health_checks: tuple[HealthCheck, ...] = ()
+    settle: float | None = None
+    ignore_generation: bool = False
+    use_catalogue: bool = True
+
+    def health_check(self, group: str, kind: str) -> HealthCheck | None:
+        fitting = [check for check in self.health_checks if check.group == group and check.kind in (kind, "")]
+        return max(fitting, key=lambda check: check.kind, default=None)
+
+    def has_rules(self, group: str, kind: str) -> bool:
+        return bool(self.goal.checks or self.fail_on or self.health_check(group, kind))
+
+    def needs_only_metadata(self, group: str, kind: str) -> bool:
+        if self.goal.is_only("create") or self.goal.is_only("delete"):
+            return not self.fail_on
+        has_own_rule = (group, kind) in builtin.RULES or group == CRD.group
+        return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """What is known of the object's kind."""
+
+    has_status_subresource: bool = True
+    can_have_status: bool = True
+    columns: Columns = ()

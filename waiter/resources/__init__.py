@@ -1,0 +1,1 @@
+"""Types of object, the built-in kinds, and the permissions to read them."""

@@ -1,0 +1,1 @@
+"""The language that users and the catalogue write, and the verdicts that it gives."""
