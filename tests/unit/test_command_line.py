@@ -78,7 +78,11 @@ def test_every_key_of_the_document_keeps_its_meaning():
     """)
     crd, named, selected, deleted, admitted = part.targets
     assert (part.timeout, part.stable_for, part.settle, len(part.health_checks)) == (1200, 5, float("inf"), 1)
-    assert (crd.needs_only_discovery, crd.needs.versions, crd.needs.fields) == (True, ("v1",), {"spec": {"b": {}}})
+    assert (crd.needs_only_discovery, crd.criteria.needs.versions, crd.criteria.needs.fields) == (
+        True,
+        ("v1",),
+        {"spec": {"b": {}}},
+    )
     assert (named.namespace, named.cluster_scoped, named.criteria.settle) == ("ns", True, 1)
     assert (selected.selector, selected.field_selector, selected.min_count) == ("a=b", "c=d", 2)
     assert (str(deleted.criteria.goal), deleted.crd_may_be_absent, admitted.admits["kind"]) == ("delete", True, "Pod")

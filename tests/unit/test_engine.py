@@ -6,7 +6,6 @@ import pytest
 
 from waiter.engine.ledger import Ledger, Problem, Step, Terms
 from waiter.engine.model import Change, End, Sighting, Subject
-from waiter.readiness.freshness import Judgement
 from waiter.rules.verdict import State, Verdict
 
 TICK = 0.125
@@ -34,7 +33,7 @@ class World:
     def write(self, feed, slot, ready):
         self.version += 1
         verdict = Verdict(State.READY if ready else State.PENDING, "as it is")
-        seen = self.objects[feed][slot] = Sighting(slot, Subject("v1", "Thing"), Judgement(verdict), str(self.version))
+        seen = self.objects[feed][slot] = Sighting(Subject("v1", "Thing"), verdict, slot, str(self.version))
         if self.alive[feed]:
             self.on_the_wire[feed].append(lambda: self.ledger.changed(feed, Change([seen]), self.now))
 
@@ -62,7 +61,7 @@ class World:
     def tick(self, speed):
         self.now += TICK
         self.all_ready_at[self.now] = all(
-            each.judgement.verdict.state is State.READY for slots in self.objects for each in slots.values()
+            each.verdict.state is State.READY for slots in self.objects for each in slots.values()
         )
         if self.unasked and self.random.random() < speed:
             feed = self.unasked.pop()

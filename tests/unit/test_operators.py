@@ -19,7 +19,7 @@ def test_verdicts(operator):
 
 def test_a_slow_operator_settles_for_longer_unless_the_user_says_otherwise():
     workspace = build({"runStatus": "applied"}, "Workspace", "app.terraform.io/v1alpha1", generation=2)
-    assert [judge(workspace, Criteria(settle=settle), Traits()).delay for settle in (None, 5)] == [60, 5]
+    assert [judge(workspace, Criteria(settle=settle), Traits()).timing.delay for settle in (None, 5)] == [60, 5]
 
 
 def test_every_entry_is_well_formed_names_its_source_and_has_a_case():

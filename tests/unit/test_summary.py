@@ -1,10 +1,10 @@
-from waiter.engine.model import End, Line, Outcome, Subject
+from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.report.summary import summaries
 from waiter.rules.verdict import State, Verdict
 
 
 def line(name, reason, state=State.PENDING):
-    return Line(Subject("v1", "Widget", "ns", name), Verdict(state, reason), 90)
+    return Sighting(Subject("v1", "Widget", "ns", name), Verdict(state, reason), lasted=90)
 
 
 def test_a_thousand_pending_objects_are_grouped_by_reason():

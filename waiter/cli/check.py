@@ -6,13 +6,13 @@ from waiter.base.errors import InputError, at
 from waiter.base.fields import text
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
-from waiter.engine.model import End, Line, Outcome, Subject
+from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import Session
 from waiter.plan.manifests import own_criteria
 from waiter.plan.model import shared_criteria
 from waiter.readiness.offline import Definitions
 from waiter.report.output import Reporter
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Rule, State, Verdict
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
@@ -24,7 +24,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     shared = shared_criteria(read_documents(options, session), flags)
     objects = read_manifests(options, session)
 
-    def judge_all() -> list[Line]:
+    def judge_all() -> list[Sighting]:
         definitions, lines = Definitions(objects), []
         for obj in objects:
             subject = Subject(
@@ -33,10 +33,10 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             with at(str(subject)):
                 own = own_criteria(obj)
             if own is None:
-                lines.append(Line(subject, Verdict(State.READY, "it opts out with waiter/skip", "user")))
+                lines.append(Sighting(subject, Verdict(State.READY, "it opts out with waiter/skip", Rule.USER)))
             else:
                 criteria = replace(shared, goal=own.goal or shared.goal, fail_on=own.fail_on or shared.fail_on)
-                lines.append(Line(subject, definitions.judge(obj, criteria)))
+                lines.append(Sighting(subject, definitions.judge(obj, criteria)))
         return lines
 
     lines = session.fetch(Subject("", "input"), judge_all, repeatable=False)

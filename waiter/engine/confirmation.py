@@ -13,31 +13,24 @@ from waiter.engine.model import Sighting
 CATCH_UP = 0.5
 """How long a watch may lag behind a fresh read before it counts as dead."""
 
-Mark = tuple[str, str] | None
-"""The version of a slot and what its status says, or None for a slot that is gone."""
-
-
-def mark_of(sighting: Sighting) -> Mark:
-    return sighting.version, sighting.judgement.verdict.state
-
 
 class Confirmation:
-    def __init__(self, number: int, marks: list[Mapping[Hashable, Mark]]) -> None:
+    def __init__(self, number: int, identities: list[Mapping[Hashable, Hashable]]) -> None:
         self.number = number
-        self._slots = [list(each) for each in marks]
-        self._shown = [set(each.items()) for each in marks]
-        self._unread = set(range(len(marks)))
-        self._owed: dict[int, tuple[float, set[tuple[Hashable, Mark]]]] = {}
+        self._slots = [list(each) for each in identities]
+        self._shown = [set(each.items()) for each in identities]
+        self._unread = set(range(len(identities)))
+        self._owed: dict[int, tuple[float, set[tuple[Hashable, Hashable]]]] = {}
 
-    def shown(self, feed: int, slot: Hashable, mark: Mark) -> None:
-        self._shown[feed].add((slot, mark))
+    def shown(self, feed: int, slot: Hashable, identity: Hashable) -> None:
+        self._shown[feed].add((slot, identity))
         if feed in self._owed:
-            self._owed[feed][1].discard((slot, mark))
+            self._owed[feed][1].discard((slot, identity))
             if not self._owed[feed][1]:
                 del self._owed[feed]
 
     def read(self, feed: int, seen: Iterable[Sighting], now: float) -> None:
-        fresh: dict[Hashable, Mark] = dict.fromkeys(self._slots[feed]) | {each.slot: mark_of(each) for each in seen}
+        fresh: dict[Hashable, Hashable] = dict.fromkeys(self._slots[feed]) | {each.slot: each.identity for each in seen}
         self._unread.discard(feed)
         if owed := fresh.items() - self._shown[feed]:
             self._owed[feed] = now + CATCH_UP, owed

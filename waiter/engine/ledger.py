@@ -9,8 +9,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration
-from waiter.engine.confirmation import Confirmation, Mark, mark_of
-from waiter.engine.model import Change, End, Feed, Line, Sighting, Subject
+from waiter.engine.confirmation import Confirmation
+from waiter.engine.model import Change, End, Feed, Sighting, Subject
 from waiter.readiness.freshness import History, believe
 from waiter.rules.verdict import State, Verdict
 
@@ -45,7 +45,7 @@ class Terms:
 class _Entry:
     subject: Subject
     verdict: Verdict
-    mark: Mark
+    identity: Hashable
     history: History
     since: float
 
@@ -70,7 +70,7 @@ class Ledger:
         self._failed_since = math.inf
         self._just_read = self._refused = False
         self.confirmation: Confirmation | None = None
-        self.news: list[Line] = []
+        self.news: list[Sighting] = []
         """Changes of verdict, for the caller to take."""
         self.to_restart: list[int] = []
         """Feeds whose watch is dead, for the caller to take."""
@@ -78,10 +78,12 @@ class Ledger:
     def read(self, feed: int, seen: Sequence[Sighting], now: float) -> None:
         state = self._feeds[feed]
         before, state.entries = state.entries, state.entries or {}
-        marks = {each.slot: mark_of(each) for each in seen}
-        if before is not None and marks != {slot: entry.mark for slot, entry in before.items()}:
+        identities = {each.slot: each.identity for each in seen}
+        if before is not None and identities != {slot: entry.identity for slot, entry in before.items()}:
             self._break()  # it changed unseen, so it may have been unready in between
-        self.changed(feed, Change(seen, [slot for slot in state.entries if slot not in marks]), now, watching=False)
+        self.changed(
+            feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now, watching=False
+        )
         state.problems = {step: kept for step, kept in state.problems.items() if step is Step.WATCH and kept[0].refused}
         self._unheard.discard(feed)
         self._blind.discard(feed)
@@ -139,8 +141,10 @@ class Ledger:
 
     def _confirm(self, now: float) -> End | None:
         if self.confirmation is None:
-            marks = [{slot: entry.mark for slot, entry in (each.entries or {}).items()} for each in self._feeds]
-            self.confirmation = Confirmation(next(self._numbers), list(marks))
+            identities = [
+                {slot: entry.identity for slot, entry in (each.entries or {}).items()} for each in self._feeds
+            ]
+            self.confirmation = Confirmation(next(self._numbers), list(identities))
         if self.confirmation.complete:
             return End.READY
         for feed in self.confirmation.lagging(now):
@@ -173,20 +177,20 @@ class Ledger:
         self._ready_since = self.confirmation = None
 
     def _record(self, feed: int, entries: dict[Hashable, _Entry], sighting: Sighting, now: float) -> None:
-        old, judgement = entries.get(sighting.slot), sighting.judgement
+        old, timing = entries.get(sighting.slot), sighting.verdict.timing
         same = old is not None and old.subject.uid == sighting.subject.uid
-        history = History.after(old.history if old and same else None, judgement, now)
-        verdict, later = believe(judgement, history.status_came_last)
-        due = history.since + judgement.delay
-        if later and judgement.began is not None and self._terms.timeout <= judgement.delay:
-            due = min(due, judgement.began - self._terms.clock_offset + judgement.delay)
+        history = History.after(old.history if old and same else None, timing, now)
+        verdict, later = believe(sighting.verdict, history.status_came_last)
+        due = history.since + timing.delay
+        if later and timing.began is not None and self._terms.timeout <= timing.delay:
+            due = min(due, timing.began - self._terms.clock_offset + timing.delay)
         if later and due <= now:
             verdict, later = later, None
-        entry = entries[sighting.slot] = _Entry(sighting.subject, verdict, mark_of(sighting), history, now)
+        entry = entries[sighting.slot] = _Entry(sighting.subject, verdict, sighting.identity, history, now)
         if old and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
             entry.since = old.since
         else:
-            self.news.append(Line(entry.subject, verdict))
+            self.news.append(Sighting(entry.subject, verdict))
         if later:
             heapq.heappush(self._timers, (due, next(self._numbers), feed, sighting.slot, entry, later))
         self._file(feed, sighting.slot, entry)
@@ -198,7 +202,7 @@ class Ledger:
             (self._failed if entry.verdict.state is State.FAILED else self._pending).add((feed, slot))
             self._break()
         elif self.confirmation:
-            self.confirmation.shown(feed, slot, entry.mark if entry else None)
+            self.confirmation.shown(feed, slot, entry.identity if entry else None)
 
     def _run_timers(self, now: float) -> None:
         while self._timers and self._timers[0][0] <= now:
@@ -206,17 +210,18 @@ class Ledger:
             # A blind feed gets its timers back with its next reading.
             if feed not in self._blind and (self._feeds[feed].entries or {}).get(slot) is entry:
                 entry.verdict, entry.since, self._just_read = verdict, now, False
-                self.news.append(Line(entry.subject, verdict))
+                self.news.append(Sighting(entry.subject, verdict))
                 self._file(feed, slot, entry)
 
-    def lines(self, now: float, end: End | None, waiting_for: str, sources: Sequence[Feed]) -> Iterator[Line]:
+    def lines(self, now: float, end: End | None, waiting_for: str, sources: Sequence[Feed]) -> Iterator[Sighting]:
         """The state of every target. Unless the wait ended well, nothing that is in doubt is called ready."""
         for feed, source in zip(self._feeds, sources, strict=True):
             problem, since = max(feed.problems.values(), key=lambda each: each[0].refused, default=(None, self._began))
             if feed.entries is None:
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
                 yield from (
-                    Line(each, Verdict(State.PENDING, reason, hint=hint), now - since) for each in source.subjects
+                    Sighting(each, Verdict(State.PENDING, reason, hint=hint), lasted=now - since)
+                    for each in source.subjects
                 )
             for entry in (feed.entries or {}).values():
                 verdict, began = entry.verdict, entry.since
@@ -227,7 +232,7 @@ class Ledger:
                 elif in_doubt and self._ready_since is not None:
                     reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
                     verdict = replace(verdict, state=State.PENDING, reason=reason)
-                yield Line(entry.subject, verdict, now - began)
+                yield Sighting(entry.subject, verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
         if self.confirmation or self._ready_since is None:

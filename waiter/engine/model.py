@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from waiter.readiness.freshness import Judgement
 from waiter.rules.verdict import State, Verdict
 
 
@@ -28,12 +27,21 @@ class Subject(NamedTuple):
 
 
 class Sighting(NamedTuple):
-    slot: Hashable
-    """Its place in the feed. A later sighting in the same slot replaces it."""
+    """A subject with its verdict: what a feed sends, the ledger keeps and a report shows."""
+
     subject: Subject
-    judgement: Judgement
+    verdict: Verdict
+    slot: Hashable = 0
+    """Its place in the feed. A later sighting in the same slot replaces it."""
     version: str = ""
     """Differs whenever the object does."""
+    lasted: float | None = None
+    events: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two sightings of a slot only if they saw the same."""
+        return self.version, self.verdict.state
 
 
 class Change(NamedTuple):
@@ -58,11 +66,6 @@ class Feed(Protocol):
         """Read the state, using no answer asked for before the monotonic time `since`. May run in several threads."""
 
 
-def plain(subject: Subject, verdict: Verdict, slot: Hashable = 0) -> Sighting:
-    """A sighting of something that has no generations and no versions."""
-    return Sighting(slot, subject, Judgement(verdict))
-
-
 class End(Enum):
     READY = auto()
     NOT_READY = auto()
@@ -71,19 +74,10 @@ class End(Enum):
     SIGNALLED = auto()
 
 
-class Line(NamedTuple):
-    """One entry of a report."""
-
-    subject: Subject
-    verdict: Verdict
-    lasted: float | None = None
-    events: tuple[str, ...] = ()
-
-
 @dataclass(frozen=True)
 class Outcome:
     end: End
-    lines: list[Line]
+    lines: list[Sighting]
     elapsed: float = 0.0
     signal: int = 0
 

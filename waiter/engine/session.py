@@ -16,7 +16,7 @@ from typing import Generic, Protocol, TypeVar
 
 from waiter.base.errors import InputError
 from waiter.engine.ledger import Ledger, Problem, Step, Terms
-from waiter.engine.model import End, Feed, Line, Outcome, Reading, Subject, plain
+from waiter.engine.model import End, Feed, Outcome, Reading, Sighting, Subject
 from waiter.kube.errors import ApiError
 from waiter.kube.retry import Pauses
 from waiter.rules.verdict import State, Verdict
@@ -36,9 +36,9 @@ SHARED_FOR = 0.25
 
 
 class Observer(Protocol):
-    def changed(self, lines: list[Line]) -> None: ...
+    def changed(self, lines: list[Sighting]) -> None: ...
     def troubled(self, subjects: Sequence[Subject], message: str) -> None: ...
-    def progress(self, lines: list[Line], left: float) -> None: ...
+    def progress(self, lines: list[Sighting], left: float) -> None: ...
 
 
 class UnfinishedError(Exception):
@@ -86,7 +86,7 @@ class _Fetch(Generic[T]):
             if self.found
             else Verdict(State.PENDING, "it does not exist yet", hint=self.hint)
         )
-        return Reading([plain(self.subject, verdict)])
+        return Reading([Sighting(self.subject, verdict)])
 
 
 class _Run:
@@ -142,7 +142,7 @@ class _Run:
         finally:
             self._over = True
 
-    def _lines(self, now: float, end: End | None) -> list[Line]:
+    def _lines(self, now: float, end: End | None) -> list[Sighting]:
         return list(self._ledger.lines(now, end, self._session.waiting_for(), self._feeds))
 
     def _tell_news(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from waiter.base.errors import InputError
 from waiter.base.fields import text
-from waiter.engine.model import Reading, plain
+from waiter.engine.model import Reading, Sighting
 from waiter.feeds.cluster import Cluster, subject_of
 from waiter.feeds.objects import with_hint
 from waiter.kube.client import path_of
@@ -13,7 +13,7 @@ from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
 from waiter.resources.grants import CREATE, Grant
 from waiter.resources.types import Resource
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Rule, State, Verdict
 
 _PATIENCE = 35.0  # a webhook may take 30 s to time out, and the server's words about it are worth having
 _EXPECTED = "a dry-run create is accepted"
@@ -31,7 +31,7 @@ class AdmitsFeed:
         verdict = self._try(resource) if resource else self._cluster.not_served(replace(self._target, type=kind))
         return Reading(
             [
-                plain(
+                Sighting(
                     subject_of(self._target, resource) if resource else self.subjects[0],
                     with_hint(verdict, self._target.hint),
                 )
@@ -54,12 +54,12 @@ class AdmitsFeed:
             )
         except ApiError as error:
             if error.reason == "AlreadyExists":
-                return Verdict(State.READY, "a dry-run create got past admission, and the object exists", "admits")
+                return Verdict(State.READY, "a dry-run create got past admission, and the object exists", Rule.ADMITS)
             # Admission's own refusals can be 403 too, and those are not for want of a permission.
             by_rbac = re.search(r'User ".*" cannot create resource', str(error))
             if not error.status or error.retry_after or error.status == 401 or by_rbac:
                 raise
-            return Verdict(State.PENDING, f"a dry-run create is not accepted: {error}", "admits", expected=_EXPECTED)
+            return Verdict(State.PENDING, f"a dry-run create is not accepted: {error}", Rule.ADMITS, expected=_EXPECTED)
         if made.get("kind") != resource.kind:
             raise ApiError("the answer is not the object that was sent")
-        return Verdict(State.READY, _EXPECTED, "admits")
+        return Verdict(State.READY, _EXPECTED, Rule.ADMITS)

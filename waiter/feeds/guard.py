@@ -5,12 +5,12 @@ from collections.abc import Collection
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
-from waiter.engine.model import Reading, Subject, plain
+from waiter.engine.model import Reading, Sighting, Subject
 from waiter.feeds.records import ELSEWHERE, Records
 from waiter.kube.client import as_kind
 from waiter.plan.release import Record, record_name
 from waiter.resources.types import CRD, is_crd
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Field, Rule, State, Verdict
 
 POLICY = "helm.sh/resource-policy"
 
@@ -38,25 +38,28 @@ class GuardFeed:
             dropped = [name for name in _crds(self._open(previous)) if name not in coming] if previous else []
         except InputError as error:
             reason = f"cannot tell whether this upgrade deletes a CRD: {error}"
-            return Reading([plain(self.subjects[0], Verdict(State.FAILED, reason, "guard", hint=ELSEWHERE))])
+            return Reading([Sighting(self.subjects[0], Verdict(State.FAILED, reason, Rule.GUARD, hint=ELSEWHERE))])
         if not dropped:
-            return Reading([plain(self.subjects[0], Verdict(State.READY, "no CRD leaves the release", "guard"))])
+            return Reading([Sighting(self.subjects[0], Verdict(State.READY, "no CRD leaves the release", Rule.GUARD))])
         excuses = {name: self._excuse(name) for name in dropped}
         doomed = shlex.join(name for name, excuse in excuses.items() if not excuse)
         refusal = Verdict(
             State.FAILED,
             "this upgrade would delete it and every object of its kind: "
             f"it is in revision {previous}, and not in {self._revision}",
-            "guard",
-            f"metadata.annotations[{POLICY}]",
+            Rule.GUARD,
+            (Field(f"metadata.annotations[{POLICY}]"),),
             hint="to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, upgrade again after: "
             f"kubectl annotate crd {doomed} {POLICY}=keep --overwrite",
         )
         verdicts = {
-            name: Verdict(State.READY, excuse, "guard") if excuse else refusal for name, excuse in excuses.items()
+            name: Verdict(State.READY, excuse, Rule.GUARD) if excuse else refusal for name, excuse in excuses.items()
         }
         return Reading(
-            [plain(Subject(CRD.api_version, CRD.kind, "", name), verdict, name) for name, verdict in verdicts.items()]
+            [
+                Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict, name)
+                for name, verdict in verdicts.items()
+            ]
         )
 
     def _open(self, revision: int) -> Record:

@@ -7,19 +7,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from waiter.base.errors import InputError
-from waiter.base.fields import Json, text
-from waiter.engine.model import Change, Reading, Sighting, Subject, plain
+from waiter.base.fields import text
+from waiter.engine.model import Change, Reading, Sighting, Subject
 from waiter.feeds.cluster import Cluster, subject_of
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target, watched_name
-from waiter.readiness import crd
 from waiter.readiness.criteria import Traits
-from waiter.readiness.freshness import Judgement
-from waiter.readiness.precedence import NO_STATUS, judge
+from waiter.readiness.precedence import judge
 from waiter.readiness.schema import can_have_status
 from waiter.resources.types import BUILT_IN_GROUPS, Resource, TypeName
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Gap, Rule, State, Verdict
 
 
 def with_hint(verdict: Verdict, hint: str) -> Verdict:
@@ -65,11 +63,11 @@ class ObjectFeed:
                 State.PENDING, f"the kind {kind} is not served, but its objects may still exist", expected="delete"
             )
             if undefined:
-                gone = Verdict(State.READY, f"no CRD defines {kind}, so it has no objects", "user")
+                gone = Verdict(State.READY, f"no CRD defines {kind}, so it has no objects", Rule.USER)
         seen = []
         for index, (target, subject) in enumerate(zip(self._targets, self.subjects, strict=True)):
             verdict = gone if target.criteria.goal.is_only("delete") else missing
-            seen.append(plain(subject, with_hint(verdict, target.hint), (index, "", target.name)))
+            seen.append(Sighting(subject, with_hint(verdict, target.hint), (index, "", target.name)))
         return Reading(seen)
 
 
@@ -87,7 +85,7 @@ class _Pass:
         self._must_poll = False
         """Set when a verdict depends on something that no watch reports."""
         view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
-        if all(each.criteria.needs_only_metadata(resource.group, resource.kind) and not each.needs for each in targets):
+        if all(each.criteria.needs_only_metadata(resource.group, resource.kind) for each in targets):
             view = View.METADATA
         first = targets[0]
         namespace = "" if first.all_namespaces else first.namespace
@@ -148,27 +146,19 @@ class _Pass:
             self._members.add((namespace, name))
         return [
             Sighting(
-                (index, namespace if self._selects else "", name),
                 subject,
                 self._judge(self._targets[index], item),
+                (index, namespace if self._selects else "", name),
                 version,
             )
             for index in self._by_name.get("" if self._selects else name, ())
         ]
 
-    def _judge(self, target: Target, item: Item) -> Judgement:
-        traits = Traits(self._resource.has_status_subresource, columns=item.columns)
-        judgement = judge(item.obj, target.criteria, traits)
-        # The schema is large, so it is fetched only when a verdict hangs on it.
-        if judgement.verdict.reason == NO_STATUS and not self._status_is_possible():
-            judgement = judge(item.obj, target.criteria, replace(traits, can_have_status=False))
-        verdict = judgement.verdict
-        if target.is_crd:
-            self._must_poll |= bool(judgement.delay)
-            if verdict.state is State.READY:
-                verdict = crd.unmet_needs(item.obj, target.needs) or self._undiscovered(target, item.obj) or verdict
-        verdict = with_hint(verdict, target.hint)
-        return judgement if verdict is judgement.verdict else replace(judgement, verdict=verdict)
+    def _judge(self, target: Target, item: Item) -> Verdict:
+        traits = Traits(self._resource.has_status_subresource, item.columns, self._status_is_possible, self._discovered)
+        verdict = judge(item.obj, target.criteria, traits)
+        self._must_poll |= verdict.gap is Gap.DISCOVERY or (target.is_crd and bool(verdict.timing.delay))
+        return with_hint(verdict, target.hint)
 
     def _status_is_possible(self) -> bool:
         if self._can_have_status is None:
@@ -184,15 +174,8 @@ class _Pass:
                     self._can_have_status = schema is None or can_have_status(schema)
         return self._can_have_status
 
-    def _undiscovered(self, target: Target, obj: Json) -> Verdict | None:
-        if target.criteria.goal and "served" not in target.criteria.goal.keywords:
-            return None
-        listed = {each.version for each in self._cluster.discovery.served(text(obj, "metadata", "name"), self._since)}
-        if not (lacking := [version for version in crd.served_versions(obj) if version not in listed]):
-            return None
-        self._must_poll = True
-        reason = f"Established is True, but discovery does not serve {', '.join(lacking)} yet"
-        return Verdict(State.PENDING, reason, "builtin", "spec.versions", "served by discovery")
+    def _discovered(self, crd_name: str) -> set[str]:
+        return {each.version for each in self._cluster.discovery.served(crd_name, self._since)}
 
     def _absent(self, index: int) -> Sighting:
         target = self._targets[index]
@@ -200,10 +183,10 @@ class _Pass:
             State.PENDING, "it does not exist yet", expected=str(target.criteria.goal) or "it exists and is ready"
         )
         if target.criteria.goal.is_only("delete"):
-            verdict = Verdict(State.READY, "it is gone", "user")
+            verdict = Verdict(State.READY, "it is gone", Rule.USER)
         elif target.is_crd:
             verdict = with_hint(verdict, self._cluster.why_missing(target))
-        return plain(subject_of(target, self._resource), with_hint(verdict, target.hint), (index, "", target.name))
+        return Sighting(subject_of(target, self._resource), with_hint(verdict, target.hint), (index, "", target.name))
 
     def _shortfalls(self) -> Change:
         """A selection has an entry of its own while it is too small or empty."""
@@ -213,10 +196,10 @@ class _Pass:
             if count and count >= least:
                 gone.append((index, "", ""))
                 continue
-            verdict = Verdict(State.READY, "no object matches", "user")
+            verdict = Verdict(State.READY, "no object matches", Rule.USER)
             if count < least:
                 reason = f"{count} of the {least} objects that must match {'do' if count != 1 else 'does'}"
                 reason = reason if count else "no object matches yet"
                 verdict = Verdict(State.PENDING, reason, expected=f"at least {least} matching", hint=target.hint)
-            seen.append(plain(subject_of(target, self._resource), verdict, (index, "", "")))
+            seen.append(Sighting(subject_of(target, self._resource), verdict, (index, "", "")))
         return Change(seen, gone)

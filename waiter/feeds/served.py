@@ -1,7 +1,6 @@
 """CRDs judged from discovery alone, which needs no permission."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from waiter.engine.model import Reading, Sighting
 from waiter.feeds.cluster import Cluster, subject_of
@@ -9,10 +8,9 @@ from waiter.feeds.objects import with_hint
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.freshness import Judgement
 from waiter.readiness.precedence import judge
 from waiter.resources.types import CRD
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Rule, State, Verdict
 
 
 class ServedFeed:
@@ -22,26 +20,24 @@ class ServedFeed:
         self.subjects = [subject_of(target) for target in targets]
 
     def read(self, since: float) -> Reading:
-        seen = []
-        for index, target in enumerate(self._targets):
-            judgement = self._judge(target, since)
-            judgement = replace(judgement, verdict=with_hint(judgement.verdict, target.hint))
-            seen.append(Sighting(index, self.subjects[index], judgement))
-        return Reading(seen)
+        verdicts = (with_hint(self._judge(target, since), target.hint) for target in self._targets)
+        return Reading([Sighting(self.subjects[index], verdict, index) for index, verdict in enumerate(verdicts)])
 
-    def _judge(self, target: Target, since: float) -> Judgement:
+    def _judge(self, target: Target, since: float) -> Verdict:
         served = {each.version: each for each in self._cluster.discovery.served(target.name, since)}
         if not served:
-            return self._ask_the_crd(target) or Judgement(self._cluster.not_served(target))
-        unmet = target.needs.unmet(list(served), lambda version: self._cluster.discovery.schema(served[version], since))
-        return Judgement(unmet or Verdict(State.READY, f"discovery serves it in {', '.join(served)}", "builtin"))
+            return self._ask_the_crd(target) or self._cluster.not_served(target)
+        unmet = target.criteria.needs.unmet(
+            list(served), lambda version: self._cluster.discovery.schema(served[version], since)
+        )
+        return unmet or Verdict(State.READY, f"discovery serves it in {', '.join(served)}", Rule.BUILTIN)
 
-    def _ask_the_crd(self, target: Target) -> Judgement | None:
+    def _ask_the_crd(self, target: Target) -> Verdict | None:
         """Where it may be read, the CRD says why it is not served."""
         try:
             found = self._cluster.client.find(CRD, "", target.name) if self._may_read_crds else None
         except ApiError as error:
             self._may_read_crds = error.status != 403
             return None
-        judgement = judge(found, Criteria(), Traits()) if found else None
-        return judgement if judgement and judgement.verdict.state is not State.READY else None
+        verdict = judge(found, Criteria(), Traits()) if found else None
+        return verdict if verdict and verdict.state is not State.READY else None

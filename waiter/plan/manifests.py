@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -93,8 +94,7 @@ def target_for(obj: Json) -> Target | None:
             TypeName.of(obj),
             name,
             text(obj, "metadata", "namespace"),
-            criteria=criteria,
-            needs=Needs(tuple(served_versions(obj))) if is_crd(obj) else Needs(),
+            criteria=replace(criteria, needs=Needs(tuple(served_versions(obj)))) if is_crd(obj) else criteria,
             written_as=(obj["apiVersion"], obj["kind"]),
         )
 

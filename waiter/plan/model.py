@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, show
-from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.types import CRD, Resource, TypeName
 from waiter.rules.checks import Check, Goal, HealthCheck
@@ -41,7 +40,6 @@ class Target:
     field_selector: str = ""
     min_count: int = 1
     criteria: Criteria = field(default_factory=Criteria)
-    needs: Needs = field(default_factory=Needs)
     admits: Json | None = None
     hint: str = ""
     """Shown while the target is not ready."""
@@ -66,7 +64,7 @@ class Target:
                 )
         if not self.is_crd and "served" in self.criteria.goal.keywords:
             raise InputError(f"served is only for CRDs, and {self.type} is not one")
-        if self.needs and not self.is_crd:
+        if self.criteria.needs and not self.is_crd:
             raise InputError(f"versions and fields are only for CRDs, and {self.type} is not one")
 
     @property
@@ -147,6 +145,7 @@ class Plan:
                     shared,
                     goal=goal,
                     fail_on=fail_on,
+                    needs=own.needs,
                     settle=_first([flags.settle, own.settle, shared.settle]),
                     ignore_generation=shared.ignore_generation or own.ignore_generation,
                 )

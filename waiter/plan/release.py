@@ -95,7 +95,7 @@ def _of_release(target: Target, namespace: str, file: str) -> Target:
     if target.is_crd:
         # Discovery can answer for a CRD, so a release needs no cluster-wide permission for its own.
         criteria = replace(target.criteria, goal=target.criteria.goal or Goal.parse(["served"]))
-        target = replace(target, criteria=criteria, needs=Needs() if file else target.needs)
+        target = replace(target, criteria=replace(criteria, needs=Needs()) if file else criteria)
     elsewhere = target.namespace not in ("", namespace)
     setting = "add {resource} to waiter.release.resources, or its group to waiter.release.apiGroups"
     if elsewhere:

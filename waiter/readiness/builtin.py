@@ -4,42 +4,40 @@ from collections.abc import Callable
 
 from waiter.base.fields import Json, dig, integer, mappings, show, text
 from waiter.rules import status
-from waiter.rules.verdict import EXISTENCE, State, Verdict
+from waiter.rules.verdict import Condition, Field, Rule, State, Verdict
 
-Rule = Callable[[Json], Verdict]
-
-
-def _verdict(state: State, reason: str, field: str, expected: str) -> Verdict:
-    return Verdict(state, reason, "builtin", field, expected)
+Judge = Callable[[Json], Verdict]
 
 
-def _ready_if(holds: object, reason: str, field: str, expected: str) -> Verdict:
-    return _verdict(State.READY if holds else State.PENDING, reason, field, expected)
+def _verdict(state: State, reason: str, read: Field | Condition, expected: str) -> Verdict:
+    return Verdict(state, reason, Rule.BUILTIN, (read,), expected)
+
+
+def _ready_if(holds: object, reason: str, read: Field | Condition, expected: str) -> Verdict:
+    return _verdict(State.READY if holds else State.PENDING, reason, read, expected)
 
 
 def exists(obj: Json) -> Verdict:
-    return Verdict(State.READY, "it exists, and its kind has no readiness to wait for", "builtin", EXISTENCE)
+    return Verdict.by_existence("it exists, and its kind has no readiness to wait for", Rule.BUILTIN)
 
 
-def _condition(name: str) -> Rule:
+def _condition(name: str) -> Judge:
     def rule(obj: Json) -> Verdict:
         condition = status.find_condition(obj, name)
         reason = status.describe_condition(condition) if condition else f"there is no {name} condition yet"
-        return _ready_if(
-            status.condition_value(condition) == "true", reason, f"status.conditions[{name}]", f"{name}=True"
-        )
+        return _ready_if(status.condition_value(condition) == "true", reason, Condition(name), f"{name}=True")
 
     return rule
 
 
-def _phase(*ready: str, failed: str = "") -> Rule:
+def _phase(*ready: str, failed: str = "") -> Judge:
     def rule(obj: Json) -> Verdict:
         phase = text(obj, "status", "phase")
         state = State.READY if phase in ready else State.FAILED if phase and phase == failed else State.PENDING
         reason = status.with_message(
             f"status.phase is {phase or 'not set'}", status.controller_message(obj.get("status"))
         )
-        return _verdict(state, reason, "status.phase", f"phase {' or '.join(ready)}")
+        return _verdict(state, reason, Field("status.phase"), f"phase {' or '.join(ready)}")
 
     return rule
 
@@ -48,7 +46,7 @@ def _counts(obj: Json, want: int, *fields: str, surplus: str = "") -> Verdict:
     """Ready once each of the fields has reached `want`, and the `surplus` field is not above it."""
     expected = f"{want} in {' and '.join(fields)}"
     if not integer(obj, "status", "observedGeneration") and integer(obj, "metadata", "generation"):
-        return _ready_if(False, "its controller has not seen it yet", "status.observedGeneration", expected)
+        return _ready_if(False, "its controller has not seen it yet", Field("status.observedGeneration"), expected)
     for field in (*fields, surplus):
         have = integer(obj, "status", field) or 0
         if field and (have > want if field == surplus else have < want):
@@ -58,8 +56,8 @@ def _counts(obj: Json, want: int, *fields: str, surplus: str = "") -> Verdict:
                 if (status.condition_value(condition) == "true") == (condition.get("type") == "ReplicaFailure")
             ]
             reason = "; ".join([f"status.{field} is {have}, not {want}", *complaints])
-            return _ready_if(False, reason, f"status.{field}", expected)
-    return _ready_if(True, f"status.{fields[-1]} is {want} of {want}", f"status.{fields[-1]}", expected)
+            return _ready_if(False, reason, Field(f"status.{field}"), expected)
+    return _ready_if(True, f"status.{fields[-1]} is {want} of {want}", Field(f"status.{fields[-1]}"), expected)
 
 
 def _replicas(obj: Json) -> int:
@@ -95,13 +93,9 @@ def _daemon_set(obj: Json) -> Verdict:
 def _job(obj: Json) -> Verdict:
     for name, state in (("Failed", State.FAILED), ("Complete", State.READY), ("Suspended", State.PENDING)):
         if (condition := status.find_condition(obj, name)) and status.condition_value(condition) == "true":
-            return _verdict(
-                state, status.describe_condition(condition), status.condition_field(condition), "Complete=True"
-            )
+            return _verdict(state, status.describe_condition(condition), Condition(name), "Complete=True")
     pods = ", ".join(f"{integer(obj, 'status', key) or 0} {key}" for key in ("active", "succeeded", "failed"))
-    return _ready_if(
-        False, f"there is no Complete condition yet; pods: {pods}", "status.conditions[Complete]", "Complete=True"
-    )
+    return _ready_if(False, f"there is no Complete condition yet; pods: {pods}", Condition("Complete"), "Complete=True")
 
 
 def _pod(obj: Json) -> Verdict:
@@ -117,20 +111,20 @@ def _pod(obj: Json) -> Verdict:
         if waiting := dig(container, "state", "waiting"):
             said = f"container {text(container, 'name')} is waiting ({text(waiting, 'reason')})"
             details.append(status.with_message(said, text(waiting, "message")))
-    return _ready_if(False, "; ".join(details), verdict.field, verdict.expected)
+    return _ready_if(False, "; ".join(details), verdict.evidence[0], verdict.expected)
 
 
 def _has_address(obj: Json) -> Verdict:
     field, addresses = "status.loadBalancer.ingress", mappings(obj, "status", "loadBalancer", "ingress")
     reason = f"{field} is {show(addresses)}" if addresses else f"{field} is empty: no address has been assigned"
-    return _ready_if(addresses, reason, field, "an address")
+    return _ready_if(addresses, reason, Field(field), "an address")
 
 
 def _service(obj: Json) -> Verdict:
     return _has_address(obj) if text(obj, "spec", "type") == "LoadBalancer" else exists(obj)
 
 
-RULES: dict[tuple[str, str], Rule] = {
+RULES: dict[tuple[str, str], Judge] = {
     ("", "Namespace"): _phase("Active"),
     ("", "Node"): _condition("Ready"),
     ("", "PersistentVolume"): _phase("Bound", "Available"),
@@ -147,14 +141,14 @@ RULES: dict[tuple[str, str], Rule] = {
     ("certificates.k8s.io", "CertificateSigningRequest"): lambda obj: _ready_if(
         issued := text(obj, "status", "certificate"),
         f"status.certificate is {'set' if issued else 'not set'}",
-        "status.certificate",
+        Field("status.certificate"),
         "a certificate",
     ),
     ("networking.k8s.io", "Ingress"): _has_address,
     ("storage.k8s.io", "VolumeAttachment"): lambda obj: _ready_if(
         attached := dig(obj, "status", "attached") is True,
         f"status.attached is {show(attached)}",
-        "status.attached",
+        Field("status.attached"),
         "attached",
     ),
 }

@@ -11,7 +11,7 @@ from waiter.base.parsing import parse
 from waiter.readiness.conventions import weighing
 from waiter.readiness.freshness import DEFAULT_SETTLE
 from waiter.rules.checks import Check, all_hold, failure, parse_check
-from waiter.rules.verdict import EXISTENCE, State, Verdict
+from waiter.rules.verdict import Rule, State, Verdict
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ class Entry:
 
     def judge(self, obj: Json) -> Verdict | None:
         """None leaves the object to the conventions."""
-        if bad := failure(self.checks["failOn"], obj, "catalogue"):
+        if bad := failure(self.checks["failOn"], obj, Rule.CATALOGUE):
             return bad
         if self.needs_no_status:
-            exists = Verdict(State.READY, "it exists, and its operator reports no readiness", "catalogue", EXISTENCE)
+            exists = Verdict.by_existence("it exists, and its operator reports no readiness", Rule.CATALOGUE)
             return weighing.trouble(obj) or exists
         if not self.checks["for"]:
             return None
         finding = all_hold(self.checks["for"], obj)
         expected = self.written.get("expected") or " and ".join(self.written["for"])
-        return finding.verdict(State.READY if finding.holds else State.PENDING, "catalogue", expected)
+        return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.CATALOGUE, expected)
 
 
 @cache

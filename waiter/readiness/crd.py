@@ -1,16 +1,17 @@
 """When a CustomResourceDefinition can be used."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 
-from waiter.base.fields import Json, listing, mapping
+from waiter.base.fields import Json, listing, mapping, timestamp
 from waiter.readiness.schema import missing_fields
 from waiter.resources.types import defined_by
 from waiter.rules import status
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Timing, Verdict
 
 CONFLICT_GRACE = 15.0
 """How long a name conflict may last, since the rival CRD may be on its way out."""
+_VERSIONS = (Field("spec.versions"),)
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,13 @@ class Needs:
             if not wanted or version not in served:
                 continue
             if (schema := schema_of(version)) is None:
-                return Verdict(State.PENDING, f"the server has not published the schema of {version} yet", "builtin")
+                return Verdict(State.PENDING, f"the server has not published the schema of {version} yet", Rule.BUILTIN)
             if lacking := list(missing_fields(schema, wanted)):
                 problems.append(f"the schema of {version} lacks {listing(lacking, 20)}")
         if not problems:
             return None
         reason = f"the live CRD is outdated: {'; '.join(problems)}"
-        return Verdict(State.PENDING, reason, "builtin", "spec.versions", "the versions and fields that are required")
+        return Verdict(State.PENDING, reason, Rule.BUILTIN, _VERSIONS, "the versions and fields that are required")
 
 
 def served_versions(crd: Json) -> list[str]:
@@ -56,7 +57,7 @@ def unmet_needs(crd: Json, needs: Needs) -> Verdict | None:
 
 
 def judge(crd: Json) -> Verdict:
-    """All that the object can tell. Whether discovery serves the kind is for the caller to add."""
+    """All that the object can tell. Whether discovery serves the kind is asked apart."""
     established, names = (status.find_condition(crd, name) for name in ("Established", "NamesAccepted"))
     conflict = status.describe_condition(names) if names and status.condition_value(names) == "false" else ""
     state, name = State.PENDING, "Established"
@@ -69,4 +70,15 @@ def judge(crd: Json) -> Verdict:
     else:
         state = State.READY
         reason += f"; warning: {conflict}" if conflict else ""
-    return Verdict(state, reason, "builtin", f"status.conditions[{name}]", "Established, and served by discovery")
+    verdict = Verdict(state, reason, Rule.BUILTIN, (Condition(name),), "Established, and served by discovery")
+    if state is State.FAILED:
+        return replace(verdict, timing=Timing(1, delay=CONFLICT_GRACE, began=timestamp(names, "lastTransitionTime")))
+    return verdict
+
+
+def undiscovered(crd: Json, listed: Collection[str]) -> Verdict | None:
+    """`listed` is the versions that discovery serves."""
+    if not (lacking := [version for version in served_versions(crd) if version not in listed]):
+        return None
+    reason = f"Established is True, but discovery does not serve {', '.join(lacking)} yet"
+    return Verdict(State.PENDING, reason, Rule.BUILTIN, _VERSIONS, "served by discovery", gap=Gap.DISCOVERY)

@@ -1,8 +1,10 @@
 """What a verdict depends on besides the object: what the user has said, and what is known of the kind."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 
 from waiter.readiness import builtin
+from waiter.readiness.crd import Needs
 from waiter.resources.types import BUILT_IN_GROUPS, CRD, Columns
 from waiter.rules.checks import Check, Goal, HealthCheck
 
@@ -17,6 +19,7 @@ class Criteria:
     settle: float | None = None
     ignore_generation: bool = False
     use_catalogue: bool = True
+    needs: Needs = field(default_factory=Needs)
 
     def health_check(self, group: str, kind: str) -> HealthCheck | None:
         fitting = [check for check in self.health_checks if check.group == group and check.kind in (kind, "")]
@@ -27,7 +30,7 @@ class Criteria:
 
     def needs_only_metadata(self, group: str, kind: str) -> bool:
         if self.goal.is_only("create") or self.goal.is_only("delete"):
-            return not self.fail_on
+            return not self.fail_on and not self.needs
         has_own_rule = (group, kind) in builtin.RULES or group == CRD.group
         return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
 
@@ -37,5 +40,8 @@ class Traits:
     """What is known of the object's kind."""
 
     has_status_subresource: bool = True
-    can_have_status: bool = True
     columns: Columns = ()
+    can_have_status: Callable[[], bool] = lambda: True
+    """Asked only when a verdict hangs on it, since the schema is large."""
+    discovered: Callable[[str], Collection[str]] | None = None
+    """The versions in which discovery serves a CRD. None with no cluster."""

@@ -28,7 +28,7 @@ class Definitions:
         if known := self._kinds.get((obj["apiVersion"], obj["kind"])):
             resource, version = known
             possible = resource.has_status_subresource or can_have_status(mapping(version, "schema", "openAPIV3Schema"))
-            traits = Traits(resource.has_status_subresource, possible, list(_columns(version, obj)))
+            traits = Traits(resource.has_status_subresource, list(_columns(version, obj)), lambda: possible)
         now, later = believe(judge(obj, criteria, traits))
         return later or now
 

@@ -12,7 +12,7 @@ import structlog
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import listing
-from waiter.engine.model import End, Line, Outcome, Subject
+from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.report import summary
 from waiter.rules.verdict import State
 
@@ -54,7 +54,7 @@ class Reporter:
             wrapper_class=structlog.make_filtering_bound_logger("debug" if verbose else "info"),
         ).bind()
 
-    def changed(self, lines: list[Line]) -> None:
+    def changed(self, lines: list[Sighting]) -> None:
         groups = [[line] for line in lines] if self._verbose else summary.grouped(lines)
         for group in groups:
             verdict = group[0].verdict
@@ -68,7 +68,7 @@ class Reporter:
         log = self.log.warning if count <= 3 else self.log.debug
         log("retrying", object=listing([str(subject) for subject in subjects], 3), reason=message)
 
-    def progress(self, lines: list[Line], left: float) -> None:
+    def progress(self, lines: list[Sighting], left: float) -> None:
         self._troubles.clear()
         groups = summary.grouped([line for line in lines if line.verdict.state is not State.READY])
         pending = [f"{summary.name_of(group)}: {summary.reason_of(group)}" for group in groups]

@@ -7,7 +7,7 @@ from itertools import chain
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
-from waiter.engine.model import End, Line, Outcome
+from waiter.engine.model import End, Outcome, Sighting
 from waiter.rules.verdict import State
 
 MOST_ALONE = 10
@@ -25,7 +25,7 @@ def printable(said: str) -> str:
     return "".join(each if each.isprintable() or each in _JOINERS else ascii(each)[1:-1] for each in letters)
 
 
-def grouped(lines: list[Line]) -> list[list[Line]]:
+def grouped(lines: list[Sighting]) -> list[list[Sighting]]:
     """Reasons that differ only in the object's name or in numbers count as one."""
     if len(lines) <= MOST_ALONE:
         return [[line] for line in lines]
@@ -38,19 +38,19 @@ def grouped(lines: list[Line]) -> list[list[Line]]:
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def name_of(group: list[Line]) -> str:
+def name_of(group: list[Sighting]) -> str:
     if len(group) == 1:
         return str(group[0].subject)
     return f"{len(group)} of kind {group[0].subject.kind} ({listing([line.subject.path for line in group], 5)})"
 
 
-def reason_of(group: list[Line]) -> str:
+def reason_of(group: list[Sighting]) -> str:
     first = group[0]
     same = all(line.verdict.reason == first.verdict.reason for line in group)
     return first.verdict.reason + ("" if same else f" (for {first.subject.path}; the others are alike)")
 
 
-def bad_news(outcome: Outcome) -> list[list[Line]]:
+def bad_news(outcome: Outcome) -> list[list[Sighting]]:
     groups = grouped([line for line in outcome.lines if line.verdict.state is not State.READY])
     refused = outcome.end is End.REFUSED
     return sorted(
@@ -58,7 +58,7 @@ def bad_news(outcome: Outcome) -> list[list[Line]]:
     )
 
 
-def counts(lines: list[Line]) -> str:
+def counts(lines: list[Sighting]) -> str:
     counted = Counter(line.verdict.state for line in lines)
     return ", ".join(f"{counted[state]} {state}" for state in State if counted[state]) or "nothing to wait for"
 
@@ -106,7 +106,8 @@ def summaries(outcome: Outcome) -> tuple[str, str]:
 
 def as_json(outcome: Outcome) -> Json:
     objects = []
-    for subject, verdict, lasted, events in outcome.lines:
+    for line in outcome.lines:
+        subject, verdict, lasted, events = line.subject, line.verdict, line.lasted, line.events
         extras: Json = {
             "selection": subject.selection[1:-1],
             "field": verdict.field,
@@ -134,7 +135,7 @@ def as_json(outcome: Outcome) -> Json:
 def as_table(outcome: Outcome) -> str:
     """Every verdict with what decided it, for `waiter check`."""
     rows = []
-    for subject, verdict, _, _ in outcome.lines:
+    for subject, verdict, *_ in outcome.lines:
         decided = ", ".join(filter(None, (f"rule: {verdict.rule}", verdict.field and f"field: {verdict.field}")))
         rows.append(
             printable(

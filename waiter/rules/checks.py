@@ -9,7 +9,7 @@ from waiter.base.fields import Json, clip, dig, show, text
 from waiter.rules import status
 from waiter.rules.cel import Expression, UndecidableError
 from waiter.rules.jsonpath import JsonPath
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Condition, Evidence, Field, Rule, State, Verdict
 
 MAX_RULE_LENGTH = 10_000
 KEYWORDS = ("create", "delete", "served")
@@ -20,12 +20,10 @@ class Finding:
     holds: bool | None
     """None where the check cannot be decided for this object."""
     reason: str
-    fields: tuple[str, ...]
-    observed: int | None = None
+    evidence: Evidence
 
-    def verdict(self, state: State, rule: str, expected: str) -> Verdict:
-        deciding = self.fields[0] if self.fields else ""
-        return Verdict(state, self.reason, rule, deciding, clip(expected, 300), observed=self.observed)
+    def verdict(self, state: State, rule: Rule, expected: str) -> Verdict:
+        return Verdict(state, self.reason, rule, self.evidence, clip(expected, 300))
 
 
 class Check(Protocol):
@@ -45,12 +43,11 @@ class ConditionCheck:
     def examine(self, obj: Json) -> Finding:
         if condition := status.find_condition(obj, self._name):
             holds = status.condition_value(condition) == self._value
-            deciding = (status.condition_field(condition),)
-            return Finding(holds, status.describe_condition(condition), deciding, status.observed_by([condition]))
+            return Finding(holds, status.describe_condition(condition), (Condition.of(condition),))
         present = "; ".join(map(status.describe_condition, status.conditions(obj.get("status"))[:5]))
         reason = f"there is no {self._name} condition yet" + (f", only: {present}" if present else "")
         reason = status.with_message(reason, status.controller_message(obj.get("status")))
-        return Finding(False, reason, (f"status.conditions[{self._name}]",))
+        return Finding(False, reason, (Condition(self._name),))
 
 
 class JsonPathCheck:
@@ -112,7 +109,7 @@ def _finding(obj: Json, written: str, holds: bool | None, reason: str, fields: l
         holders = [dig(obj, *name.split(".")[:-1]) for name in fields if name.startswith("status.")]
         messages = map(status.controller_message, [*holders, obj.get("status")])
         reason = status.with_message(reason, next(filter(None, messages), ""))
-    return Finding(holds, reason, (*map(status.condition_field, on_top), *fields), status.observed_by(on_top))
+    return Finding(holds, reason, (*map(Condition.of, on_top), *map(Field, fields)))
 
 
 def _as_go_prints(value: object) -> str:
@@ -180,12 +177,11 @@ def all_hold(checks: tuple[Check, ...], obj: Json) -> Finding:
     return Finding(
         True,
         "; ".join(finding.reason for finding in findings),
-        tuple(name for finding in findings for name in finding.fields),
-        min((finding.observed for finding in findings if finding.observed is not None), default=None),
+        tuple(read for finding in findings for read in finding.evidence),
     )
 
 
-def failure(checks: tuple[Check, ...], obj: Json, rule: str) -> Verdict | None:
+def failure(checks: tuple[Check, ...], obj: Json, rule: Rule) -> Verdict | None:
     """Failed if one of the checks holds; pending if one cannot be decided, since it might."""
     undecided = None
     for check in checks:
@@ -210,6 +206,6 @@ class HealthCheck:
     def judge(self, obj: Json) -> Verdict:
         for check, state in ((self.in_progress, State.PENDING), (self.failed, State.FAILED)):
             if check and (finding := check.examine(obj)).holds is not False:
-                return finding.verdict(state if finding.holds else State.PENDING, "user", f"not {check.written}")
+                return finding.verdict(state if finding.holds else State.PENDING, Rule.USER, f"not {check.written}")
         finding = self.current.examine(obj)
-        return finding.verdict(State.READY if finding.holds else State.PENDING, "user", self.current.written)
+        return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.USER, self.current.written)

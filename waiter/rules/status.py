@@ -1,8 +1,8 @@
 """The parts of a status that every rule quotes: its conditions and the controller's own words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from waiter.base.fields import Json, clip, dig, integer, mapping, mappings, show, text
+from waiter.base.fields import Json, clip, dig, mapping, mappings, show, text
 
 MESSAGE_LIMIT = 2000
 _MESSAGE_FIELDS = (
@@ -36,15 +36,6 @@ def find_condition(obj: Json, name: str) -> Json | None:
 def condition_value(condition: Json | None) -> str:
     """The condition's status in lower case, so that `true` and "True" agree."""
     return show(dig(condition, "status")).lower()
-
-
-def condition_field(condition: Json, path: str = "status.conditions") -> str:
-    return f"{path}[{clip(text(condition, 'type'), 100)}]"
-
-
-def observed_by(deciding: Iterable[Json]) -> int | None:
-    stamps = (integer(condition, "observedGeneration") for condition in deciding)
-    return min((stamp for stamp in stamps if stamp is not None), default=None)
 
 
 def describe_condition(condition: Json) -> str:

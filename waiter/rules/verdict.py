@@ -1,10 +1,12 @@
-"""What is said of one object."""
+"""What is said of one object, and what that rests on. The sentences are for people: no code reads them."""
 
+import dataclasses
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
-EXISTENCE = "metadata.name"
-"""The deciding field where all that counts is that the object is there."""
+from waiter.base.fields import Json, clip, integer, text
+
+TOP = "status.conditions"
 
 
 class State(StrEnum):
@@ -15,14 +17,100 @@ class State(StrEnum):
     READY = "ready"
 
 
+class Rule(StrEnum):
+    """Which rule decided."""
+
+    USER = "user"
+    BUILTIN = "builtin"
+    CATALOGUE = "catalogue"
+    CONVENTIONS = "conventions"
+    COLUMNS = "columns"
+    EXISTENCE = "existence"
+    FRESHNESS = "freshness"
+    DELETION = "deletion"
+    ADMITS = "admits"
+    GUARD = "guard"
+    NONE = "none"
+
+
+class Basis(StrEnum):
+    """What the rule went by."""
+
+    STATUS = "status"
+    EXISTENCE = "existence"
+
+
+class Gap(Enum):
+    """What is missing, where a verdict is pending for want of something to go by."""
+
+    STATUS = auto()  # there is none
+    MEANING = auto()  # nothing understands it
+    DISCOVERY = auto()  # a CRD is established, and not served yet
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    path: str
+
+    def __str__(self) -> str:
+        return self.path
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    type: str
+    path: str = TOP
+    observed: int | None = dataclasses.field(default=None, compare=False)
+    """The generation that it says it describes."""
+
+    @classmethod
+    def of(cls, condition: Json, path: str = TOP) -> "Condition":
+        return cls(clip(text(condition, "type"), 100), path, integer(condition, "observedGeneration"))
+
+    def __str__(self) -> str:
+        return f"{self.path}[{self.type}]"
+
+
+Evidence = tuple[Field | Condition, ...]
+"""What a rule has read. The first decided."""
+NAME: Evidence = (Field("metadata.name"),)
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """What decides when a verdict may be believed."""
+
+    spec: int = 0
+    """Changes when the spec does."""
+    status: int = 0
+    """Changes when the status does."""
+    unproven: bool = False
+    """No observedGeneration ties the status to this spec."""
+    written_later: bool = False
+    """managedFields shows the status written after the spec."""
+    delay: float = 0.0
+    """How long an unproven status settles, or how long a failure must last."""
+    began: float | None = None
+    """When the delay began, by the cluster's clock."""
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     state: State
     reason: str
-    rule: str = "none"
-    field: str = ""
+    rule: Rule = Rule.NONE
+    evidence: Evidence = ()
     expected: str = ""
     hint: str = ""
     proven: bool = True
-    observed: int | None = None
-    """The generation that the deciding conditions say they describe."""
+    basis: Basis = Basis.STATUS
+    gap: Gap | None = None
+    timing: Timing = Timing()
+
+    @classmethod
+    def by_existence(cls, reason: str, rule: Rule) -> "Verdict":
+        return cls(State.READY, reason, rule, NAME, basis=Basis.EXISTENCE)
+
+    @property
+    def field(self) -> str:
+        return str(self.evidence[0]) if self.evidence else ""

@@ -8,11 +8,12 @@ from waiter.readiness.conventions.signs import Sign, Weight
 from waiter.readiness.conventions.vocabulary import Role, is_whole, role, words
 from waiter.resources.types import Columns
 from waiter.rules import status
+from waiter.rules.verdict import Field
 
 
 def column_signs(obj: Json, columns: Columns, *, only_trouble: bool) -> Iterator[Sign]:
     for name, value in columns:
-        field = f"column {name}"
+        field = Field(f"column {name}")
         if value is None or value == "":
             if words(name) == ("ready",):
                 yield Sign(Weight.DOUBT, field, f"the CRD's {name} column is empty")

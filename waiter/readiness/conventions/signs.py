@@ -8,6 +8,7 @@ from typing import NamedTuple
 from waiter.base.fields import Json, integer, show, text
 from waiter.readiness.conventions.vocabulary import Role, Tone, is_bad, is_done, is_one_off, is_whole, role, tone, words
 from waiter.rules import status
+from waiter.rules.verdict import Condition, Field
 
 _PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result")
 CONDITION_KEYS = ("conditions", "condition")
@@ -29,9 +30,11 @@ class Weight(IntEnum):
 
 class Sign(NamedTuple):
     weight: Weight
-    field: str
+    read: Field | Condition
     reason: str
     condition: Json | None = None
+    name: str = ""
+    """The type of the condition, or the key of the field."""
 
     @property
     def healthy(self) -> bool:
@@ -48,7 +51,7 @@ def condition_signs(conditions: list[Json], path: str, kind: str) -> Iterator[Si
             reason = status.describe_condition(condition)
             if path != "status.conditions":
                 reason = f"in {path}, {reason}"
-            yield Sign(weight, status.condition_field(condition, path), reason, condition)
+            yield Sign(weight, Condition.of(condition, path), reason, condition, text(condition, "type"))
 
 
 def _weigh_condition(condition: Json, kind: str) -> Weight | None:
@@ -129,7 +132,9 @@ def as_flag(value: object) -> bool | None:
 def field_signs(holder: Json, path: str, kind: str) -> Iterator[Sign]:
     for key, value in holder.items():
         if (weight := _weigh_field(key, value, kind)) is not None:
-            yield Sign(weight, f"{path}.{key}", f"{path}.{key} is {show(text(value, 'message') or value)}")
+            yield Sign(
+                weight, Field(f"{path}.{key}"), f"{path}.{key} is {show(text(value, 'message') or value)}", name=key
+            )
 
 
 def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
@@ -165,7 +170,7 @@ def member_signs(states: Json, path: str, kind: str) -> Iterator[Sign]:
     """Trouble in a mapping from the names of members to their states."""
     for name, state in states.items():
         if tone(text(state), kind) in (Tone.BAD, Tone.BUSY):
-            yield Sign(Weight.DOUBT, f"{path}.{name}", f"{path}.{name} is {show(state)}")
+            yield Sign(Weight.DOUBT, Field(f"{path}.{name}"), f"{path}.{name} is {show(state)}")
 
 
 def counter_signs(holder: Json, path: str, replicas: int | None = None) -> Iterator[Sign]:
@@ -183,12 +188,12 @@ def counter_signs(holder: Json, path: str, replicas: int | None = None) -> Itera
         source, want = max(wanted, key=lambda total: total[1])
         reason = f"{path}.{key} is {have} of {want} ({source})"
         if have < want:
-            yield Sign(Weight.TROUBLE, f"{path}.{key}", reason)
+            yield Sign(Weight.TROUBLE, Field(f"{path}.{key}"), reason, name=key)
         elif set(named) & set(_COUNTED):
             if want or replicas == 0:
-                yield Sign(Weight.HEALTH, f"{path}.{key}", reason)
+                yield Sign(Weight.HEALTH, Field(f"{path}.{key}"), reason, name=key)
         elif want and not any(set(other) & set(_COUNTED) for other in counts):  # a count of zero is left out
-            yield Sign(Weight.DOUBT, f"{path}.{key}", f"{reason}, but none is counted as ready")
+            yield Sign(Weight.DOUBT, Field(f"{path}.{key}"), f"{reason}, but none is counted as ready")
 
 
 def _is_total_of(named: tuple[str, ...], noun: tuple[str, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from waiter.base.fields import Json, clip, integer, mapping, show, text
@@ -11,7 +12,7 @@ from waiter.readiness.conventions.signs import Sign, Weight
 from waiter.readiness.conventions.vocabulary import is_whole, words
 from waiter.resources.types import Columns
 from waiter.rules import status
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
 
 _DEEPEST = 3
 # Parts of a status that describe the past, the spec, or another system.
@@ -26,14 +27,14 @@ def stalled(obj: Json) -> Verdict | None:
     condition = status.find_condition(obj, "Stalled")
     if not condition or status.condition_value(condition) != "true":
         return None
-    reason, field = status.describe_condition(condition), status.condition_field(condition)
-    return Verdict(State.FAILED, reason, "conventions", field, "not Stalled", observed=status.observed_by([condition]))
+    reason = status.describe_condition(condition)
+    return Verdict(State.FAILED, reason, Rule.CONVENTIONS, (Condition.of(condition),), "not Stalled")
 
 
 def trouble(obj: Json) -> Verdict | None:
     """Only the bad news, for kinds that need no good news."""
     found = [sign for sign in _signs(obj) if sign.weight is Weight.TROUBLE]
-    return _verdict(obj, found, "conventions") if found else None
+    return _verdict(obj, found, Rule.CONVENTIONS) if found else None
 
 
 def judge(obj: Json, columns: Columns) -> Verdict:
@@ -41,7 +42,7 @@ def judge(obj: Json, columns: Columns) -> Verdict:
     best = min((sign.weight for sign in own), default=None)
     understood = best not in (None, Weight.UNCLEAR)
     if best not in (Weight.TROUBLE, Weight.DOUBT):
-        says_ready = any(sign.healthy and words(sign.field)[-1:] == ("ready",) for sign in own)
+        says_ready = any(sign.healthy and words(sign.name)[-1:] == ("ready",) for sign in own)
         # A column may point at a field that the conventions cannot read. Where they can, it only adds trouble.
         printed = [
             sign
@@ -49,11 +50,11 @@ def judge(obj: Json, columns: Columns) -> Verdict:
             if sign.weight is not Weight.DOUBT or not says_ready
         ]
         if printed:
-            return _verdict(obj, printed, "columns")
-    return _verdict(obj, own, "conventions") if understood else _not_understood(obj)
+            return _verdict(obj, printed, Rule.COLUMNS)
+    return _verdict(obj, own, Rule.CONVENTIONS) if understood else _not_understood(obj)
 
 
-def _verdict(obj: Json, found: list[Sign], rule: str) -> Verdict:
+def _verdict(obj: Json, found: list[Sign], rule: Rule) -> Verdict:
     """Let the weightiest sign decide, and among equals a Ready condition."""
     first = min(found, key=lambda sign: (sign.weight, text(sign.condition, "type") != "Ready"))
     reason = first.reason
@@ -64,18 +65,24 @@ def _verdict(obj: Json, found: list[Sign], rule: str) -> Verdict:
         elif not (first.healthy and first.condition):
             reason = status.with_message(reason, status.controller_message(obj.get("status")))
     if not first.healthy:
-        expected = f"no sign of trouble in {first.field}"
+        expected = f"no sign of trouble in {first.read}"
         if name := text(first.condition, "type"):
             is_true = status.condition_value(first.condition) == "true" or "status" not in mapping(first.condition)
             expected = f"not {name}" if is_true else f"{name}=True"
-        return Verdict(State.PENDING, reason, rule, first.field, clip(expected, 300))
-    deciding = [first.condition] if first.condition else []
-    if text(first.condition, "type") != "Ready" or not first.field.startswith("status.conditions"):
-        healthy = [sign for sign in found if sign.healthy]
-        weight = min((sign.weight for sign in healthy if sign.condition), default=None)
-        deciding = [sign.condition for sign in healthy if sign.condition and sign.weight is weight]
-    deciding += filter(None, (status.find_condition(obj, name) for name in ("Synced", "Reconciled")))
-    return Verdict(State.READY, reason, rule, first.field, observed=status.observed_by(deciding))
+        return Verdict(
+            State.PENDING,
+            reason,
+            rule,
+            (replace(first.read, observed=None) if isinstance(first.read, Condition) else first.read,),
+            clip(expected, 300),
+        )
+    evidence = [first.read]
+    if first.read != Condition("Ready"):
+        healthy = [sign for sign in found if sign.healthy and sign.condition]
+        weight = min((sign.weight for sign in healthy), default=None)
+        evidence += [sign.read for sign in healthy if sign.weight is weight]
+    synced = filter(None, (status.find_condition(obj, name) for name in ("Synced", "Reconciled")))
+    return Verdict(State.READY, reason, rule, (*evidence, *map(Condition.of, synced)))
 
 
 def _signs(obj: Json) -> list[Sign]:
@@ -131,7 +138,7 @@ def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sig
         return
     for sign in _own_signs(part, path, kind):
         # A part may be switched off, or be something else than we think, while the object is well.
-        key = sign.field.removeprefix(f"{path}.")
+        key = "" if sign.condition else sign.name
         off = sign.weight is Weight.TROUBLE and signs.weigh_phase(text(part, key), kind, main=False) is None
         if off and text(part, key) and signs.names_a_phase(key):
             sign = sign._replace(weight=Weight.DOUBT)
@@ -150,17 +157,24 @@ def _not_understood(obj: Json) -> Verdict:
     ]
     phases = [key for key in scalars if signs.names_a_phase(key)]
     holding = [each for each in conditions if status.condition_value(each) == "true"]
+    field: Field | Condition
     if holding and not phases:
-        field, form = status.condition_field(holding[-1]), f"condition={holding[-1]['type']}"
+        field, form = Condition(holding[-1]["type"]), f"condition={holding[-1]['type']}"
     elif scalars:
         key = (phases or scalars)[0]
         escaped = "".join(letter if letter.isalnum() else f"\\{letter}" for letter in key)
-        field, form = f"status.{key}", f"jsonpath={{.status.{escaped}}}={show(top[key])}"
+        field, form = Field(f"status.{key}"), f"jsonpath={{.status.{escaped}}}={show(top[key])}"
     else:
-        field, form = "status", "create"
+        field, form = Field("status"), "create"
     seen = [*map(status.describe_condition, conditions[:5]), *(f"status.{key} is {show(top[key])}" for key in phases)]
     reason = status.with_message(
         f"cannot tell what this status means: {'; '.join(seen) or show(obj.get('status'), 300)}",
         status.controller_message(top),
     )
-    return Verdict(State.PENDING, f"{reason}. If that is ready, use {shlex.quote(f'--for={form}')}", "none", field)
+    return Verdict(
+        State.PENDING,
+        f"{reason}. If that is ready, use {shlex.quote(f'--for={form}')}",
+        Rule.NONE,
+        (field,),
+        gap=Gap.MEANING,
+    )
