@@ -1,4 +1,4 @@
-"""Bytes to plain data: YAML streams and JSON, within stated limits.
+"""Files and text to plain data: YAML streams and JSON, within stated limits.
 
 Error messages give a line and never quote it, since the input may hold Secrets.
 """
@@ -29,43 +29,40 @@ _NO_KEY, _MERGE = object(), object()
 _SPACE = re.compile(r"\s*")
 
 
-def parse(data: bytes, *, repeated_keys: bool = False) -> list[Any]:
+def parse(source: bytes | str, *, repeated_keys: bool = False) -> list[Any]:
     """Return every document that is not empty. With `repeated_keys` the last of a key wins, as in Helm."""
-    if len(data) > MAX_BYTES:
+    if len(source) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES // 2**20} MiB")
     try:
-        source = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise InputError(f"not Unicode text (at byte {error.start}); save it as UTF-8") from None
-    try:
-        documents = _parse_json(source, repeated_keys)
+        # JSON is not left to libyaml, which is slower and refuses escaped surrogate pairs.
+        documents = json.loads(source, cls=_JsonStream, object_pairs_hook=None if repeated_keys else _unique)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
     except ValueError:
         documents = _parse_yaml(source, repeated_keys)
     return [document for document in documents if document is not None]
 
 
-def _parse_json(source: str, repeated_keys: bool) -> list[Any]:
-    """JSON is not left to libyaml, which is slower and refuses escaped surrogate pairs."""
+class _JsonStream(json.JSONDecoder):
+    """Any number of values, one after another, as jq prints them."""
 
-    def unique(pairs: list[tuple[str, Any]]) -> Json:
-        built: Json = {}
-        for key, value in pairs:
-            if key in built and not repeated_keys:
-                raise InputError(f"duplicate key {show(key)}")
-            built[key] = value
-        return built
+    def decode(self, s: str, *_: Any) -> list[Any]:
+        documents, position = [], 0
+        while (space := _SPACE.match(s, position)) and space.end() < len(s):
+            document, position = self.raw_decode(s, space.end())
+            documents.append(document)
+        if _depth(documents) > MAX_DEPTH:
+            raise InputError(_TOO_DEEP)
+        return documents
 
-    decoder = json.JSONDecoder(object_pairs_hook=unique)
-    documents, position = [], 0
-    while (space := _SPACE.match(source, position)) and space.end() < len(source):
-        try:
-            document, position = decoder.raw_decode(source, space.end())
-        except RecursionError:
-            raise InputError(_TOO_DEEP) from None
-        documents.append(document)
-    if _depth(documents) > MAX_DEPTH:
-        raise InputError(_TOO_DEEP)
-    return documents
+
+def _unique(pairs: list[tuple[str, Any]]) -> Json:
+    built: Json = {}
+    for key, value in pairs:
+        if key in built:
+            raise InputError(f"duplicate key {show(key)}")
+        built[key] = value
+    return built
 
 
 def _depth(level: list[Any]) -> int:
@@ -76,7 +73,7 @@ def _depth(level: list[Any]) -> int:
     return depth
 
 
-def _parse_yaml(source: str, repeated_keys: bool) -> list[Any]:
+def _parse_yaml(source: bytes | str, repeated_keys: bool) -> list[Any]:
     builder = _Builder(repeated_keys)
     try:
         for event in yaml.parse(source, Loader=yaml.CSafeLoader):
@@ -88,12 +85,15 @@ def _parse_yaml(source: str, repeated_keys: bool) -> list[Any]:
         said = f"{_line(error.problem_mark)}not valid YAML or JSON: {error.problem} {error.context or ''}".strip()
         raise InputError(said + _likely_cause(source, error.problem_mark)) from None
     except yaml.reader.ReaderError as error:
-        raise InputError(f"not valid YAML: {error.reason} (at byte {error.position})") from None
+        raise InputError(f"not valid YAML: {error.reason} (at byte {error.position}); save it as UTF-8") from None
+    except UnicodeError:
+        raise InputError("not valid YAML: it holds half of a surrogate pair") from None
     return builder.documents
 
 
-def _likely_cause(source: str, mark: Any) -> str:
-    near = "".join(source.split("\n", mark.line + 1)[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
+def _likely_cause(source: bytes | str, mark: Any) -> str:
+    written = source if isinstance(source, str) else source.decode(errors="replace")
+    near = "".join(written.split("\n", mark.line + 1)[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
     return next((f"; {advice}" for sign, advice in _CAUSES.items() if sign in near), "")
 
 

@@ -21,7 +21,7 @@ KEY = "waiter.yaml"
 _SELECTING = ("selector", "fieldSelector", "all", "allNamespaces")
 
 
-def from_document(data: bytes) -> Part:
+def from_document(data: bytes | str) -> Part:
     documents = parse(data)
     if len(documents) != 1:
         raise InputError(f"holds {len(documents)} YAML documents, and must hold one" if documents else "is empty")
@@ -41,7 +41,7 @@ def from_config_map(config_map: Json) -> Part:
         raise InputError(f"needs the key {KEY}, or only one key; it has {', '.join(data) or 'none'}")
     key = KEY if KEY in data else next(iter(data))
     with at(key):
-        return from_document(text(data, key).encode())
+        return from_document(text(data, key))
 
 
 def _read(value: object, readers: dict[str, Reader]) -> Json:

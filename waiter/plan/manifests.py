@@ -119,7 +119,7 @@ def own_criteria(obj: Json) -> Criteria | None:
 def _forms(annotation: object) -> list[str]:
     """One rule, or a YAML list of them."""
     if isinstance(annotation, str) and annotation.lstrip().startswith(("[", "- ")):
-        annotation = parse(annotation.encode(errors="replace"))[0]
+        annotation = parse(annotation)[0]
     forms: list[Any] = [] if annotation is None else annotation if isinstance(annotation, list) else [annotation]
     if not all(isinstance(form, str) for form in forms):
         raise InputError("must be a rule or a list of rules, as text")

@@ -50,7 +50,7 @@ class Record:
 
     def objects(self) -> list[Json]:
         with at("its manifest"):
-            return _objects(text(self._content, "manifest").encode(errors="replace"))
+            return _objects(text(self._content, "manifest"))
 
     def chart_files(self, folder: str) -> dict[str, bytes]:
         """The `files` or the `templates` of the chart itself. Helm keeps none of a subchart's."""
@@ -63,7 +63,7 @@ class Record:
             raise InputError("holds a damaged chart file") from None
 
 
-def _objects(data: bytes) -> list[Json]:
+def _objects(data: bytes | str) -> list[Json]:
     return list(objects_in([each for each in parse(data, repeated_keys=True) if each != {}]))
 
 
