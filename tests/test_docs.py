@@ -78,10 +78,8 @@ def test_transcripts():
 
 def test_the_example_of_a_catalogue_entry():
     ((written,),) = map(yaml.safe_load, blocks("yaml", "- operator"))
-    assert [Entry(written).judge(build({"mood": mood})).state for mood in ("content", "hopeless")] == [
-        "ready",
-        "failed",
-    ]
+    assert Entry(written).judge(build({"mood": "content"})).state == "ready"
+    assert Entry(written).failure(build({"mood": "hopeless"})).state == "failed"
 
 
 def test_the_table_of_operators_is_current():

@@ -85,3 +85,37 @@ def test_stable_for_starts_again_after_a_flap(api, widgets, make, wait):
     running.ends(0)
     assert time.monotonic() - flapped >= 4
     wait(f"{widgets.name}/a", "--stable-for=1h", "--timeout=0").ends(1, "that it must be stable for")
+
+
+def test_without_a_status_subresource_an_annotation_is_not_a_fresh_status(api, namespace, wait):
+    kind = Kind(subresource=False).install(api)
+    made = resize(api, api.set_status(api.create(kind.object("a", namespace)), UNSTAMPED))
+    time.sleep(1.1)
+    api.patch(made, {"metadata": {"annotations": {"seen": "yes"}}}, "operator")
+    wait(f"{kind.name}/a", "--settle=never", "--timeout=0").ends(1, "nothing shows")
+
+
+def test_settling_goes_by_the_servers_clock(api, widgets, make, waiter, namespace, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import time\nreal = time.time\ntime.time = lambda: real() + 20\n")
+    resize(api, make("a", UNSTAMPED))
+    ahead = {"PYTHONPATH": str(tmp_path)}
+    waiter("wait", f"{widgets.name}/a", "--timeout=3s", kubeconfig=api.kubeconfig(namespace), environment=ahead).ends(1)
+
+
+def test_a_spec_that_was_last_written_long_ago_has_settled(api, widgets, make, wait):
+    made = resize(api, make("a", UNSTAMPED))
+    long_ago = [entry | {"time": "2020-01-01T00:00:00Z"} for entry in made["metadata"]["managedFields"]]
+    api.patch(made, {"metadata": {"managedFields": long_ago, "labels": {"a": "b"}}}, "labeller")
+    assert "must settle" not in wait(f"{widgets.name}/a").ends(0, "1 unproven").err
+    wait(f"{widgets.name}/a", "--settle=never", "--timeout=0").ends(1)
+
+
+def test_a_status_that_counts_the_new_size_proves_itself_after_a_scale(api, namespace, wait):
+    kind = Kind(scales=True).install(api)
+    made = api.create(kind.object("a", namespace, spec={"replicas": 1, "size": 1}))
+    time.sleep(1.1)
+    api.set_status(made, UNSTAMPED | {"replicas": 1})
+    api.call("PATCH", f"{api.path(made)}/scale?fieldManager=kubectl", {"spec": {"replicas": 3}})
+    wait(f"{kind.name}/a", "--settle=never", "--timeout=0").ends(1, "nothing shows")
+    api.set_status(made, {"replicas": 3})
+    wait(f"{kind.name}/a", "--settle=never", "--timeout=0").ends(0)

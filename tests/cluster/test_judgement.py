@@ -2,21 +2,37 @@
 
 import base64
 import json
+import time
+from dataclasses import replace
 
 import pytest
 
 from tests.support import tools
 from tests.support.api import eventually
+from tests.support.control_plane import ControlPlane
 from tests.support.kinds import OPEN, Kind, condition, ready, stalled
 from tests.support.process import Process
 from tests.support.proxy import Proxy
+from tests.unit.cases import closed
 
 CLOSED = {"type": "object", "properties": {"spec": OPEN}}
 
 
+def with_status(schema):
+    return {"type": "object", "properties": {"spec": OPEN, "status": schema}}
+
+
 @pytest.mark.parametrize(
     ("subresource", "schema", "code"),
-    [(False, CLOSED, 0), (True, CLOSED, 1), (False, OPEN, 1), (False, CLOSED | OPEN, 1), (False, Kind().schema, 1)],
+    [
+        (False, CLOSED, 0),
+        (True, CLOSED, 0),
+        (True, with_status({"type": "object"}), 0),
+        (True, with_status(OPEN), 1),
+        (False, OPEN, 1),
+        (False, CLOSED | OPEN, 1),
+        (False, Kind().schema, 1),
+    ],
 )
 def test_existence_is_enough_only_for_a_kind_that_cannot_have_a_status(api, namespace, wait, subresource, schema, code):
     kind = Kind(subresource=subresource, schema=schema).install(api)
@@ -187,3 +203,75 @@ def test_the_for_forms_agree_with_the_real_kubectl(api, namespace, widgets, make
     ]
     assert dict(zip(FORMS, ours, strict=True)) == dict(zip(FORMS, theirs, strict=True))
     assert 10 < sum(theirs) < len(FORMS) - 8
+
+
+def test_the_servers_schema_is_evidence_and_without_it_the_status_is_taken_as_it_is(api, namespace, wait):
+    counted = Kind(schema=with_status(closed(phase="string", replicas="integer", readyReplicas="integer"))).install(api)
+    plain = Kind("Plain", schema=with_status(closed(id="string"))).install(api)
+    made = api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
+    api.create(plain.object("a", namespace, {"id": "p-1"}))
+    eventually(lambda: api.call("GET", f"/openapi/v3/apis/{counted.group}/v1"))
+    with Proxy(api) as proxy:
+        proxy.fail(1000, lambda exchange: exchange.refuse(500, "Broken"), lambda exchange: "openapi" in exchange.path)
+        wait(f"{counted.name}/a", cluster={"server": proxy.url}).ends(0, "Broken")
+    running = wait(f"{counted.name}/a", f"{plain.name}/a", "-o", "json").says("readyReplicas is 0 of 3").keeps_running()
+    api.set_status(made, {"readyReplicas": 3})
+    assert [each["basis"] for each in running.ends(0).objects] == ["status", "written"]
+
+
+def test_an_unknown_status_must_stand_unchanged_and_a_pause_is_warned_of(api, widgets, make, wait):
+    made = make("a", {"phase": "Cruise"})
+    make("paused", spec={"paused": True})
+    wait(f"{widgets.name}/paused").ends(0, "warning: Widget", "spec.paused is true")
+    passing, failing = (
+        wait(f"{widgets.name}/a", f"--unknown={policy}", "--settle=4s", "-o", "json") for policy in ("pass", "fail")
+    )
+    passing.says("must first stand unchanged")
+    failing.says("must first stand unchanged").keeps_running(1)
+    changed = time.monotonic()
+    api.set_status(made, {"phase": "Orbit"})
+    (found,) = passing.ends(0, "warning: Widget").objects
+    assert time.monotonic() - changed >= 4
+    assert (found["basis"], found["proven"]) == ("assumed", False)
+    failing.ends(3, "healthCheckExprs")
+
+
+def test_an_evicted_pod_leaves_a_selection_but_still_fails_by_name(api, namespace, wait):
+    def pod(name, status):
+        spec = {"containers": [{"name": "a", "image": "none"}]}
+        metadata = {"name": name, "namespace": namespace}
+        api.create({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec, "status": status})
+
+    eventually(lambda: api.list("v1", "ServiceAccount", namespace))
+    pod("old", {"phase": "Failed", "reason": "Evicted"})
+    running = wait("pods", "--all").says("no object matches yet")
+    pod("new", {"phase": "Running", "conditions": [condition()]})
+    running.ends(0, "1 ready")
+    wait("pod/old").ends(3, "Evicted")
+    wait("pods", "--all", "--for=delete", "--field-selector=metadata.name=old", "--timeout=0").ends(1)
+
+
+def test_a_live_crd_that_lacks_fields_of_its_manifest(api, wait):
+    kind = Kind(schema={"type": "object", "properties": {"spec": closed(size="integer")}}).install(api)
+    newer = replace(kind, schema={"type": "object", "properties": {"spec": closed(size="integer", colour="string")}})
+    wait("-f", "-", stdin=json.dumps(newer.crd())).ends(0, "warning: ", "lacks spec.colour", "--compare-crds")
+    running = wait("-f", "-", "--compare-crds", stdin=json.dumps(newer.crd())).says("lacks spec.colour").keeps_running()
+    api.patch(kind.crd(), {"spec": newer.crd()["spec"]})
+    assert "warning" not in running.ends(0).err
+
+
+def test_nothing_is_gone_while_an_aggregated_api_that_may_serve_it_is_down(waiter):
+    with ControlPlane(controllers=False) as plane:
+        spec = {"group": "far.example.com", "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 1}
+        spec |= {"service": {"namespace": "default", "name": "absent"}, "insecureSkipTLSVerify": True}
+        named = {
+            "apiVersion": "apiregistration.k8s.io/v1",
+            "kind": "APIService",
+            "metadata": {"name": "v1.far.example.com"},
+        }
+        plane.api.create(named | {"spec": spec})
+        eventually(lambda: plane.api.call("GET", "/apis/far.example.com"))
+        running = waiter("wait", "gadget/a", "--for=delete", kubeconfig=plane.api.kubeconfig())
+        running.says("far.example.com is not available").keeps_running()
+        plane.api.delete(named)
+        running.ends(0, "no CRD defines gadget")

@@ -36,6 +36,7 @@ class Kind:
     schema: dict = field(default_factory=lambda: {"type": "object", "properties": {"spec": OPEN, "status": OPEN}})
     columns: tuple = ()
     short: tuple = ()
+    scales: bool = False
 
     @property
     def plural(self):
@@ -48,6 +49,11 @@ class Kind:
     def crd(self, **metadata):
         version = {"name": self.version, "served": True, "storage": True, "schema": {"openAPIV3Schema": self.schema}}
         version |= {"subresources": {"status": {}}} if self.subresource else {}
+        if self.scales:
+            version["subresources"]["scale"] = {
+                "specReplicasPath": ".spec.replicas",
+                "statusReplicasPath": ".status.replicas",
+            }
         version |= {"additionalPrinterColumns": list(self.columns)} if self.columns else {}
         names = {"kind": self.kind, "plural": self.plural, "shortNames": list(self.short)}
         return {

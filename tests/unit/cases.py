@@ -5,20 +5,35 @@ from pathlib import Path
 
 import yaml
 
+from tests.support.kinds import OPEN, Kind
 from waiter.readiness.criteria import Criteria
 from waiter.readiness.offline import Definitions
 
 OPERATORS = yaml.safe_load(Path(__file__).with_name("operators.yaml").read_text())
 
 
+def _condition(word):
+    """Type=Status/Reason@observedGeneration~second"""
+    name, value, reason, observed, second = re.fullmatch(r"(.+?)=(\w+)(?:/(\w+))?(?:@(\d+))?(?:~(\d))?", word).groups()
+    fields = {"type": name, "status": value, "reason": reason, "observedGeneration": observed and int(observed)}
+    fields["lastTransitionTime"] = second and f"2026-01-01T00:00:0{second}Z"
+    return {key: item for key, item in fields.items() if item is not None}
+
+
+def crd_for(obj, status):
+    """A CRD with the status subresource, whose status has this schema, or none."""
+    group, version = obj["apiVersion"].split("/")
+    properties = {"spec": OPEN} | ({} if status is None else {"status": status})
+    return Kind(obj["kind"], group, version, schema={"type": "object", "properties": properties}).crd()
+
+
+def closed(**fields):
+    return {"type": "object", "properties": {name: {"type": kind} for name, kind in fields.items()}}
+
+
 def expand(node, key=None):
     if key == "conditions" and isinstance(node, str):
-        parts = (re.fullmatch(r"(.+?)=(\w+)(?:/(\w+))?(?:@(\d+))?", word).groups() for word in node.split())
-        fields = ("type", "status", "reason", "observedGeneration")
-        return [
-            {name: int(value) if value.isdigit() else value for name, value in zip(fields, each, strict=True) if value}
-            for each in parts
-        ]
+        return [_condition(word) for word in node.split()]
     if isinstance(node, dict):
         return {name: expand(child, name) for name, child in node.items()}
     return [expand(child) for child in node] if isinstance(node, list) else node

@@ -1,5 +1,5 @@
 # Statuses as each operator writes them, under the verdict that they must get. Model-written and model-labelled.
-# `conditions` is short for a list: Type=Status/Reason@observedGeneration. The generation is 1 unless `metadata` says so.
+# `conditions` is short for a list: Type=Status/Reason@observedGeneration~second. The generation is 1 unless `metadata` says so.
 # The table in docs/operators.md lists these kinds too.
 
 - operator: terraform-k8s
@@ -174,8 +174,8 @@
 - operator: Zalando Postgres Operator
   kinds: [acid.zalan.do/v1 postgresql]
   ready: [{PostgresClusterStatus: Running}]
-  pending: [{PostgresClusterStatus: Updating}, {PostgresClusterStatus: SyncFailed}]
-  failed: [{PostgresClusterStatus: CreateFailed}, {PostgresClusterStatus: UpdateFailed}, {PostgresClusterStatus: Invalid}]
+  pending: [{PostgresClusterStatus: Updating}, {PostgresClusterStatus: CreateFailed}, {PostgresClusterStatus: UpdateFailed}]
+  failed: [{PostgresClusterStatus: Invalid}]
 - operator: Argo Rollouts
   kinds: [argoproj.io/v1alpha1 Rollout]
   metadata: {generation: 2, annotations: {rollout.argoproj.io/workload-generation: "5"}}
@@ -299,3 +299,380 @@
   kinds: [promoter.argoproj.io/v1alpha1 ChangeTransferPolicy]
   ready: [{conditions: Ready=True, active: {dry: {sha: a}}, proposed: {dry: {sha: a}}}]
   pending: [{conditions: Ready=True, active: {dry: {sha: a}}, proposed: {dry: {sha: b}}}]
+- operator: HCP Terraform Operator
+  kinds: [app.terraform.io/v1alpha2 Workspace]
+  metadata: {generation: 2}
+  pending: [{observedGeneration: 2, workspaceID: ws-1, runStatus: {status: errored}}, {observedGeneration: 2, workspaceID: ws-1, plan: {status: errored}}]
+- operator: HCP Terraform Operator
+  kinds: [app.terraform.io/v1alpha2 Workspace]
+  metadata: {annotations: {workspace.app.terraform.io/run-new: "true"}}
+  pending: [&applied {observedGeneration: 1, workspaceID: ws-1, runStatus: {status: applied}}, {<<: *applied, runStatus: {status: errored}}]
+- operator: HCP Terraform Operator
+  kinds: [app.terraform.io/v1alpha2 Workspace]
+  metadata: {annotations: {workspace.app.terraform.io/run-type: apply}}
+  ready: [{<<: *applied, plan: {status: errored}}]
+- operator: HCP Terraform Operator
+  kinds: [app.terraform.io/v1alpha2 Workspace]
+  metadata:
+    managedFields:
+      - {manager: op, subresource: status, time: "2026-01-01T00:00:01Z", fieldsV1: {"f:status": {}}}
+      - {manager: op, time: "2026-01-01T00:00:09Z", fieldsV1: {"f:metadata": {"f:annotations": {"f:workspace.app.terraform.io/run-new": {}}}}}
+  pending: [*applied]
+- operator: HCP Terraform Operator
+  kinds: [app.terraform.io/v1alpha2 Project AgentPool]
+  ready: [{observedGeneration: 1, id: prj-1}, {observedGeneration: 1, agentPoolID: apool-1}]
+  pending: [null, {observedGeneration: 1, id: ""}]
+- operator: Prometheus Operator
+  kinds: [monitoring.coreos.com/v1 Prometheus Alertmanager ThanosRuler]
+  ready: [{replicas: 2, updatedReplicas: 2, conditions: Available=True Reconciled=True}]
+  pending: [{replicas: 2, availableReplicas: 2, updatedReplicas: 0, conditions: Available=True Reconciled=True}]
+- operator: Argo CD
+  kinds: [argoproj.io/v1alpha1 Application]
+  spec: {source: &v2 {repoURL: r, targetRevision: v2}}
+  ready: [{<<: *synced, sync: {status: Synced, comparedTo: {source: *v2}}, operationState: {phase: Succeeded}}]
+  pending:
+    - {<<: *synced, operationState: {phase: Failed, message: a hook failed}}
+    - {<<: *synced, sync: {status: Synced, comparedTo: {source: {repoURL: r, targetRevision: v1}}}}
+    - {<<: *synced, sync: {status: Synced, comparedTo: {source: {<<: *v2, helm: {values: "a: 1"}}}}}
+- operator: Argo CD
+  kinds: [argoproj.io/v1alpha1 Application]
+  spec: {sources: [*v2, *v2]}
+  ready: [{<<: *synced, sync: {status: Synced, comparedTo: {source: {repoURL: ""}, sources: [*v2, *v2]}}}]
+  pending: [{<<: *synced, sync: {status: Synced, comparedTo: {sources: [*v2]}}}]
+- operator: Argo CD
+  kinds: [argoproj.io/v1alpha1 AppProject]
+  ready: [null, {jwtTokensByRole: {ci: {}}}]
+- operator: CloudNativePG
+  kinds: [postgresql.cnpg.io/v1 ScheduledBackup]
+  ready: [{lastCheckTime: "2026-01-01T00:00:00Z"}]
+  pending: [null, {error: bad schedule}]
+- operator: CloudNativePG
+  kinds: [postgresql.cnpg.io/v1 Pooler]
+  ready: [{instances: 2}, {instances: 2, phase: active}]
+  pending: [null, {phase: inactive, phaseReason: no cluster}]
+- operator: CloudNativePG
+  kinds: [postgresql.cnpg.io/v1 Database Publication Subscription]
+  ready: [{applied: true, observedGeneration: 1}]
+  pending: [null, {applied: false, message: no role}]
+- operator: CloudNativePG
+  kinds: [postgresql.cnpg.io/v1 ImageCatalog ClusterImageCatalog, barmancloud.cnpg.io/v1 ObjectStore]
+  ready: [null]
+- operator: Crossplane
+  kinds: [ops.crossplane.io/v1alpha1 Operation]
+  ready: [{conditions: Synced=True/ReconcileSuccess Succeeded=True}]
+  pending: [{conditions: Synced=True Succeeded=Unknown/PipelineRunning}]
+  failed: [{conditions: Synced=True Succeeded=False/PipelineError}]
+- operator: Crossplane
+  kinds: [ops.crossplane.io/v1alpha1 CronOperation WatchOperation]
+  ready: [{conditions: Synced=True Scheduling=True Watching=True}]
+  pending: [{conditions: Synced=True Scheduling=False Watching=False}]
+- operator: Crossplane
+  kinds: [s3.aws.upbound.io/v1beta1 Bucket]
+  ready: [{conditions: Synced=True Ready=True AsyncOperation=True/Finished}]
+  pending: [{conditions: Synced=True Ready=True AsyncOperation=False/Ongoing}, {conditions: Synced=True Ready=True LastAsyncOperation=False}]
+- operator: Flux
+  kinds: [helm.toolkit.fluxcd.io/v2 HelmRelease]
+  spec: {test: {enable: true, ignoreFailures: true}}
+  ready: [{observedGeneration: 1, conditions: Ready=True TestSuccess=False/TestFailed}]
+  pending: [{conditions: Ready=False TestSuccess=False}, {conditions: Ready=True Reconciling=True}]
+- operator: Flux
+  kinds: [helm.toolkit.fluxcd.io/v2 HelmRelease]
+  metadata: {generation: 7}
+  spec: {suspend: true}
+  ready: [{observedGeneration: 6, conditions: Ready=True@6}]
+- operator: KEDA
+  kinds: [keda.sh/v1alpha1 ScaledObject]
+  metadata: {annotations: {autoscaling.keda.sh/paused-scale-in: "true"}}
+  ready: [{conditions: Ready=True Paused=True}]
+  pending: [{conditions: Ready=False/ScaledObjectCheckFailed Paused=True}]
+- operator: RabbitMQ Cluster Operator
+  kinds: [rabbitmq.com/v1beta1 RabbitmqCluster]
+  spec: {replicas: 0}
+  ready: [{conditions: ReconcileSuccess=True AllReplicasReady=False/ScaledToZero ClusterAvailable=False/NoEndpointsAvailable}]
+- operator: Grafana Operator
+  kinds: [grafana.integreatly.org/v1beta1 GrafanaDatasource GrafanaFolder]
+  ready: [{hash: a, uid: b}]
+  pending: [{hash: a, lastMessage: refused}, {hash: a, NoMatchingInstances: true}]
+- operator: Vertical Pod Autoscaler
+  kinds: [autoscaling.k8s.io/v1 VerticalPodAutoscaler]
+  ready: [null, {conditions: RecommendationProvided=False NoPodsMatched=True}]
+  pending: [{conditions: ConfigUnsupported=True}]
+- operator: OpenShift
+  kinds: [security.openshift.io/v1 SecurityContextConstraints]
+  ready: [null]
+- operator: OpenShift
+  kinds: [route.openshift.io/v1 Route]
+  ready: [{ingress: [{conditions: Admitted=True}]}]
+  pending: [null, {ingress: [{conditions: Admitted=False/HostAlreadyClaimed}]}]
+- operator: VictoriaMetrics
+  kinds: [operator.victoriametrics.com/v1beta1 VMServiceScrape VMPodScrape VMNodeScrape VMRule VMUser VMProbe]
+  ready: [null, {updateStatus: operational}]
+  pending: [{updateStatus: failed}]
+- operator: Cilium
+  kinds: [cilium.io/v2 CiliumLoadBalancerIPPool]
+  ready: [{conditions: cilium.io/PoolConflict=False cilium.io/IPsAvailable=Unknown}]
+  pending: [null, {conditions: cilium.io/PoolConflict=True}]
+- operator: Cilium
+  kinds: [cilium.io/v2 CiliumNetworkPolicy CiliumClusterwideNetworkPolicy CiliumL2AnnouncementPolicy CiliumBGPClusterConfig CiliumBGPAdvertisement]
+  ready: [null, {conditions: Valid=True}]
+  pending: [{conditions: Valid=False}]
+- operator: Calico
+  kinds: [crd.projectcalico.org/v1 NetworkPolicy IPPool BGPConfiguration BGPFilter, projectcalico.org/v3 GlobalNetworkPolicy FelixConfiguration]
+  ready: [null]
+- operator: Tigera Operator
+  kinds: [operator.tigera.io/v1 Installation APIServer]
+  ready: [{conditions: Ready=True Degraded=False Progressing=False}]
+  pending: [null, {conditions: Ready=False Degraded=True}]
+- operator: Tigera Operator
+  kinds: [operator.tigera.io/v1 ImageSet]
+  ready: [null]
+- operator: Multus
+  kinds: [k8s.cni.cncf.io/v1 NetworkAttachmentDefinition]
+  ready: [null]
+- operator: Secrets Store CSI Driver
+  kinds: [secrets-store.csi.x-k8s.io/v1 SecretProviderClass]
+  ready: [null]
+- operator: CSI snapshots
+  kinds: [snapshot.storage.k8s.io/v1 VolumeSnapshotClass]
+  ready: [null]
+- operator: Gateway API
+  kinds: [gateway.networking.k8s.io/v1beta1 ReferenceGrant]
+  ready: [null]
+- operator: Cluster API
+  kinds: [infrastructure.cluster.x-k8s.io/v1beta2 AWSMachineTemplate, bootstrap.cluster.x-k8s.io/v1beta1 KubeadmConfigTemplate]
+  ready: [null, {capacity: {cpu: "2"}}]
+- operator: Cluster API Operator
+  kinds: [operator.cluster.x-k8s.io/v1alpha2 CoreProvider InfrastructureProvider BootstrapProvider ControlPlaneProvider]
+  ready: [{observedGeneration: 1, conditions: Ready=True ProviderInstalled=True}]
+  pending: [null, {conditions: Ready=False}]
+- operator: OpenTelemetry Operator
+  kinds: [opentelemetry.io/v1alpha1 Instrumentation]
+  ready: [null]
+- operator: Opstree Redis Operator
+  kinds: [redis.redis.opstreelabs.in/v1beta2 Redis RedisSentinel]
+  ready: [null]
+- operator: Opstree Redis Operator
+  kinds: [redis.redis.opstreelabs.in/v1beta2 RedisReplication]
+  ready: [{masterNode: redis-0}]
+  pending: [null, {masterNode: ""}]
+- operator: Opstree Redis Operator
+  kinds: [redis.redis.opstreelabs.in/v1beta2 RedisCluster]
+  ready: [{state: Ready}]
+  pending: [{state: Bootstrap}, {state: Failed}]
+- operator: Spotahome Redis Operator
+  kinds: [databases.spotahome.com/v1 RedisFailover]
+  ready: [null]
+- operator: Dragonfly
+  kinds: [dragonflydb.io/v1alpha1 Dragonfly]
+  ready: [{phase: Ready}, {phase: ready}]
+  pending: [null, {phase: ResourcesCreated}, {phase: Ready, isRollingUpdate: true}]
+- operator: WildFly Operator
+  kinds: [wildfly.org/v1alpha1 WildFlyServer]
+  spec: {replicas: 1}
+  ready: [{replicas: 1, pods: [{state: ACTIVE}]}]
+  pending: [{replicas: 0}, {replicas: 2, pods: [{state: ACTIVE}, {state: SCALING_DOWN_CLEAN}]}]
+- operator: GKE Ingress
+  kinds: [cloud.google.com/v1 BackendConfig, networking.gke.io/v1beta1 FrontendConfig]
+  ready: [null]
+- operator: GKE Ingress
+  kinds: [networking.gke.io/v1 ManagedCertificate]
+  ready: [{certificateStatus: Active, domainStatus: [{status: Active}]}]
+  pending: [null, {certificateStatus: Provisioning}]
+- operator: Google Managed Prometheus
+  kinds: [monitoring.googleapis.com/v1 PodMonitoring ClusterPodMonitoring]
+  ready: [{conditions: ConfigurationCreateSuccess=True}]
+  pending: [null, {conditions: ConfigurationCreateSuccess=False}]
+- operator: Google Managed Prometheus
+  kinds: [monitoring.googleapis.com/v1 Rules ClusterRules OperatorConfig]
+  ready: [null]
+- operator: Traefik
+  kinds: [traefik.io/v1alpha1 IngressRoute IngressRouteTCP Middleware TLSOption TLSStore ServersTransport TraefikService]
+  ready: [null]
+- operator: Velero
+  kinds: [velero.io/v1 Backup Restore]
+  ready: [{phase: Completed}]
+  pending: [null, {phase: InProgress}, {phase: FinalizingPartiallyFailed}]
+  failed: [{phase: Failed}, {phase: PartiallyFailed}, {phase: FailedValidation}]
+- operator: Velero
+  kinds: [velero.io/v1 Schedule]
+  ready: [{phase: Enabled}]
+  pending: [null, {phase: New}, {phase: FailedValidation}]
+- operator: Velero
+  kinds: [velero.io/v1 BackupStorageLocation BackupRepository]
+  ready: [{phase: Available}, {phase: Ready}]
+  pending: [null, {phase: Unavailable}, {phase: Ready, message: error reading the credentials}]
+- operator: Velero
+  kinds: [velero.io/v1 VolumeSnapshotLocation]
+  ready: [null]
+- operator: MariaDB Operator
+  kinds: [k8s.mariadb.com/v1alpha1 MariaDB Database User Grant Connection]
+  ready: [{conditions: Ready=True}]
+  pending: [null, {conditions: Ready=False}]
+- operator: MariaDB Operator
+  kinds: [k8s.mariadb.com/v1alpha1 Backup Restore SqlJob]
+  ready: [{conditions: Complete=True/JobComplete}]
+  pending: [{conditions: Complete=False/JobRunning}]
+  failed: [{conditions: Complete=True/JobFailed}]
+- operator: MariaDB Operator
+  kinds: [k8s.mariadb.com/v1alpha1 Backup]
+  spec: {schedule: {cron: "0 0 * * *"}}
+  ready: [{conditions: Complete=False/CronJobScheduled}]
+  pending: [null, {conditions: [{type: Complete, status: "False", message: Failed}]}]
+- operator: MetalLB
+  kinds: [metallb.io/v1beta1 IPAddressPool L2Advertisement BGPAdvertisement BGPPeer BFDProfile Community]
+  ready: [null, {assignedIPv4: 4, availableIPv4: 0}]
+- operator: Gatekeeper
+  kinds: [templates.gatekeeper.sh/v1 ConstraintTemplate]
+  ready: [{created: true, byPod: [{observedGeneration: 1}]}]
+  pending: [{created: false}, {created: true, byPod: [{observedGeneration: 1, errors: [{message: bad rego}]}]}]
+- operator: Gatekeeper
+  kinds: [constraints.gatekeeper.sh/v1beta1 K8sRequiredLabels]
+  ready: [{totalViolations: 3, byPod: [{observedGeneration: 1, enforced: true}]}]
+  pending: [null, {byPod: [{observedGeneration: 1}]}]
+- operator: Container Object Storage Interface
+  kinds: [objectstorage.k8s.io/v1alpha2 BucketClass BucketAccessClass]
+  ready: [null]
+- operator: Container Object Storage Interface
+  kinds: [objectstorage.k8s.io/v1alpha2 BucketClaim BucketAccess]
+  ready: [{readyToUse: true}]
+  pending: [null, {readyToUse: false}]
+- operator: EDP Keycloak Operator
+  kinds: [v1.edp.epam.com/v1 KeycloakClient KeycloakClientScope KeycloakRealmGroup]
+  ready: [{value: OK}]
+  pending: [null, {value: unable to connect, failureCount: 2}]
+- operator: EDP Keycloak Operator
+  kinds: [v1.edp.epam.com/v1 Keycloak ClusterKeycloak KeycloakRealm ClusterKeycloakRealm]
+  ready: [{connected: true}, {available: true}]
+  pending: [{connected: false}]
+- operator: MongoDB Community Operator
+  kinds: [mongodbcommunity.mongodb.com/v1 MongoDBCommunity]
+  ready: [{phase: Running, currentMongoDBMembers: 3}]
+  pending: [{phase: Pending}, {phase: Failed}]
+- operator: Metal3
+  kinds: [metal3.io/v1alpha1 BareMetalHost]
+  ready: [{operationalStatus: OK, provisioning: {state: available}}]
+  pending: [{operationalStatus: OK, provisioning: {state: inspecting}}, {operationalStatus: error}]
+- operator: Envoy Gateway
+  kinds: [gateway.envoyproxy.io/v1alpha1 EnvoyProxy HTTPRouteFilter]
+  ready: [null]
+- operator: Envoy Gateway
+  kinds: [gateway.envoyproxy.io/v1alpha1 SecurityPolicy BackendTrafficPolicy ClientTrafficPolicy EnvoyPatchPolicy]
+  ready: [{ancestors: [{conditions: Accepted=True@1}]}]
+  pending: [null, {ancestors: [{conditions: Accepted=False/Invalid}]}]
+- operator: trust-manager
+  kinds: [trust.cert-manager.io/v1alpha1 Bundle]
+  ready: [{conditions: Synced=True/Synced@1}]
+  pending: [null, {conditions: Synced=False/SourceNotFound}]
+- operator: step-issuer
+  kinds: [certmanager.step.sm/v1beta1 StepIssuer StepClusterIssuer]
+  ready: [{conditions: Ready=True/Verified}]
+  pending: [{conditions: Ready=False}]
+- operator: Containerized Data Importer
+  kinds: [cdi.kubevirt.io/v1beta1 DataVolume CDI]
+  ready: [{phase: Succeeded, conditions: Bound=True Ready=True Running=False/Completed}, {phase: Deployed, conditions: Available=True Degraded=False}]
+  pending: [{phase: ImportInProgress}]
+- operator: KubeVirt
+  kinds: [kubevirt.io/v1 VirtualMachine]
+  ready: [{printableStatus: Running, ready: true, conditions: Ready=True}]
+  pending: [{printableStatus: Starting}, {printableStatus: ErrImagePull}]
+- operator: NVIDIA GPU Operator
+  kinds: [nvidia.com/v1 ClusterPolicy NVIDIADriver]
+  ready: [{state: ready, conditions: Ready=True Error=False}]
+  pending: [{state: notReady}]
+- operator: Node Feature Discovery
+  kinds: [nfd.k8s-sigs.io/v1alpha1 NodeFeatureRule]
+  ready: [null]
+- operator: Trivy Operator
+  kinds: [aquasecurity.github.io/v1alpha1 ClusterComplianceReport]
+  ready: [null, {summary: {failCount: 3, passCount: 9}}]
+- operator: Grafana Agent Operator
+  kinds: [monitoring.grafana.com/v1alpha1 GrafanaAgent MetricsInstance LogsInstance PodLogs]
+  ready: [null]
+- operator: Jaeger Operator
+  kinds: [jaegertracing.io/v1 Jaeger]
+  ready: [{phase: Running}]
+  pending: [null, {phase: Failed}]
+- operator: AAD Pod Identity
+  kinds: [aadpodidentity.k8s.io/v1 AzureIdentity AzureIdentityBinding]
+  ready: [null]
+- operator: Tekton
+  kinds: [tekton.dev/v1 TaskRun PipelineRun]
+  ready: [{conditions: Succeeded=True}]
+  pending: [null, {conditions: Succeeded=Unknown/ToBeRetried}]
+  failed: [{conditions: Succeeded=False}]
+- operator: Tekton
+  kinds: [tekton.dev/v1 Task Pipeline, triggers.tekton.dev/v1beta1 TriggerTemplate TriggerBinding ClusterInterceptor]
+  ready: [null]
+- operator: Tekton
+  kinds: [triggers.tekton.dev/v1beta1 EventListener]
+  ready: [{conditions: Available=True Deployment=True Progressing=True/NewReplicaSetAvailable Ready=True}]
+  pending: [{conditions: Ready=False}]
+- operator: Logging operator
+  kinds: [logging.banzaicloud.io/v1beta1 Flow ClusterFlow Output ClusterOutput]
+  ready: [{active: true}, {active: false}]
+  pending: [null, {active: false, problems: [dangling reference]}]
+- operator: Logging operator
+  kinds: [logging.banzaicloud.io/v1beta1 Logging FluentbitAgent]
+  ready: [null]
+  pending: [{problems: [bad config]}]
+- operator: KubeRay
+  kinds: [ray.io/v1 RayCluster]
+  ready: [{state: ready, desiredWorkerReplicas: 1, readyWorkerReplicas: 1}]
+  pending: [null, {state: ready, desiredWorkerReplicas: 2, readyWorkerReplicas: 1}]
+- operator: KubeRay
+  kinds: [ray.io/v1 RayJob]
+  ready: [{jobStatus: SUCCEEDED, jobDeploymentStatus: Complete}]
+  pending: [{jobStatus: RUNNING, jobDeploymentStatus: Running}, {jobStatus: FAILED, jobDeploymentStatus: Retrying}]
+  failed: [{jobStatus: FAILED, jobDeploymentStatus: Failed}, {jobStatus: FAILED, jobDeploymentStatus: Complete}]
+- operator: Spark Operator
+  kinds: [sparkoperator.k8s.io/v1beta2 SparkApplication]
+  ready: [{applicationState: {state: COMPLETED}}]
+  pending: [{applicationState: {state: RUNNING}}, {applicationState: {state: SUBMISSION_FAILED}}]
+  failed: [{applicationState: {state: FAILED}}]
+- operator: Spark Operator
+  kinds: [sparkoperator.k8s.io/v1beta2 SparkApplication]
+  spec: {restartPolicy: {type: Always}}
+  ready: [{applicationState: {state: RUNNING}}]
+- operator: Spark Operator
+  kinds: [sparkoperator.k8s.io/v1beta2 ScheduledSparkApplication]
+  ready: [{scheduleState: Scheduled}]
+  pending: [{scheduleState: FailedValidation}]
+- operator: ClickHouse Operator
+  kinds: [clickhouse.altinity.com/v1 ClickHouseInstallation, clickhouse-keeper.altinity.com/v1 ClickHouseKeeperInstallation]
+  ready: [{status: Completed, errors: [long ago]}]
+  pending: [null, {status: InProgress}, {status: Aborted}]
+- operator: Kong
+  kinds: [configuration.konghq.com/v1 KongPlugin KongClusterPlugin KongUpstreamPolicy]
+  ready: [null, {conditions: Programmed=Unknown/Pending}]
+  pending: [{conditions: Programmed=False/Invalid}]
+- operator: Kong
+  kinds: [configuration.konghq.com/v1 KongConsumer KongConsumerGroup]
+  ready: [{conditions: Programmed=True@1}]
+  pending: [null, {conditions: Programmed=Unknown/Pending}]
+- operator: K8ssandra
+  kinds: [k8ssandra.io/v1alpha1 K8ssandraCluster]
+  spec: {cassandra: {datacenters: [{}, {}]}}
+  ready: [{error: None, datacenters: {a: &dc {cassandra: {cassandraOperatorProgress: Ready}}, b: *dc}}]
+  pending: [{datacenters: {a: *dc}}, {datacenters: {a: *dc, b: {cassandra: {cassandraOperatorProgress: Updating}}}}, {error: no secret}]
+- operator: K8ssandra
+  kinds: [medusa.k8ssandra.io/v1alpha1 MedusaBackupJob MedusaRestoreJob]
+  ready: [{finishTime: a}]
+  pending: [{startTime: a}]
+  failed: [{finishTime: a, failed: [sts-0]}]
+- operator: Vault Secrets Operator
+  kinds: [secrets.hashicorp.com/v1beta1 VaultStaticSecret VaultDynamicSecret VaultPKISecret]
+  metadata: {generation: 2}
+  ready: [{lastGeneration: 2}]
+  pending: [null, {lastGeneration: 1}, {lastGeneration: 2, valid: false}]
+- operator: Vault Secrets Operator
+  kinds: [secrets.hashicorp.com/v1beta1 VaultAuth VaultConnection]
+  ready: [{valid: true}]
+  pending: [{valid: false}]
+- operator: Tofu Controller
+  kinds: [infra.contrib.fluxcd.io/v1alpha2 Terraform]
+  ready: [{conditions: Ready=True/TerraformAppliedSucceed}]
+  pending: [{conditions: Ready=True/TerraformPlannedWithChanges}, {conditions: Ready=Unknown}]
+- operator: FoundationDB Operator
+  kinds: [apps.foundationdb.org/v1beta2 FoundationDBCluster FoundationDBBackup]
+  ready: [{generations: {reconciled: 1}}]
+  pending: [{generations: {needsBounce: 1}}]

@@ -10,40 +10,52 @@ from waiter.resources.types import group_of
 PAGE = ROOT / "docs/operators.md"
 HEAD = """# Operators
 
-This page is generated from the catalogue and the test cases. A kind that is not here is judged by
-[the conventions](readiness.md#conventions). The cases are model-written statuses; no operator was run.
+Look your kind up here. If it is missing, [the conventions](readiness.md#conventions) judge it.
+The statuses in the tests are model-written; no operator was run. This page is generated.
 
 ## In the catalogue
 
-Each name links to the source that its entry was checked against. The first row that fits decides. `Stalled` is always
-a failure. The rules in full are in [catalogue.yaml](../waiter/readiness/catalogue.yaml).
+Read a row like this: a cert-manager `CertificateRequest` is ready when its `Ready` condition is true, and some of its
+states end the wait at once with exit 3. The first row that fits decides. Each name links to what the entry was
+checked against, and [catalogue.yaml](../waiter/readiness/catalogue.yaml) has the exact rules.
 
-| Operator | Groups | Kinds | Ready | Failed |
+| Operator | Groups | Kinds | Ready when | Can fail at once |
 |---|---|---|---|---|
 """
 
 
-def code(items, joint=", "):
-    return joint.join(f"`{item}`".replace("|", "\\|") for item in items)
+def code(items):
+    return ", ".join(f"`{item}`" for item in items)
+
+
+def ready_when(entry):
+    written = entry.written
+    said = entry.expected
+    if written.get("noStatus"):
+        said = f"it has no status, or {said or 'one that shows no trouble'}"
+    elif entry.holds_facts:
+        said = "its status is written, with no error"
+    if written.get("workloads") == "always":
+        said += ". Use `owned` to wait for its pods"
+    return said + (f". It settles in {written['settle']}" if "settle" in written else "")
 
 
 def page():
     rows = []
-    for entry in (each.written for each in catalogue.entries()):
-        kinds = code(entry["kinds"]) + (f" when {code(entry['when'], ' and ')}" if "when" in entry else "")
-        ready = "it exists and shows no trouble" if entry.get("noStatus") else entry.get("expected")
-        ready = (ready or code(entry["for"], " and ")) + (
-            f"; settles in {entry['settle']}" if "settle" in entry else ""
-        )
-        cells = [f"[{entry['operator']}]({entry['source']})", code(entry["groups"]), kinds, ready]
-        rows.append(f"| {' | '.join(cells)} | {code(entry.get('failOn', ()), ' or ')} |\n")
+    for entry in catalogue.entries():
+        written = entry.written
+        kinds = code(written["kinds"]) + (" (some)" if "when" in written else "")
+        cells = [f"[{written['operator']}]({written['source']})", code(written["groups"]), kinds, ready_when(entry)]
+        rows.append(f"| {' | '.join(cells)} | {'yes' if 'failOn' in written else ''} |\n")
+    rows.sort(key=lambda row: row.partition("]")[0].lower())
     plain, listed = defaultdict(dict), set()
     for operator, obj, _ in operator_cases():
         plain[operator][obj["kind"]] = None
-        if catalogue.find(group_of(obj), obj["kind"], obj):
+        entry = catalogue.find(group_of(obj), obj["kind"], obj)
+        if entry is not catalogue.NONE:
             listed.add((operator, obj["kind"]))
     rows.append("\n## Tested under the conventions\n\n| Operator | Kinds |\n|---|---|\n")
-    for operator, kinds in sorted(plain.items()):
+    for operator, kinds in sorted(plain.items(), key=lambda pair: pair[0].lower()):
         if unlisted := [kind for kind in kinds if (operator, kind) not in listed]:
             rows.append(f"| {operator} | {code(unlisted)} |\n")
     return HEAD + "".join(rows)

@@ -14,7 +14,7 @@ PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}
         ("apps/v1 Deployment", {}, f"{{{SEEN}, replicas: 1, availableReplicas: 1}}", "pending"),
         ("apps/v1 Deployment", {}, f"{{{SEEN}, conditions: Progressing=False/ProgressDeadlineExceeded}}", "pending"),
         ("apps/v1 Deployment", {"replicas": 0}, SEEN, "ready"),
-        ("apps/v1 Deployment", {"replicas": 0}, "{}", "pending"),
+        ("apps/v1 Deployment", {"replicas": 0}, "{}", "ready"),
         ("apps/v1 ReplicaSet", {"replicas": 2}, f"{{{SEEN}, availableReplicas: 2}}", "ready"),
         ("apps/v1 ReplicaSet", {"replicas": 2}, f"{{{SEEN}, availableReplicas: 1}}", "pending"),
         ("apps/v1 StatefulSet", {"replicas": 3}, f"{{{SEEN}, readyReplicas: 3, updatedReplicas: 3}}", "ready"),

@@ -1,7 +1,6 @@
 """Operators that nobody has written a rule for."""
 
 import re
-import shlex
 
 import pytest
 from hypothesis import given
@@ -9,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
+from waiter.plan.document import from_document
 from waiter.readiness.builtin import RULES
-from waiter.rules.checks import Goal
 
 READY = [
     "conditions: Ready=True",
@@ -29,6 +28,28 @@ READY = [
     "{replicas: 3, readyReplicas: 3}",
     "{numberReady: 2, desiredNumberScheduled: 2}",
     "zones: {a: {members: 2, readyMembers: 2}}",
+    "phase: Deploy Succeed",
+    "state: UPGRADE_COMPLETE",
+    "phase: Activated",
+    "phase: Running (3/3)",
+    "status: 2/2",
+    "state: {name: Ready}",
+    "conditions: ApiReady=True DatabaseReady=True Degraded=False",
+    "conditions: Running=True Failed=False",
+    "conditions: Frobbed=True/ReconcileSucceeded",
+    "conditions: Ready=True MeshAvailable=False/NotInstalled",
+    "conditions: Creating=True~1 Ready=True~5",
+    "conditions: Failed=True~1 Deployed=True~5",
+    "conditions: Ready=False~1 Ready=True~5",
+    "conditions: Ready=True~1 Upgrading=True~2 Ready=True~5",
+    "{phase: Running, conditions: Unschedulable=True~1 Scheduled=True~5}",
+    "conditions: [{state: Failed, timestamp: '1'}, {state: Running, timestamp: '2'}]",
+    "{phase: Ready, recentMaintenance: [{result: Failed}]}",
+    "{phase: Ready, message: '2 done, 0 failed'}",
+    "bundle: {state: ready}",
+    "sites: {a: {engine: {conditions: Ready=True}}}",
+    "components: {api: Running, db: Running}",
+    "{apiStatus: Running, dbStatus: Ready}",
     "{conditions: Ready=True, lastError: once, history: [{phase: Failed}], backup: {state: Disabled}}",
 ]
 PENDING = [
@@ -69,6 +90,24 @@ PENDING = [
     "compliant: NonCompliant",
     "ready: false",
     "ready: 1/2",
+    "phase: Ready (2 of 3)",
+    "phase: Running (0/0)",
+    "phase: Install",
+    "{phase: Running, message: Waiting for the pods}",
+    "{phase: Active, reason: 'sync: failed to dial'}",
+    "conditions: ApiReady=True DatabaseReady=True Frobbed=False",
+    "conditions: Progressing=True~1 Available=True~5",
+    "conditions: Degraded=True~1 Ready=True~5",
+    "conditions: Ready=True~1 Failed=True~5",
+    "conditions: Ready=True~1 Ready=False~5",
+    "conditions: Ready=True Ready=False",
+    "conditions: Failed=True@1~1 Ready=True@1~5",
+    "conditions: Failed=True~1 Upgrading=False~2 Ready=True~5",
+    "conditions: [{state: Running, timestamp: '1'}, {state: Failed, timestamp: '2'}]",
+    "backup: {state: Succeeded}",
+    "{api: {state: ready}, db: {state: Cruise}}",
+    "components: {api: Running, db: Cruise}",
+    "{apiStatus: Running, dbStatus: Pending}",
     "{replicas: 0, readyReplicas: 0}",
     "parents: [{conditions: Accepted=True}, {conditions: []}]",
 ]
@@ -121,11 +160,36 @@ def test_a_column_that_shows_the_spec_proves_nothing():
     assert verdict(build("id: 7", spec={"state": "Running"}), kind.crd()).state == "pending"
 
 
-@pytest.mark.parametrize("status", [{"mood": "it's $(fine); really"}, {"a.b/c": 3}, {"conditions": "Frobbed=True"}])
-def test_the_rule_that_is_offered_can_be_pasted(status):
+@pytest.mark.parametrize("status", ["phase: Cruise control", "conditions: Frobbed=True"])
+def test_the_rule_that_is_offered_can_be_pasted_and_is_only_for_that_kind(status):
     obj = build(status)
-    (argument,) = shlex.split(re.search("use (.*)", verdict(obj).reason)[1])
-    assert verdict(obj, goal=Goal.parse([argument.removeprefix("--for=")])).state == "ready"
+    pasted = from_document(re.search("healthCheckExprs: .*", verdict(obj).hint)[0]).health_checks
+    assert verdict(obj, health_checks=pasted).state == "ready"
+    assert verdict(build(status, "Gadget"), health_checks=pasted).state == "pending"
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        "lastSync: '2026-01-01T00:00:00Z'",
+        "id: abc",
+        "state: 7",
+        'phase: "it\'s $(fine)"',
+        "conditions: Defragmenting=True",
+        "conditions: DataReady=True",
+        "conditions: Initialized=True",
+    ],
+)
+def test_nothing_is_offered_that_could_not_mean_health(status):
+    found = verdict(build(status))
+    assert found.state == "pending"
+    assert "healthCheckExprs" not in found.hint + found.reason
+
+
+@pytest.mark.parametrize(("kind", "name"), [("Database", "DataReady"), ("KafkaTopic", "KafkaReady")])
+def test_a_part_whose_name_is_in_the_kinds_does_not_prove_the_whole(kind, name):
+    assert verdict(build(f"conditions: {name}=True", kind)).state == "pending"
+    assert verdict(build(f"conditions: {kind}Ready=True", kind)).state == "ready"
 
 
 KEYS = "conditions type status phase observedGeneration replicas readyReplicas message error parents ready health scale"

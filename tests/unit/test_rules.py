@@ -25,6 +25,7 @@ def judged(obj, *forms, fail_on=()):
         ("cel=type(status.phase) == string && 'a.b'.split('.').size() == 2", "ready", "status.phase is Up"),
         ("cel=status.all(a, status.many.all(b, status.many.all(c, true)))", "pending", "budget exceeded"),
         ("jsonpath={.status.many[*]}=1", "pending", "matches 200 values"),
+        ("cel=size(status.many) > 1.5 && 2u > 1", "ready", "the expression is true"),
         ("jsonpath={.status.note}=a=b", "ready", "status.note is a=b"),
     ],
 )
@@ -43,6 +44,8 @@ def test_a_rule_and_its_reason(form, state, said):
         (f"cel={'true && ' * 2000}true", "limit of 10,000 characters"),
         (f"cel={'[0, 1, 2, 3, 4, 5, 6, 7].all(x, ' * 9}true{')' * 9}", "limit of 10,000 iterations"),
         ("conditon=Ready", "did you mean condition?"),
+        ("condition=Complete,Failed", "--fail-on=condition=Failed"),
+        ("cel=size(status.a) > 1.5 && nonsense(1)", "does not compile"),
         ("condition=", "write it like"),
         ("jsonpath={.a}=", "write it like"),
         ("jsonpath={.a[}", "cannot read"),
@@ -79,6 +82,26 @@ def test_waiting_for_a_failure_is_not_itself_a_failure():
 def test_the_deciding_condition_must_be_fresh_and_no_other(form):
     assert judged(build("conditions: Ready=True@1 Other=True@2", generation=2), form).rule == "freshness"
     assert judged(build("conditions: Ready=True@2 Other=True@1", generation=2), form).state == "ready"
+
+
+@pytest.mark.parametrize(
+    ("form", "state"),
+    [
+        ("jsonpath={.status.conditions[0].status}=True", "pending"),
+        ("jsonpath={.status.conditions[0].type}=Ready", "pending"),
+        ("jsonpath={.status.conditions[1].status}=True", "ready"),
+        ("cel=status.conditions.all(c, c.status == 'True')", "pending"),
+        ("cel=status.conditions[1].status == 'True'", "ready"),
+        ("cel=status.parents[0].conditions.exists(c, c.type == 'Bound' && c.status == 'True')", "pending"),
+    ],
+)
+def test_every_condition_that_a_rule_reads_must_be_fresh_however_it_is_reached(form, state):
+    status = "{conditions: Ready=True@1 Accepted=True@2, parents: [{conditions: Bound=True@1}]}"
+    assert judged(build(status, generation=2), form).state == state
+
+
+def test_a_rule_reads_the_latest_entry_of_a_log():
+    assert judged(build("conditions: Ready=True~1 Ready=False~2"), "condition=Ready").state == "pending"
 
 
 def test_a_rule_that_also_reads_the_name_still_needs_a_fresh_status():

@@ -10,6 +10,7 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import show
 from waiter.plan.model import Flags, check_name, check_namespace
+from waiter.readiness.criteria import Unknown
 from waiter.rules.checks import Goal, parse_check
 
 T = TypeVar("T")
@@ -66,7 +67,7 @@ def flags_of(options: Options) -> Flags:
         goal = Goal.parse(given.get("goal", []))
     with at("--fail-on"):
         fail_on = tuple(map(parse_check, given.get("fail_on", [])))
-    settings = {key: given.get(key) for key in ("timeout", "stable_for", "settle", "min_count")}
+    settings = {key: given.get(key) for key in ("timeout", "stable_for", "settle", "min_count", "unknown")}
     return Flags(
         **settings,
         goal=goal,
@@ -118,6 +119,7 @@ def _targets(parser: _Parser) -> None:
         metavar="[NS/]NAME",
         help="a ConfigMap with the document",
     )
+    add("--compare-crds", action="store_true", help="a CRD of -f or --release must have every field of its manifest")
 
 
 def _files(parser: _Parser) -> None:
@@ -144,6 +146,12 @@ def _rules(parser: _Parser) -> None:
         type=_typed(parse_settle),
         metavar="TIME|never",
         help="when to believe an unproven status (default 15s)",
+    )
+    add(
+        "--unknown",
+        type=_typed(Unknown.parse),
+        metavar="wait|pass|fail",
+        help="for a status that nothing understands (default wait)",
     )
     add("--ignore-generation", action="store_true", help="believe a status whichever spec it describes")
     add("--no-catalogue", action="store_true", help="judge known operators by the conventions alone")

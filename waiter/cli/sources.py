@@ -38,6 +38,7 @@ class Sources:
     def client(self) -> Client:
         client = Client(self.access)
         self.session.waiting_for, self.session.before_restart = client.waiting_for, client.drop_idle_connections
+        self.session.clock_offset = lambda: client.clock_offset
         return client
 
     @cached_property
@@ -65,7 +66,7 @@ class Sources:
             raise InputError("--revision and --storage-namespace need --release")
         add(*read_documents(options, self.session))
         if options.filename:
-            add(from_manifests(read_manifests(options, self.session)))
+            add(from_manifests(read_manifests(options, self.session), compare_crds=options.compare_crds))
         for reference in options.configmap:
             add(self._config_map(reference))
         if options.release:
@@ -93,7 +94,7 @@ class Sources:
         def read() -> Part | None:
             record = records.open(revision)
             with at(f"release {records.release}"):
-                return from_release(record) if record else None
+                return from_release(record, compare_crds=self.options.compare_crds) if record else None
 
         part = self.session.fetch(records.subject(revision), read, hint=ELSEWHERE)
         self.grants += records.grants(revision)

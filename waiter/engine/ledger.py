@@ -3,7 +3,7 @@
 import heapq
 import itertools
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -37,8 +37,8 @@ class Problem(NamedTuple):
 class Terms:
     timeout: float
     stable_for: float = 0.0
-    clock_offset: float = 0.0
-    """The calendar time minus the ledger's time."""
+    clock_offset: Callable[[], float | None] = lambda: None
+    """The cluster's time minus the ledger's time."""
 
 
 @dataclass(slots=True)
@@ -181,9 +181,7 @@ class Ledger:
         same = old is not None and old.subject.uid == sighting.subject.uid
         history = History.after(old.history if old and same else None, timing, now)
         verdict, later = believe(sighting.verdict, history.status_came_last)
-        due = history.since + timing.delay
-        if later and timing.began is not None and self._terms.timeout <= timing.delay:
-            due = min(due, timing.began - self._terms.clock_offset + timing.delay)
+        due = history.due(self._terms.timeout, self._terms.clock_offset())
         if later and due <= now:
             verdict, later = later, None
         entry = entries[sighting.slot] = _Entry(sighting.subject, verdict, sighting.identity, history, now)

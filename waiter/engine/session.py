@@ -53,6 +53,7 @@ class Session:
         self.started, self.inbox, self.observer = started, inbox, observer
         self.timeout = math.inf
         self.waiting_for: Callable[[], str] = lambda: "its source"
+        self.clock_offset: Callable[[], float | None] = lambda: None
         self.before_restart: Callable[[], None] = lambda: None
 
     def run(self, feeds: Sequence[Feed], stable_for: float = 0.0) -> Outcome:
@@ -101,7 +102,7 @@ class _Run:
     ) -> None:
         self._session, self._feeds, self._quiet, self._repeatable = session, feeds, quiet, repeatable
         now = time.monotonic()
-        terms = Terms(session.timeout, stable_for, time.time() - now)
+        terms = Terms(session.timeout, stable_for, session.clock_offset)
         self._ledger = Ledger(len(feeds), terms, now)
         self._followers: dict[int, object] = {}
         self._over = False

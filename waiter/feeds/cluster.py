@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from waiter.base.fields import Json, text
+from waiter.base.fields import Json, listing, text
 from waiter.engine.model import Subject
+from waiter.feeds.shapes import Shapes
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection, View
 from waiter.kube.discovery import Discovery
@@ -39,6 +41,10 @@ class Cluster:
     discovery: Discovery
     clues: Sequence[Clue] = ()
 
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.discovery)
+
     def why_missing(self, target: Target) -> str:
         """Why the target's kind, or the CRD that it names, may not be there. Its own hint needs no guess."""
         if target.hint:
@@ -55,10 +61,12 @@ class Cluster:
             State.PENDING, reason, expected="its CRD installed and established", hint=self.why_missing(target)
         )
 
-    def is_undefined(self, kind: TypeName, known: Resource | None) -> bool:
+    def is_undefined(self, kind: TypeName, known: Resource | None, since: float) -> bool:
         """Whether no CRD defines the kind. Discovery cannot say: it leaves out kinds whose objects still exist."""
         if kind.group in BUILT_IN_GROUPS:
             return False
+        if down := [group for group in self.discovery.unavailable(since) if kind.group in (None, group)]:
+            raise ApiError(f"the API of {listing(down, 3)} is not available, and it may be what serves {kind}")
         if known:
             return not any(self._crds(known.name))
         crds = self._crds()

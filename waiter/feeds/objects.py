@@ -13,9 +13,10 @@ from waiter.feeds.cluster import Cluster, subject_of
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target, watched_name
+from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Traits
 from waiter.readiness.precedence import judge
-from waiter.readiness.schema import can_have_status
+from waiter.readiness.shape import Shape
 from waiter.resources.types import BUILT_IN_GROUPS, Resource, TypeName
 from waiter.rules.verdict import Gap, Rule, State, Verdict
 
@@ -43,17 +44,17 @@ class ObjectFeed:
             kind = replace(kind, group=self._resource.group)
         resource = self._cluster.discovery.resolve(kind, since)
         if resource is None:
-            return self._unserved(kind)
+            return self._unserved(kind, since)
         if "list" not in resource.verbs:
             raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
         self._resource = resource
         return _Pass(self._cluster, self._targets, resource, since).read()
 
-    def _unserved(self, kind: TypeName) -> Reading:
+    def _unserved(self, kind: TypeName, since: float) -> Reading:
         missing = gone = self._cluster.not_served(self._targets[0])
         if any(target.criteria.goal.is_only("delete") for target in self._targets):
             try:
-                undefined = self._cluster.is_undefined(kind, self._resource)
+                undefined = self._cluster.is_undefined(kind, self._resource, since)
             except ApiError as error:
                 if error.status == 403:
                     error.advice = "The kind is not served, and only its CRD's absence proves that its objects are gone"
@@ -81,7 +82,6 @@ class _Pass:
         for index, target in enumerate(targets):
             self._by_name[target.name].append(index)
         self._members: set[tuple[str, str]] = set()
-        self._can_have_status: bool | None = None
         self._must_poll = False
         """Set when a verdict depends on something that no watch reports."""
         view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
@@ -130,7 +130,7 @@ class _Pass:
             return Change(
                 [*map(self._absent, self._by_name.get(key[1], ()))] if item.deleted else self._sightings(item)
             )
-        if item.deleted:
+        if item.deleted or self._has_left(item):
             self._members.discard(key)
             own = Change(gone=[(index, *key) for index in self._by_name[""]])
         else:
@@ -138,11 +138,17 @@ class _Pass:
         counts = self._shortfalls()
         return Change([*own.seen, *counts.seen], [*own.gone, *counts.gone])
 
+    def _has_left(self, item: Item) -> bool:
+        """An evicted pod is no member of a selection: its replacement is. Only `delete` still counts it."""
+        return is_cast_off(item.obj) and not any(each.criteria.goal.is_only("delete") for each in self._targets)
+
     def _sightings(self, item: Item) -> list[Sighting]:
         namespace, name, uid = (text(item.obj, "metadata", key) for key in ("namespace", "name", "uid"))
         subject = Subject(self._resource.api_version, self._resource.kind, namespace, name, uid)
         version = text(item.obj, "metadata", "resourceVersion")
         if self._selects:
+            if self._has_left(item):
+                return []
             self._members.add((namespace, name))
         return [
             Sighting(
@@ -155,24 +161,15 @@ class _Pass:
         ]
 
     def _judge(self, target: Target, item: Item) -> Verdict:
-        traits = Traits(self._resource.has_status_subresource, item.columns, self._status_is_possible, self._discovered)
+        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, self._discovered)
         verdict = judge(item.obj, target.criteria, traits)
         self._must_poll |= verdict.gap is Gap.DISCOVERY or (target.is_crd and bool(verdict.timing.delay))
         return with_hint(verdict, target.hint)
 
-    def _status_is_possible(self) -> bool:
-        if self._can_have_status is None:
-            self._can_have_status = True
-            if not self._resource.has_status_subresource:
-                try:
-                    schema = self._cluster.discovery.schema(self._resource, self._since)
-                except ApiError as error:
-                    if error.status != 403:
-                        raise
-                else:
-                    self._must_poll |= schema is None
-                    self._can_have_status = schema is None or can_have_status(schema)
-        return self._can_have_status
+    def _shape(self) -> Shape | None:
+        shape, is_final = self._cluster.shapes.of(self._resource)
+        self._must_poll |= not is_final
+        return shape
 
     def _discovered(self, crd_name: str) -> set[str]:
         return {each.version for each in self._cluster.discovery.served(crd_name, self._since)}

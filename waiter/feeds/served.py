@@ -27,10 +27,11 @@ class ServedFeed:
         served = {each.version: each for each in self._cluster.discovery.served(target.name, since)}
         if not served:
             return self._ask_the_crd(target) or self._cluster.not_served(target)
-        unmet = target.criteria.needs.unmet(
-            list(served), lambda version: self._cluster.discovery.schema(served[version], since)
+        ready = Verdict(State.READY, f"discovery serves it in {', '.join(served)}", Rule.BUILTIN)
+        discovery = self._cluster.discovery
+        return target.criteria.needs.applied_to(
+            ready, list(served), lambda version: discovery.schemas(served[version]).get(served[version].kind)
         )
-        return unmet or Verdict(State.READY, f"discovery serves it in {', '.join(served)}", Rule.BUILTIN)
 
     def _ask_the_crd(self, target: Target) -> Verdict | None:
         """Where it may be read, the CRD says why it is not served."""

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from typing import Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
@@ -42,6 +43,8 @@ class Client:
         self._lock = threading.Lock()
         self._api: Any = None
         self._built = 0.0
+        self.clock_offset: float | None = None
+        """The server's time minus the monotonic clock, or up to a second less."""
         self._patience: dict[str, float] = {}
 
     def waiting_for(self) -> str:
@@ -120,6 +123,10 @@ class Client:
             if response.status == 401 and (renewed := self._connect(refused=api)) is not api:
                 response.close()
                 response = _send(renewed, target, accept, body, patience)
+            with suppress(ValueError):
+                self.clock_offset = (
+                    parsedate_to_datetime(response.headers.get("Date", "")).timestamp() - time.monotonic()
+                )
             if not 200 <= response.status < 300:
                 raise _refusal(response, grant)
             opened = "watch" in given

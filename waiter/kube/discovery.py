@@ -3,9 +3,7 @@
 Answers are shared between threads: each method takes the monotonic time `since` that an answer may not predate.
 """
 
-import threading
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -15,18 +13,19 @@ from urllib.parse import quote
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.kube.client import JSON, Client
 from waiter.kube.errors import ApiError
+from waiter.kube.sharing import Shared
 from waiter.resources.types import Resource, TypeName
 
 _AGGREGATED = ",".join(
     f"{JSON};g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList" for version in ("v2", "v2beta1")
 )
+_ROOT = f"{_AGGREGATED},{JSON}"
 
 
 class Discovery:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._answers: dict[str, tuple[float, Json]] = {}
-        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._answers: Shared[Json] = Shared()
 
     def resolve(self, kind: TypeName, since: float) -> Resource | None:
         if kind.group is None:
@@ -46,13 +45,33 @@ class Discovery:
         listed = {each.version for each in usable(self._listed(since, group))} if direct else set()
         return [each for each in direct if each.version in listed]
 
-    def schema(self, resource: Resource, since: float) -> Json | None:
-        """None while it is not published, which takes a moment after a CRD is made."""
-        wanted = {"group": resource.group, "version": resource.version, "kind": resource.kind}
-        schemas = mapping(self._get(f"/openapi/v3/apis/{quote(resource.api_version)}", since), "components", "schemas")
-        return next(
-            (each for each in schemas.values() if wanted in mappings(each, "x-kubernetes-group-version-kind")), None
-        )
+    def schemas(self, resource: Resource) -> dict[str, Json]:
+        """By kind, for the resource's whole group and version. That of a new CRD takes a moment to be published."""
+        published = mapping(self._ask(f"/openapi/v3/apis/{quote(resource.api_version)}", JSON), "components", "schemas")
+        return {
+            text(named, "kind"): schema
+            for schema in published.values()
+            for named in mappings(schema, "x-kubernetes-group-version-kind")
+            if (named.get("group"), named.get("version")) == (resource.group, resource.version)
+        }
+
+    def unavailable(self, since: float) -> list[str]:
+        """The groups that are registered, but whose own server does not say which kinds it serves."""
+        current = {
+            (text(group, "metadata", "name"), text(version, "version"))
+            for group in mappings(self._get("/apis", since, _ROOT), "items")
+            for version in mappings(group, "versions")
+            if version.get("freshness") != "Stale"
+        }
+        down = []
+        for group in mappings(self._get("/apis", since), "groups"):
+            for version in mappings(group, "versions"):
+                if (named := (text(group, "name"), text(version, "version"))) not in current:
+                    try:
+                        self._at(*named, since)
+                    except ApiError:
+                        down.append(named[0])
+        return down
 
     def nearest(self, kind: TypeName) -> str:
         """The served kind that this one may be a misspelling of."""
@@ -70,7 +89,7 @@ class Discovery:
         return [*self._at("", "v1", since), *self._listed(since)]
 
     def _listed(self, since: float, only: str | None = None) -> Iterator[Resource]:
-        root = self._get("/apis", since, f"{_AGGREGATED},{JSON}")
+        root = self._get("/apis", since, _ROOT)
         for group in mappings(root, "items"):
             if only in (None, name := text(group, "metadata", "name")):
                 for version in mappings(group, "versions"):
@@ -105,24 +124,16 @@ class Discovery:
         ]
 
     def _get(self, path: str, since: float, accept: str = JSON) -> Json:
+        return self._answers.get((path, accept), since, lambda: self._ask(path, accept))
+
+    def _ask(self, path: str, accept: str) -> Json:
         """An empty mapping stands for a 404."""
-        lock = self._locks[path]
-        held = lock.acquire(timeout=0.5)  # follow another thread's request, but not into a dead connection
         try:
-            asked, answer = self._answers.get(path, (float("-inf"), {}))
-            if asked < since:
-                asked = time.monotonic()
-                try:
-                    answer = self._client.request(path, accept=accept)
-                except ApiError as error:
-                    if error.status != 404:
-                        raise
-                    answer = {}
-                self._answers[path] = asked, answer
-            return answer
-        finally:
-            if held:
-                lock.release()
+            return self._client.request(path, accept=accept)
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return {}
 
 
 @lru_cache(maxsize=2**14)

@@ -11,7 +11,7 @@ from waiter.base.fields import Json, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
 from waiter.plan.model import CRD_TYPE, Part, Target, check_name
 from waiter.readiness.crd import Needs
-from waiter.readiness.criteria import Criteria
+from waiter.readiness.criteria import Criteria, Unknown
 from waiter.resources.types import TypeName
 from waiter.rules.checks import Goal, HealthCheck, parse_check
 
@@ -32,7 +32,15 @@ def from_document(data: bytes | str) -> Part:
     for index, kind in enumerate(kinds):
         if kind in kinds[:index]:
             raise InputError(f"healthCheckExprs[{index}]: a second rule for the same group and kind")
-    return Part(targets, read.get("timeout"), read.get("stableFor"), read.get("settle"), checks, is_document=True)
+    return Part(
+        targets,
+        read.get("timeout"),
+        read.get("stableFor"),
+        read.get("settle"),
+        checks,
+        is_document=True,
+        unknown=read.get("unknown"),
+    )
 
 
 def from_config_map(config_map: Json) -> Part:
@@ -137,6 +145,7 @@ def _target(value: object) -> Target:
             read.get("failOn", ()),
             settle=read.get("settle"),
             ignore_generation=read.get("ignoreGeneration", False),
+            unknown=read.get("unknown"),
             needs=Needs(tuple(read.get("versions", ())), read.get("fields", {}), read.get("schemas", {})),
         ),
         admits=read.get("admits"),
@@ -173,6 +182,7 @@ _DOCUMENT: dict[str, Reader] = {
     "timeout": parse_duration,
     "stableFor": parse_duration,
     "settle": parse_settle,
+    "unknown": Unknown.parse,
     "targets": _list,
     "healthCheckExprs": _list,
 }
@@ -193,6 +203,7 @@ _TARGET: dict[str, Reader] = {
     "for": lambda value: Goal.parse(_texts(value)),
     "failOn": lambda value: tuple(map(parse_check, _texts(value))),
     "settle": parse_settle,
+    "unknown": Unknown.parse,
     "ignoreGeneration": _flag,
     "admits": _admitted,
     "crdMayBeAbsent": _flag,

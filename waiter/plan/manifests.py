@@ -11,7 +11,7 @@ from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, dig, mapping, show, text
 from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan.model import Part, Target
-from waiter.readiness.crd import Needs, served_versions
+from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.types import TypeName, defined_by, is_crd
 from waiter.rules.checks import Goal, parse_check
@@ -72,8 +72,8 @@ def _items_of(listed: Json) -> list[object]:
     return [typed | item if isinstance(item, dict) else item for item in listed["items"] or ()]
 
 
-def from_manifests(objects: list[Json]) -> Part:
-    targets = [target for obj in objects if not is_hook(obj) and (target := target_for(obj))]
+def from_manifests(objects: list[Json], *, compare_crds: bool = False) -> Part:
+    targets = [target for obj in objects if not is_hook(obj) and (target := target_for(obj, compare_crds=compare_crds))]
     return Part(tuple(targets), defined=tuple(each for obj in objects if is_crd(obj) for each, _ in defined_by(obj)))
 
 
@@ -81,7 +81,7 @@ def is_hook(obj: Json) -> bool:
     return "helm.sh/hook" in mapping(obj, "metadata", "annotations")
 
 
-def target_for(obj: Json) -> Target | None:
+def target_for(obj: Json, *, compare_crds: bool) -> Target | None:
     """None for an object that opts out."""
     name = text(obj, "metadata", "name")
     with at(f"{obj['kind']} {name}".strip()):
@@ -94,7 +94,7 @@ def target_for(obj: Json) -> Target | None:
             TypeName.of(obj),
             name,
             text(obj, "metadata", "namespace"),
-            criteria=replace(criteria, needs=Needs(tuple(served_versions(obj)))) if is_crd(obj) else criteria,
+            criteria=replace(criteria, needs=Needs.like(obj, only_warns=not compare_crds)) if is_crd(obj) else criteria,
             written_as=(obj["apiVersion"], obj["kind"]),
         )
 

@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, show
-from waiter.readiness.criteria import Criteria
+from waiter.readiness.criteria import Criteria, Unknown
 from waiter.resources.types import CRD, Resource, TypeName
 from waiter.rules.checks import Check, Goal, HealthCheck
 
+T = TypeVar("T")
 DEFAULT_TIMEOUT = 240.0
 MOST_WATCHED_BY_NAME = 20
 CRD_TYPE = TypeName(CRD.plural, CRD.group)
@@ -101,6 +103,7 @@ class Part:
     """The kinds of the CRDs that the source holds."""
     may_be_empty: bool = False
     is_document: bool = False
+    unknown: Unknown | None = None
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,7 @@ class Flags:
     fail_on: tuple[Check, ...] = ()
     ignore_generation: bool = False
     use_catalogue: bool = True
+    unknown: Unknown | None = None
 
 
 @dataclass(frozen=True)
@@ -146,6 +150,7 @@ class Plan:
                     goal=goal,
                     fail_on=fail_on,
                     needs=own.needs,
+                    unknown=_first([flags.unknown, own.unknown, shared.unknown]),
                     settle=_first([flags.settle, own.settle, shared.settle]),
                     ignore_generation=shared.ignore_generation or own.ignore_generation,
                 )
@@ -188,6 +193,7 @@ def shared_criteria(parts: Sequence[Part], flags: Flags) -> Criteria:
         _first([flags.settle, *(part.settle for part in parts)]),
         flags.ignore_generation,
         flags.use_catalogue,
+        _first([flags.unknown, *(part.unknown for part in parts)]),
     )
 
 
@@ -196,5 +202,5 @@ def timeout_of(parts: Sequence[Part], flags: Flags) -> float:
     return DEFAULT_TIMEOUT if timeout is None else timeout
 
 
-def _first(settings: Iterable[float | None]) -> float | None:
+def _first(settings: Iterable[T | None]) -> T | None:
     return next((setting for setting in settings if setting is not None), None)

@@ -67,7 +67,7 @@ def _objects(data: bytes | str) -> list[Json]:
     return list(objects_in([each for each in parse(data, repeated_keys=True) if each != {}]))
 
 
-def from_release(record: Record) -> Part:
+def from_release(record: Record, *, compare_crds: bool = False) -> Part:
     found = [(obj, "") for obj in record.objects() if not is_hook(obj)]
     for name, data in record.chart_files("files").items():
         if name.startswith("crds/") and name.lower().endswith(SUFFIXES):
@@ -76,7 +76,9 @@ def from_release(record: Record) -> Part:
     targets, clues = [], []
     for obj, file in found:
         wanted = served_versions(obj) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
-        if (wanted or FOR in mapping(obj, "metadata", "annotations")) and (target := target_for(obj)):
+        if (wanted or FOR in mapping(obj, "metadata", "annotations")) and (
+            target := target_for(obj, compare_crds=compare_crds)
+        ):
             targets.append(_of_release(target, record.namespace, file))
         if file and is_crd(obj):
             words = frozenset(word for each, _ in defined_by(obj) for word in (*each.spellings, each.group))
@@ -95,7 +97,9 @@ def _of_release(target: Target, namespace: str, file: str) -> Target:
     if target.is_crd:
         # Discovery can answer for a CRD, so a release needs no cluster-wide permission for its own.
         criteria = replace(target.criteria, goal=target.criteria.goal or Goal.parse(["served"]))
-        target = replace(target, criteria=replace(criteria, needs=Needs()) if file else criteria)
+        if criteria.needs.only_warns:  # a warning is not worth the fetch of every schema
+            criteria = replace(criteria, needs=Needs() if file else Needs(criteria.needs.versions))
+        target = replace(target, criteria=criteria)
     elsewhere = target.namespace not in ("", namespace)
     setting = "add {resource} to waiter.release.resources, or its group to waiter.release.apiGroups"
     if elsewhere:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from waiter.base.fields import Json, dig, integer, mappings, show, text
+from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Condition, Field, Rule, State, Verdict
 
 Judge = Callable[[Json], Verdict]
+_CAST_OFF = ("Evicted", "Preempting", "NodeLost", "NodeShutdown", "Shutdown", "Terminated", "NodeAffinity")
 
 
 def _verdict(state: State, reason: str, read: Field | Condition, expected: str) -> Verdict:
@@ -153,3 +155,17 @@ RULES: dict[tuple[str, str], Judge] = {
     ),
 }
 """For every other built-in kind, existence is enough."""
+
+
+def judge(obj: Json) -> Verdict:
+    return RULES.get((group_of(obj), text(obj, "kind")), exists)(obj)
+
+
+def is_cast_off(obj: Json) -> bool:
+    """A pod that was evicted, or lost with its node. It lingers as Failed, while its controller makes another."""
+    if (group_of(obj), obj.get("kind"), text(obj, "status", "phase")) != ("", "Pod", "Failed"):
+        return False
+    owners = mappings(obj, "metadata", "ownerReferences")
+    is_disrupted = status.condition_value(status.find_condition(obj, "DisruptionTarget")) == "true"
+    is_restarted = text(obj, "spec", "restartPolicy") == "Always"  # its own containers cannot make it fail
+    return is_disrupted or text(obj, "status", "reason") in _CAST_OFF or (bool(owners) and is_restarted)

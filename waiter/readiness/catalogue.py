@@ -1,49 +1,104 @@
 """Rules for known operators, read from catalogue.yaml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from waiter.base.durations import parse_settle
-from waiter.base.fields import Json
+from waiter.base.durations import parse_duration, parse_settle
+from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
 from waiter.readiness.conventions import weighing
-from waiter.readiness.freshness import DEFAULT_SETTLE
-from waiter.rules.checks import Check, all_hold, failure, parse_check
+from waiter.readiness.freshness import DEFAULT_SETTLE, lasting
+from waiter.rules.checks import Check, Finding, all_hold, parse_check
+from waiter.rules.jsonpath import JsonPath
+from waiter.rules.status import MESSAGE_LIMIT
 from waiter.rules.verdict import Rule, State, Verdict
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One item of the file, whose head explains the keys. Rules compile when first used, so that CEL stays unloaded."""
+    """One item of the file, whose keys catalogue.schema.json explains. Rules compile when first used."""
 
     written: Json
 
     @cached_property
     def checks(self) -> dict[str, tuple[Check, ...]]:
-        return {key: tuple(map(parse_check, self.written.get(key, ()))) for key in ("when", "for", "failOn")}
+        return {
+            key: tuple(parse_check(rule, is_users=False) for rule in self.written.get(key, ()))
+            for key in ("when", "busy", "for", "failOn")
+        }
 
     @property
     def settle(self) -> float:
-        return parse_settle(self.written.get("settle", DEFAULT_SETTLE))
+        return parse_settle(self.written["settle"]) if "settle" in self.written else DEFAULT_SETTLE
 
     @property
-    def needs_no_status(self) -> bool:
-        return bool(self.written.get("noStatus"))
+    def runs(self) -> str:
+        return text(self.written, "runs")
+
+    @property
+    def holds_facts(self) -> bool:
+        return bool(self.written.get("onlyFacts"))
+
+    @property
+    def expected(self) -> str:
+        return text(self.written, "expected") or " and ".join(map(_in_words, self.written.get("for", ())))
+
+    def silence(self) -> Verdict | None:
+        """The verdict on an object with no status, if that is no cause to wait."""
+        reason = "it exists, and its operator reports no readiness"
+        return Verdict.by_existence(reason, Rule.CATALOGUE) if self.written.get("noStatus") else None
+
+    def failure(self, obj: Json) -> Verdict | None:
+        found = None if self._busy(obj) else _first_that_holds(self.checks["failOn"], obj)
+        if not found:
+            return None
+        verdict = self._verdict(obj, found, State.FAILED)
+        grace = self.written.get("failAfter")
+        return replace(verdict, timing=lasting(parse_duration(grace))) if grace else verdict
 
     def judge(self, obj: Json) -> Verdict | None:
         """None leaves the object to the conventions."""
-        if bad := failure(self.checks["failOn"], obj, Rule.CATALOGUE):
-            return bad
-        if self.needs_no_status:
-            exists = Verdict.by_existence("it exists, and its operator reports no readiness", Rule.CATALOGUE)
-            return weighing.trouble(obj) or exists
-        if not self.checks["for"]:
-            return None
-        finding = all_hold(self.checks["for"], obj)
-        expected = self.written.get("expected") or " and ".join(self.written["for"])
-        return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.CATALOGUE, expected)
+        if busy := self._busy(obj):
+            return self._verdict(obj, busy, State.PENDING)
+        if self.checks["for"]:
+            finding = all_hold(self.checks["for"], {"spec": {}} | obj)
+            return self._verdict(obj, finding, State.READY if finding.holds else State.PENDING)
+        if self.holds_facts or self.silence():
+            return weighing.trouble(obj) or self.silence()
+        return None
+
+    def _busy(self, obj: Json) -> Finding | None:
+        return _first_that_holds(self.checks["busy"], obj)
+
+    def _verdict(self, obj: Json, finding: Finding, state: State) -> Verdict:
+        verdict = finding.verdict(state, Rule.CATALOGUE, self.expected)
+        found = [(path, value) for path in self._diagnosis for value in path.find(obj)[:3] if value]
+        said = [
+            f"{path.name} is {show(value, MESSAGE_LIMIT)}" for path, value in found if show(value) not in verdict.reason
+        ]
+        return verdict if state is State.READY else replace(verdict, reason="; ".join([verdict.reason, *said]))
+
+    @cached_property
+    def _diagnosis(self) -> list[JsonPath]:
+        return [JsonPath(path) for path in self.written.get("diagnosis", ())]
+
+
+NONE = Entry({})
+"""For an object that no entry fits."""
+
+
+def _in_words(rule: str) -> str:
+    form, _, argument = rule.partition("=")
+    subject, equals, value = argument.partition("=")
+    if form == "condition":
+        return f"{subject} is {value or 'True'}"
+    return f"{subject.strip('{.}')} is {value if equals else 'set'}"
+
+
+def _first_that_holds(checks: tuple[Check, ...], obj: Json) -> Finding | None:
+    return next((finding for finding in (check.examine(obj) for check in checks) if finding.holds), None)
 
 
 @cache
@@ -53,7 +108,7 @@ def entries() -> list[Entry]:
 
 
 @lru_cache(maxsize=1024)
-def _candidates(group: str, kind: str) -> list[Entry]:
+def candidates(group: str, kind: str) -> list[Entry]:
     return [
         entry
         for entry in entries()
@@ -62,5 +117,5 @@ def _candidates(group: str, kind: str) -> list[Entry]:
     ]
 
 
-def find(group: str, kind: str, obj: Json) -> Entry | None:
-    return next((entry for entry in _candidates(group, kind) if all_hold(entry.checks["when"], obj).holds), None)
+def find(group: str, kind: str, obj: Json) -> Entry:
+    return next((entry for entry in candidates(group, kind) if all_hold(entry.checks["when"], obj).holds), NONE)

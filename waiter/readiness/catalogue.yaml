@@ -1,31 +1,50 @@
 # Operators that the conventions get wrong, or whose terminal states are known. The first entry that fits is used.
-#
-#   operator, source   who it is, and the file of theirs that the entry was checked against
-#   groups, kinds      what it fits; * is a wildcard
-#   when               rules that must also hold for it to fit
-#   for, failOn        as in a target; without `for`, the conventions decide what is ready
-#   expected           `for` in words, where it is too long to read in a summary
-#   noStatus           by default no status ever comes, so existence is enough unless one shows trouble
-#   settle             a longer default, for an operator that is slow to notice a change
+# catalogue.schema.json explains the keys.
+# yaml-language-server: $schema=catalogue.schema.json
 
+# It stamps observedGeneration on every reconcile and starts no run for a new spec, so the run that it shows may be
+# older than the spec. Only the annotation starts one.
 - operator: HCP Terraform Operator
-  source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/api/v1alpha2/workspace_types.go
+  source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/internal/controller/workspace_controller_runs.go
   groups: [app.terraform.io]
   kinds: [Workspace]
-  when: ["jsonpath={.status.observedGeneration}"]  # terraform-k8s has the same group and kind, but not this field
-  for:
+  when: ["cel=!apiVersion.endsWith('/v1alpha1') || has(status.observedGeneration)"]  # or else it is terraform-k8s's
+  busy:
+    - jsonpath={.metadata.annotations.workspace\.app\.terraform\.io/run-new}=true
+    # It takes the annotation back before it writes the new run into the status.
     - >-
-      cel=status.?workspaceID.orValue('') != ''
-      && status.?runStatus.status.orValue('') in ['', 'applied', 'planned_and_finished']
-  failOn: ["cel=status.?runStatus.status.orValue('') in ['errored', 'canceled', 'discarded']"]
-  expected: a workspaceID, and its run, if any, applied or planned_and_finished
+      cel=metadata.?managedFields.orValue([]).exists(s, s.?subresource.orValue('') == 'status'
+      && metadata.managedFields.exists(a, a.manager == s.manager && a.?time.orValue('') > s.time
+      && a.?fieldsV1['f:metadata']['f:annotations']['f:workspace.app.terraform.io/run-new'].hasValue()))
+  for:
+    - cel=status.?workspaceID.orValue('') != '' && has(status.observedGeneration)
+    - cel=status.?runStatus.status.orValue('') in ['', 'applied', 'planned_and_finished']
+    # The last plan stays in the status for good, so it counts only while plans are what the annotation asks for.
+    - >-
+      cel=status.?plan.status.orValue('') in ['', 'planned_and_finished']
+      || metadata.?annotations['workspace.app.terraform.io/run-type'].orValue('plan') != 'plan'
+  failOn:
+    - >-
+      cel=status.?runStatus.status.orValue('') in ['errored', 'canceled', 'discarded']
+      && metadata.?generation.orValue(1) == 1
+  diagnosis: [.status.runStatus.id, .status.runStatus.status, .status.plan.id, .status.plan.status]
+  expected: a workspace ID, no new run asked for, and any run or plan finished well
 
 - operator: HCP Terraform Operator
-  source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/api/v1alpha2/module_types.go
+  source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/internal/controller/module_controller.go
   groups: [app.terraform.io]
   kinds: [Module]
   for: ["cel=status.?run.status.orValue('') in ['applied', 'planned_and_finished']"]
   failOn: ["cel=status.?run.status.orValue('') in ['errored', 'canceled', 'discarded']"]
+  diagnosis: [.status.run.id]
+  expected: its run applied, or planned with nothing to change
+
+- operator: HCP Terraform Operator
+  source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/api/v1alpha2/project_types.go
+  groups: [app.terraform.io]
+  kinds: [Project, AgentPool]
+  for: ["cel=status.?id.orValue('') + status.?agentPoolID.orValue('') != ''"]
+  expected: an ID from HCP Terraform
 
 - operator: terraform-k8s
   source: https://github.com/hashicorp/terraform-k8s/blob/HEAD/workspacehelper/workspace_helper.go
@@ -40,6 +59,7 @@
       cel=status.runStatus in ['errored', 'canceled', 'discarded']
       && (status.?configVersionID.orValue('') == '' || metadata.?generation.orValue(1) == 1)
   expected: runStatus applied or planned_and_finished, with no new run being prepared
+  diagnosis: [.status.runID]
   settle: 60s  # it makes many remote calls before it writes anything
 
 - operator: cert-manager
@@ -63,7 +83,14 @@
   source: &prometheus https://github.com/prometheus-operator/prometheus-operator/blob/HEAD/pkg/apis/monitoring/v1/types.go
   groups: [monitoring.coreos.com]
   kinds: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]
-  for: [condition=Available, condition=Reconciled]
+  for:
+    - condition=Available
+    - condition=Reconciled
+    # Available counts ready pods of any revision.
+    - >-
+      cel=status.?updatedReplicas.orValue(0) >= status.?replicas.orValue(0)
+      || spec.?updateStrategy.type.orValue('') == 'OnDelete'
+  expected: Available and Reconciled, with every pod on the current spec
 
 - operator: Prometheus Operator
   source: *prometheus
@@ -85,12 +112,33 @@
   groups: [postgresql.cnpg.io]
   kinds: [Cluster]
   for:
-    - condition=Ready
     - cel=status.?phase.orValue('Cluster in healthy state') == 'Cluster in healthy state'
+    - condition=Ready
   failOn:
     - jsonpath={.status.phase}=Cluster is unrecoverable and needs manual intervention
     - jsonpath={.status.phase}=Invalid cluster definition
+  failAfter: 15s  # a stale cache can show it as unrecoverable for one loop
+  diagnosis: [.status.phase, .status.phaseReason]
   expected: Ready, and the phase "Cluster in healthy state"
+
+- operator: CloudNativePG
+  source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/api/v1/scheduledbackup_types.go
+  groups: [postgresql.cnpg.io]
+  kinds: [ScheduledBackup]
+  onlyFacts: true
+
+- operator: CloudNativePG
+  source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/internal/controller/pooler_status.go
+  groups: [postgresql.cnpg.io]
+  kinds: [Pooler]
+  onlyFacts: true  # its instances are counted whether or not they are ready, and its phase follows only the reconcile
+  workloads: always
+
+- operator: CloudNativePG
+  source: https://github.com/cloudnative-pg/plugin-barman-cloud/tree/HEAD/internal
+  groups: [postgresql.cnpg.io, barmancloud.cnpg.io]
+  kinds: [ImageCatalog, ClusterImageCatalog, ObjectStore]
+  noStatus: true
 
 - operator: CloudNativePG
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/api/v1/backup_types.go
@@ -98,6 +146,7 @@
   kinds: [Backup]
   for: ["jsonpath={.status.phase}=completed"]
   failOn: ["jsonpath={.status.phase}=failed"]
+  runs: once
 
 - operator: Elastic Cloud on Kubernetes
   source: https://github.com/elastic/cloud-on-k8s/blob/HEAD/pkg/apis/elasticsearch/v1/status.go
@@ -131,10 +180,31 @@
   noStatus: true
 
 - operator: Crossplane
+  source: https://github.com/crossplane/crossplane/blob/HEAD/internal/controller/ops/operation/reconciler.go
+  groups: [ops.crossplane.io]
+  kinds: [Operation]
+  for: [condition=Succeeded]
+  failOn: [condition=Succeeded=False]
+  runs: once
+
+- operator: Crossplane
+  source: &operations https://github.com/crossplane/crossplane/blob/HEAD/apis/ops/v1alpha1/conditions.go
+  groups: [ops.crossplane.io]
+  kinds: [CronOperation]
+  for: [condition=Synced, condition=Scheduling]
+
+- operator: Crossplane
+  source: *operations
+  groups: [ops.crossplane.io]
+  kinds: [WatchOperation]
+  for: [condition=Synced, condition=Watching]
+
+- operator: Crossplane
   source: https://github.com/crossplane/crossplane/blob/HEAD/apis/core/v2/condition.go
   groups: ["*.crossplane.io", "*.upbound.io"]
   kinds: ["*"]
   when: ['jsonpath={.status.conditions[?(@.type=="Synced")]}']
+  busy: [condition=AsyncOperation=False, condition=LastAsyncOperation=False]  # Upjet's update in flight, or failed
   for: [condition=Synced, condition=Ready]
 
 - operator: External Secrets
@@ -194,6 +264,17 @@
   when: ["jsonpath={.apiVersion}=notification.toolkit.fluxcd.io/v1beta3"]
   noStatus: true
 
+- operator: Flux
+  source: https://github.com/fluxcd/helm-controller/blob/HEAD/api/v2/helmrelease_types.go
+  groups: [helm.toolkit.fluxcd.io]
+  kinds: [HelmRelease]
+  when:
+    - >-
+      cel=spec.?test.ignoreFailures.orValue(false) || spec.?install.remediation.ignoreTestFailures.orValue(false)
+      || spec.?upgrade.remediation.ignoreTestFailures.orValue(false)
+  busy: [condition=Reconciling]
+  for: [condition=Ready]
+
 - operator: KEDA
   source: https://github.com/kedacore/keda/blob/HEAD/apis/keda/v1alpha1/triggerauthentication_types.go
   groups: [keda.sh]
@@ -216,16 +297,13 @@
   kinds: [RabbitmqCluster]
   for: [condition=ReconcileSuccess, condition=AllReplicasReady, condition=ClusterAvailable]
 
-# It tries a failed cluster again only in its repair scan, every five minutes by default.
+# CreateFailed and UpdateFailed are not terminal: its repair scan tries them again every five minutes.
 - operator: Zalando Postgres Operator
   source: https://github.com/zalando/postgres-operator/blob/HEAD/pkg/apis/acid.zalan.do/v1/const.go
   groups: [acid.zalan.do]
   kinds: [postgresql]
   for: ["jsonpath={.status.PostgresClusterStatus}=Running"]
-  failOn:
-    - jsonpath={.status.PostgresClusterStatus}=CreateFailed
-    - jsonpath={.status.PostgresClusterStatus}=UpdateFailed
-    - jsonpath={.status.PostgresClusterStatus}=Invalid
+  failOn: ["jsonpath={.status.PostgresClusterStatus}=Invalid"]
 
 - operator: Argo Rollouts
   source: https://github.com/argoproj/argo-rollouts/blob/HEAD/utils/rollout/rolloututil.go
@@ -245,6 +323,7 @@
   kinds: [AnalysisRun, Experiment]
   for: ["jsonpath={.status.phase}=Successful"]
   failOn: ["jsonpath={.status.phase}=Failed", "jsonpath={.status.phase}=Error"]
+  runs: once
 
 - operator: Argo Workflows
   source: https://github.com/argoproj/argo-workflows/blob/HEAD/pkg/apis/workflow/v1alpha1/workflow_phase.go
@@ -252,11 +331,12 @@
   kinds: [Workflow]
   for: ["jsonpath={.status.phase}=Succeeded"]
   failOn: ["jsonpath={.status.phase}=Failed", "jsonpath={.status.phase}=Error"]
+  runs: once
 
 - operator: Argo Workflows
   source: https://github.com/argoproj/argo-workflows/blob/HEAD/pkg/apis/workflow/v1alpha1/cron_workflow_types.go
   groups: [argoproj.io]
-  kinds: [CronWorkflow]
+  kinds: [CronWorkflow, WorkflowTemplate, ClusterWorkflowTemplate, AnalysisTemplate, ClusterAnalysisTemplate]
   noStatus: true
 
 - operator: Argo CD
@@ -267,9 +347,24 @@
     - jsonpath={.status.sync.status}=Synced
     - jsonpath={.status.health.status}=Healthy
     - >-
-      cel=status.?operationState.phase.orValue('') != 'Running'
+      cel=status.?operationState.phase.orValue('Succeeded') == 'Succeeded'
       && !status.?conditions.orValue([]).exists(c, c.type.endsWith('Error'))
-  expected: Synced and Healthy, with no sync running and no error
+    # It has no observedGeneration, but it says which sources it has judged.
+    - >-
+      cel=!has(status.sync.comparedTo) || cel.bind(seen, [spec, status.sync.comparedTo].map(side,
+      (size(side.?sources.orValue([])) > 0 ? side.sources : [side.?source.orValue({})]).map(s, [
+      s.?repoURL.orValue(''), s.?targetRevision.orValue(''), s.?path.orValue(''), s.?chart.orValue(''),
+      s.?helm.values.orValue(''), s.?helm.valuesObject.orValue({}), s.?helm.valueFiles.orValue([]),
+      s.?helm.parameters.orValue([]).map(p, p.?value.orValue('')), s.?kustomize.images.orValue([])])),
+      !(has(spec.source) || has(spec.sources)) || seen[0] == seen[1])
+  diagnosis: [.status.operationState.phase, .status.sync.comparedTo.source.targetRevision]
+  expected: Synced and Healthy for the source in its spec, with its last sync successful and no error
+
+- operator: Argo CD
+  source: https://github.com/argoproj/argo-cd/blob/HEAD/pkg/apis/application/v1alpha1/app_project_types.go
+  groups: [argoproj.io]
+  kinds: [AppProject]
+  noStatus: true
 
 - operator: Cluster API
   source: https://github.com/kubernetes-sigs/cluster-api/blob/HEAD/api/core/v1beta2/condition_consts.go
@@ -327,6 +422,15 @@
   kinds: [Grafana]
   for: ["jsonpath={.status.stageStatus}=success", "jsonpath={.status.stage}=complete"]
 
+# Before it wrote conditions, it wrote a hash of what it had applied.
+- operator: Grafana Operator
+  source: https://github.com/grafana/grafana-operator/tree/HEAD/controllers
+  groups: [grafana.integreatly.org]
+  kinds: [GrafanaDashboard, GrafanaDatasource, GrafanaFolder]
+  when: ["cel=has(status.hash) && !has(status.conditions)"]
+  for: ["cel=status.hash != '' && status.?lastMessage.orValue('') == '' && !status.?NoMatchingInstances.orValue(false)"]
+  expected: applied to a Grafana instance, with no message
+
 - operator: OpenTelemetry Operator
   source: &opentelemetry https://github.com/open-telemetry/opentelemetry-operator/blob/HEAD/internal/status/collector/collector.go
   groups: [opentelemetry.io]
@@ -353,6 +457,7 @@
     - jsonpath={.spec.installPlanApproval}=Manual
     - jsonpath={.status.conditions[?(@.type=="InstallPlanPending")].reason}=RequiresApproval
   for: ["cel=status.installedCSV == spec.?startingCSV.orValue(status.installedCSV)"]
+  expected: the starting version installed
 
 - operator: Operator Lifecycle Manager
   source: *subscription
@@ -383,6 +488,7 @@
   groups: [flagger.app]
   kinds: [Canary]
   for: ["cel=status.phase in ['Initialized', 'Succeeded']"]
+  expected: phase Initialized or Succeeded
 
 - operator: Gloo Edge
   source: https://github.com/solo-io/solo-kit/blob/HEAD/api/v1/status.proto
@@ -390,12 +496,14 @@
   kinds: ["*"]
   when: ["jsonpath={.status.state}"]
   for: ["cel=string(status.state) in ['1', 'Accepted']"]
+  expected: state Accepted
 
 - operator: Keptn
   source: https://github.com/keptn/lifecycle-toolkit/blob/HEAD/metrics-operator/api/v1/keptnmetric_types.go
   groups: [metrics.keptn.sh]
   kinds: [KeptnMetric]
   for: ["cel=status.?errMsg.orValue('') == '' && status.value != ''"]
+  expected: a value, and no error
 
 - operator: GitOps Promoter
   source: https://github.com/argoproj-labs/gitops-promoter/blob/HEAD/api/v1alpha1/changetransferpolicy_types.go
@@ -407,3 +515,417 @@
       cel=size(status.?environments.orValue([status])) > 0 && status.?environments.orValue([status]).all(each,
       each.?active.dry.sha.orValue('') != '' && each.active.dry.sha == each.?proposed.dry.sha.orValue(''))
   expected: Ready, and the proposed commit active in every environment
+
+# A recommendation needs minutes of metrics, and no release depends on it.
+- operator: Vertical Pod Autoscaler
+  source: https://github.com/kubernetes/autoscaler/blob/HEAD/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/v1/types.go
+  groups: [autoscaling.k8s.io]
+  kinds: [VerticalPodAutoscaler]
+  noStatus: true
+  for: ["cel=!status.?conditions.orValue([]).exists(c, c.type == 'ConfigUnsupported' && c.status == 'True')"]
+  expected: a configuration that is supported
+
+- operator: OpenShift
+  source: https://github.com/openshift/api/blob/HEAD/security/v1/types.go
+  groups: [security.openshift.io]
+  kinds: [SecurityContextConstraints]
+  noStatus: true
+
+# These get a status only once an agent selects them.
+- operator: VictoriaMetrics
+  source: https://github.com/VictoriaMetrics/operator/tree/HEAD/api/operator/v1beta1
+  groups: [operator.victoriametrics.com]
+  kinds: ["VM*Scrape", VMScrapeConfig, VMProbe, VMRule, VMUser, VMAlertmanagerConfig]
+  noStatus: true
+
+# Its other conditions are counts, whose status is always Unknown.
+- operator: Cilium
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/cilium.io
+  groups: [cilium.io]
+  kinds: [CiliumLoadBalancerIPPool]
+  for: ["cel=status.conditions.exists(c, c.type.endsWith('onflict') && c.status == 'False')"]
+  diagnosis: ['.status.conditions[?(@.status=="True")].message']
+  expected: no conflict with another pool
+
+- operator: Cilium
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/cilium.io
+  groups: [cilium.io]
+  kinds: ["Cilium*Policy", "CiliumBGP*", CiliumCIDRGroup, "Cilium*EnvoyConfig", CiliumNodeConfig, CiliumPodIPPool]
+  noStatus: true
+
+- operator: Calico
+  source: https://github.com/projectcalico/api/tree/HEAD/pkg/apis/projectcalico/v3
+  groups: [projectcalico.org, crd.projectcalico.org]
+  kinds: ["*NetworkPolicy", "*NetworkSet", IPPool, "BGP*", FelixConfiguration, HostEndpoint]
+  noStatus: true
+
+- operator: Tigera Operator
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/operator.tigera.io
+  groups: [operator.tigera.io]
+  kinds: [ImageSet]
+  noStatus: true
+
+- operator: Multus
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/k8s.cni.cncf.io
+  groups: [k8s.cni.cncf.io]
+  kinds: [NetworkAttachmentDefinition]
+  noStatus: true
+
+- operator: Secrets Store CSI Driver
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/secrets-store.csi.x-k8s.io
+  groups: [secrets-store.csi.x-k8s.io]
+  kinds: [SecretProviderClass]
+  noStatus: true
+
+- operator: CSI snapshots
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/snapshot.storage.k8s.io
+  groups: [snapshot.storage.k8s.io, groupsnapshot.storage.k8s.io]
+  kinds: ["Volume*SnapshotClass"]
+  noStatus: true
+
+- operator: Gateway API
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/gateway.networking.k8s.io
+  groups: [gateway.networking.k8s.io]
+  kinds: [ReferenceGrant]
+  noStatus: true
+
+- operator: Cluster API
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/infrastructure.cluster.x-k8s.io
+  groups: ["*.cluster.x-k8s.io"]
+  kinds: ["*Template", "*ClusterIdentity"]
+  noStatus: true
+
+- operator: OpenTelemetry Operator
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/opentelemetry.io
+  groups: [opentelemetry.io]
+  kinds: [Instrumentation]
+  noStatus: true
+
+- operator: Opstree Redis Operator
+  source: https://github.com/OT-CONTAINER-KIT/redis-operator/tree/HEAD/internal/controller
+  groups: [redis.redis.opstreelabs.in]
+  kinds: [Redis, RedisSentinel]
+  noStatus: true
+  workloads: always
+
+- operator: Opstree Redis Operator
+  source: https://github.com/OT-CONTAINER-KIT/redis-operator/tree/HEAD/internal/controller
+  groups: [redis.redis.opstreelabs.in]
+  kinds: [RedisReplication]
+  for: ["cel=status.?masterNode.orValue('') != ''"]
+  expected: a master
+  workloads: always
+
+- operator: Spotahome Redis Operator
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/databases.spotahome.com
+  groups: [databases.spotahome.com]
+  kinds: [RedisFailover]
+  noStatus: true
+  workloads: always
+
+# It stays Ready while its pods crash, which only `owned` can see.
+- operator: Dragonfly
+  source: https://github.com/dragonflydb/dragonfly-operator/tree/HEAD/internal
+  groups: [dragonflydb.io]
+  kinds: [Dragonfly]
+  busy: ["jsonpath={.status.isRollingUpdate}=true"]
+  for: ["cel=status.phase in ['Ready', 'ready']"]
+  expected: phase Ready, with no rolling update
+  workloads: always
+
+# ACTIVE means only that a pod is not being scaled down.
+- operator: WildFly Operator
+  source: https://github.com/wildfly/wildfly-operator/tree/HEAD/api/v1alpha1
+  groups: [wildfly.org]
+  kinds: [WildFlyServer]
+  for:
+    - >-
+      cel=status.replicas == spec.replicas && size(status.?pods.orValue([])) == spec.replicas
+      && status.?pods.orValue([]).all(pod, pod.state == 'ACTIVE')
+  diagnosis: [".status.pods[*].state"]
+  expected: as many ACTIVE pods as the spec asks for
+  workloads: always
+
+- operator: GKE Ingress
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/networking.gke.io
+  groups: [cloud.google.com, networking.gke.io]
+  kinds: [BackendConfig, FrontendConfig]
+  noStatus: true
+
+- operator: GKE Ingress
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/networking.gke.io
+  groups: [networking.gke.io]
+  kinds: [ManagedCertificate]
+  for: ["jsonpath={.status.certificateStatus}=Active"]
+  diagnosis: [".status.domainStatus[*].status"]
+
+- operator: Google Managed Prometheus
+  source: https://github.com/GoogleCloudPlatform/prometheus-engine/tree/HEAD/pkg/operator/apis/monitoring/v1
+  groups: [monitoring.googleapis.com]
+  kinds: ["*Monitoring"]
+  for: [condition=ConfigurationCreateSuccess]
+
+- operator: Google Managed Prometheus
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/monitoring.googleapis.com
+  groups: [monitoring.googleapis.com]
+  kinds: ["*Rules", OperatorConfig]
+  noStatus: true
+
+- operator: Traefik
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/traefik.io
+  groups: [traefik.io, traefik.containo.us]
+  kinds: ["*"]
+  noStatus: true
+
+- operator: Velero
+  source: https://github.com/vmware-tanzu/velero/tree/HEAD/pkg/apis/velero/v1
+  groups: [velero.io]
+  kinds: [Backup, Restore]
+  for: ["jsonpath={.status.phase}=Completed"]
+  failOn: ["cel=status.phase in ['Failed', 'PartiallyFailed', 'FailedValidation']"]
+  diagnosis: [.status.failureReason, ".status.validationErrors[*]", .status.errors]
+  expected: phase Completed
+  runs: once
+
+# Its type has a phase, which nothing sets.
+- operator: Velero
+  source: https://github.com/vmware-tanzu/velero/tree/HEAD/pkg/apis/velero/v1
+  groups: [velero.io]
+  kinds: [VolumeSnapshotLocation]
+  noStatus: true
+
+# One with a schedule is not Complete until its first run, which may be days away.
+- operator: MariaDB Operator
+  source: https://github.com/mariadb-operator/mariadb-operator/blob/HEAD/pkg/condition/complete.go
+  groups: [k8s.mariadb.com]
+  kinds: [Backup, SqlJob]
+  when: ["jsonpath={.spec.schedule}"]
+  for: ["cel=status.conditions.exists(c, c.type == 'Complete' && c.?message.orValue('') != 'Failed')"]
+  expected: scheduled, and its last run not failed
+
+- operator: MariaDB Operator
+  source: https://github.com/mariadb-operator/mariadb-operator/blob/HEAD/pkg/condition/complete.go
+  groups: [k8s.mariadb.com]
+  kinds: [Backup, Restore, SqlJob]
+  for: [condition=Complete]
+  failOn: ['jsonpath={.status.conditions[?(@.type=="Complete")].reason}=JobFailed']
+  runs: each-spec
+
+- operator: MetalLB
+  source: https://github.com/metallb/metallb/tree/HEAD/api/v1beta1
+  groups: [metallb.io]
+  kinds: [IPAddressPool, AddressPool, "*Advertisement", BGPPeer, BFDProfile, Community]
+  noStatus: true
+
+- operator: Gatekeeper
+  source: https://github.com/open-policy-agent/gatekeeper/tree/HEAD/apis/status/v1beta1
+  groups: [templates.gatekeeper.sh]
+  kinds: [ConstraintTemplate]
+  for:
+    - jsonpath={.status.created}=true
+    - cel=status.byPod.all(pod, !has(pod.errors) && pod.observedGeneration == metadata.generation)
+  diagnosis: [".status.byPod[*].errors[*].message"]
+  expected: created, and taken up by each of Gatekeeper's pods with no error
+
+- operator: Gatekeeper
+  source: https://github.com/open-policy-agent/gatekeeper/tree/HEAD/apis/status/v1beta1
+  groups: [constraints.gatekeeper.sh]
+  kinds: ["*"]
+  for:
+    - >-
+      cel=size(status.byPod) > 0 && status.byPod.all(pod,
+      pod.?enforced.orValue(false) && !has(pod.errors) && pod.observedGeneration == metadata.generation)
+  diagnosis: [".status.byPod[*].errors[*].message"]
+  expected: enforced by each of Gatekeeper's pods
+
+- operator: Container Object Storage Interface
+  source: https://github.com/kubernetes-sigs/container-object-storage-interface/tree/HEAD/client
+  groups: [objectstorage.k8s.io]
+  kinds: [BucketClass, BucketAccessClass]
+  noStatus: true
+
+- operator: EDP Keycloak Operator
+  source: https://github.com/epam/edp-keycloak-operator/tree/HEAD/internal/controller
+  groups: [v1.edp.epam.com]
+  kinds: ["KeycloakClient*", "KeycloakRealm?*", KeycloakAuthFlow]
+  for: ["jsonpath={.status.value}=OK"]
+
+- operator: Metal3
+  source: https://github.com/metal3-io/baremetal-operator/blob/HEAD/apis/metal3.io/v1alpha1/baremetalhost_types.go
+  groups: [metal3.io]
+  kinds: [BareMetalHost]
+  for:
+    - jsonpath={.status.operationalStatus}=OK
+    - cel=status.provisioning.state in ['available', 'ready', 'provisioned', 'externally provisioned']
+  expected: OK, and available or provisioned
+
+- operator: Envoy Gateway
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/gateway.envoyproxy.io
+  groups: [gateway.envoyproxy.io]
+  kinds: [EnvoyProxy, HTTPRouteFilter]
+  noStatus: true
+
+- operator: Node Feature Discovery
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/nfd.k8s-sigs.io
+  groups: [nfd.k8s-sigs.io]
+  kinds: [NodeFeature, NodeFeatureRule]
+  noStatus: true
+
+# A report is written on its schedule, and says nothing of the release.
+- operator: Trivy Operator
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/aquasecurity.github.io
+  groups: [aquasecurity.github.io]
+  kinds: [ClusterComplianceReport]
+  noStatus: true
+
+- operator: Grafana Agent Operator
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/monitoring.grafana.com
+  groups: [monitoring.grafana.com]
+  kinds: [GrafanaAgent]
+  noStatus: true
+  workloads: sometimes
+
+- operator: Grafana Agent Operator
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/monitoring.grafana.com
+  groups: [monitoring.grafana.com]
+  kinds: [MetricsInstance, LogsInstance, PodLogs, Integration]
+  noStatus: true
+
+- operator: AAD Pod Identity
+  source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/aadpodidentity.k8s.io
+  groups: [aadpodidentity.k8s.io]
+  kinds: [AzureIdentity, AzureIdentityBinding, AzurePodIdentityException]
+  noStatus: true
+
+# A run that will be retried goes back to Unknown before its status is written.
+- operator: Tekton
+  source: https://github.com/tektoncd/pipeline/blob/HEAD/pkg/reconciler/taskrun/taskrun.go
+  groups: [tekton.dev]
+  kinds: [TaskRun, PipelineRun, CustomRun]
+  for: [condition=Succeeded]
+  failOn: [condition=Succeeded=False]
+  runs: once
+
+- operator: Tekton
+  source: https://github.com/tektoncd/triggers/tree/HEAD/pkg/apis
+  groups: [tekton.dev, triggers.tekton.dev]
+  kinds: [Task, Pipeline, StepAction, Trigger, TriggerTemplate, "*TriggerBinding", "*Interceptor"]
+  noStatus: true
+
+# An output that no flow uses is not active, and is not broken either.
+- operator: Logging operator
+  source: https://github.com/kube-logging/logging-operator/blob/HEAD/pkg/resources/model/reconciler.go
+  groups: [logging.banzaicloud.io]
+  kinds: ["*Flow", "*Output"]
+  for: ["cel=has(status.active) && size(status.?problems.orValue([])) == 0"]
+  diagnosis: [".status.problems[*]"]
+  expected: seen by the operator, with no problems
+
+- operator: Logging operator
+  source: https://github.com/kube-logging/logging-operator/blob/HEAD/pkg/resources/model/reconciler.go
+  groups: [logging.banzaicloud.io]
+  kinds: [Logging, FluentbitAgent]
+  noStatus: true
+  workloads: sometimes
+
+# A job with attempts left goes to Retrying, not to Failed.
+- operator: KubeRay
+  source: https://github.com/ray-project/kuberay/blob/HEAD/ray-operator/controllers/ray/rayjob_controller.go
+  groups: [ray.io]
+  kinds: [RayJob]
+  for: ["jsonpath={.status.jobStatus}=SUCCEEDED"]
+  failOn:
+    - >-
+      cel=status.jobDeploymentStatus in ['Failed', 'ValidationFailed']
+      || (status.jobDeploymentStatus == 'Complete' && status.jobStatus in ['FAILED', 'STOPPED'])
+  diagnosis: [.status.jobDeploymentStatus, .status.reason]
+  expected: its job SUCCEEDED
+  runs: once
+
+# One that is always restarted never completes.
+- operator: Spark Operator
+  source: https://github.com/kubeflow/spark-operator/tree/HEAD/api/v1beta2
+  groups: [sparkoperator.k8s.io]
+  kinds: [SparkApplication]
+  when: ["jsonpath={.spec.restartPolicy.type}=Always"]
+  for: ["jsonpath={.status.applicationState.state}=RUNNING"]
+
+# SUBMISSION_FAILED and FAILING may be retried. FAILED comes once no retry is left.
+- operator: Spark Operator
+  source: https://github.com/kubeflow/spark-operator/tree/HEAD/api/v1beta2
+  groups: [sparkoperator.k8s.io]
+  kinds: [SparkApplication]
+  for: ["jsonpath={.status.applicationState.state}=COMPLETED"]
+  failOn: ["jsonpath={.status.applicationState.state}=FAILED"]
+  runs: each-spec
+
+- operator: Spark Operator
+  source: https://github.com/kubeflow/spark-operator/tree/HEAD/api/v1beta2
+  groups: [sparkoperator.k8s.io]
+  kinds: [ScheduledSparkApplication]
+  for: ["jsonpath={.status.scheduleState}=Scheduled"]
+
+# Its errors are a log of the past.
+- operator: ClickHouse Operator
+  source: https://github.com/Altinity/clickhouse-operator/blob/HEAD/pkg/apis/clickhouse.altinity.com/v1/type_status.go
+  groups: [clickhouse.altinity.com, clickhouse-keeper.altinity.com]
+  kinds: ["*Installation"]
+  for: ["jsonpath={.status.status}=Completed"]
+
+# The controller never updates the conditions of a plugin, whose default is Unknown.
+- operator: Kong
+  source: https://github.com/Kong/kubernetes-ingress-controller/blob/HEAD/hack/generators/controllers/networking/main.go
+  groups: [configuration.konghq.com]
+  kinds: [KongPlugin, KongClusterPlugin, KongIngress, KongUpstreamPolicy, IngressClassParameters]
+  noStatus: true
+  for:
+    - >-
+      cel=([status] + status.?ancestors.orValue([])).all(part,
+      part.?conditions.orValue([]).all(c, c.status != 'False'))
+  diagnosis: ['.status..conditions[?(@.status=="False")].message']
+  expected: no condition that is False
+
+- operator: K8ssandra
+  source: https://github.com/k8ssandra/k8ssandra-operator/tree/HEAD/controllers/k8ssandra
+  groups: [k8ssandra.io]
+  kinds: [K8ssandraCluster]
+  for:
+    - cel=status.?error.orValue('None') == 'None'
+    - cel=size(status.datacenters) >= size(spec.?cassandra.datacenters.orValue([0]))
+    - cel=status.datacenters.all(name, status.datacenters[name].cassandra.cassandraOperatorProgress == 'Ready')
+  diagnosis: [".status.datacenters.*.cassandra.cassandraOperatorProgress"]
+  expected: every datacenter Ready, and no error
+
+- operator: K8ssandra
+  source: https://github.com/k8ssandra/k8ssandra-operator/tree/HEAD/controllers/medusa
+  groups: [medusa.k8ssandra.io]
+  kinds: [MedusaBackupJob, MedusaRestoreJob, MedusaTask]
+  for: ["jsonpath={.status.finishTime}"]
+  failOn: ["cel=has(status.finishTime) && size(status.?failed.orValue([])) > 0"]
+  diagnosis: [.status.failed]
+  expected: finished, with no pod that failed
+  runs: once
+
+- operator: Vault Secrets Operator
+  source: https://github.com/hashicorp/vault-secrets-operator/tree/HEAD/controllers
+  groups: [secrets.hashicorp.com]
+  kinds: ["Vault*Secret", HCPVaultSecretsApp]
+  for:
+    - cel=status.lastGeneration >= metadata.?generation.orValue(1)
+    - cel=status.?valid.orValue(true) && status.?conditions.orValue([]).all(c, c.type != 'Ready' || c.status == 'True')
+  expected: synced for this generation
+
+# A plan that waits for approval is not applied, though old versions call it Ready.
+- operator: Tofu Controller
+  source: https://github.com/flux-iac/tofu-controller/blob/HEAD/api/v1alpha2/terraform_types.go
+  groups: [infra.contrib.fluxcd.io]
+  kinds: [Terraform]
+  busy: ['jsonpath={.status.conditions[?(@.type=="Ready")].reason}=TerraformPlannedWithChanges']
+  for: [condition=Ready]
+
+- operator: FoundationDB Operator
+  source: https://github.com/FoundationDB/fdb-kubernetes-operator/tree/HEAD/api/v1beta2
+  groups: [apps.foundationdb.org]
+  kinds: [FoundationDBCluster, FoundationDBBackup]
+  for: ["cel=status.generations.reconciled == metadata.generation"]
+  expected: this generation reconciled

@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from waiter.base.fields import Json, listing, mapping, timestamp
-from waiter.readiness.schema import missing_fields
+from waiter.readiness.freshness import lasting
+from waiter.readiness.schema import field_tree, missing_fields
 from waiter.resources.types import defined_by
 from waiter.rules import status
-from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Timing, Verdict
+from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
 
 CONFLICT_GRACE = 15.0
 """How long a name conflict may last, since the rival CRD may be on its way out."""
+_ALWAYS = ("apiVersion", "kind", "metadata")
 _VERSIONS = (Field("spec.versions"),)
 
 
@@ -23,11 +25,27 @@ class Needs:
     """Wanted in each of `versions`, or else in the main version."""
     schemas: Mapping[str, Json] = field(default_factory=dict)
     """Wanted in one version each."""
+    only_warns: bool = False
+    """Whether missing fields are a warning, and not waited for."""
+
+    @classmethod
+    def like(cls, manifest: Json, *, only_warns: bool) -> "Needs":
+        """All that this copy of the CRD has."""
+        schemas = {
+            each.version: field_tree(mapping(entry, "schema", "openAPIV3Schema"))
+            for each, entry in defined_by(manifest)
+            if entry.get("served")
+        }
+        own = {
+            version: {name: tree for name, tree in top.items() if name not in _ALWAYS}
+            for version, top in schemas.items()
+        }
+        return cls(tuple(served_versions(manifest)), schemas=own, only_warns=only_warns)
 
     def __bool__(self) -> bool:
         return bool(self.versions or self.fields or self.schemas)
 
-    def unmet(self, served: list[str], schema_of: Callable[[str], Json | None]) -> Verdict | None:
+    def applied_to(self, ready: Verdict, served: list[str], schema_of: Callable[[str], Json | None]) -> Verdict:
         """`served` starts with the main version."""
         problems = []
         if absent := [version for version in dict.fromkeys((*self.versions, *self.schemas)) if version not in served]:
@@ -36,12 +54,16 @@ class Needs:
             if not wanted or version not in served:
                 continue
             if (schema := schema_of(version)) is None:
+                if self.only_warns:
+                    continue
                 return Verdict(State.PENDING, f"the server has not published the schema of {version} yet", Rule.BUILTIN)
             if lacking := list(missing_fields(schema, wanted)):
                 problems.append(f"the schema of {version} lacks {listing(lacking, 20)}")
         if not problems:
-            return None
+            return ready
         reason = f"the live CRD is outdated: {'; '.join(problems)}"
+        if self.only_warns and not absent:
+            return replace(ready, warning=f"{reason}. To wait for these fields, use --compare-crds")
         return Verdict(State.PENDING, reason, Rule.BUILTIN, _VERSIONS, "the versions and fields that are required")
 
 
@@ -51,9 +73,9 @@ def served_versions(crd: Json) -> list[str]:
     return [version for _, version in sorted(served)]
 
 
-def unmet_needs(crd: Json, needs: Needs) -> Verdict | None:
+def with_needs(crd: Json, ready: Verdict, needs: Needs) -> Verdict:
     schemas = {each.version: mapping(entry, "schema", "openAPIV3Schema") for each, entry in defined_by(crd)}
-    return needs.unmet(served_versions(crd), schemas.__getitem__)
+    return needs.applied_to(ready, served_versions(crd), schemas.__getitem__)
 
 
 def judge(crd: Json) -> Verdict:
@@ -72,7 +94,7 @@ def judge(crd: Json) -> Verdict:
         reason += f"; warning: {conflict}" if conflict else ""
     verdict = Verdict(state, reason, Rule.BUILTIN, (Condition(name),), "Established, and served by discovery")
     if state is State.FAILED:
-        return replace(verdict, timing=Timing(1, delay=CONFLICT_GRACE, began=timestamp(names, "lastTransitionTime")))
+        return replace(verdict, timing=lasting(CONFLICT_GRACE, timestamp(names, "lastTransitionTime")))
     return verdict
 
 

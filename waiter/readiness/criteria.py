@@ -2,11 +2,29 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from enum import StrEnum
 
+from waiter.base.errors import InputError
+from waiter.base.fields import show
 from waiter.readiness import builtin
 from waiter.readiness.crd import Needs
+from waiter.readiness.shape import Shape
 from waiter.resources.types import BUILT_IN_GROUPS, CRD, Columns
 from waiter.rules.checks import Check, Goal, HealthCheck
+
+
+class Unknown(StrEnum):
+    """What to make of a status that shows no trouble and that nothing understands."""
+
+    WAIT = "wait"
+    PASS = "pass"
+    FAIL = "fail"
+
+    @classmethod
+    def parse(cls, written: object) -> "Unknown":
+        if written not in list(cls):
+            raise InputError(f"must be wait, pass or fail, not {show(written, 40)}")
+        return cls(str(written))
 
 
 @dataclass(frozen=True)
@@ -19,6 +37,7 @@ class Criteria:
     settle: float | None = None
     ignore_generation: bool = False
     use_catalogue: bool = True
+    unknown: Unknown | None = None
     needs: Needs = field(default_factory=Needs)
 
     def health_check(self, group: str, kind: str) -> HealthCheck | None:
@@ -41,7 +60,7 @@ class Traits:
 
     has_status_subresource: bool = True
     columns: Columns = ()
-    can_have_status: Callable[[], bool] = lambda: True
-    """Asked only when a verdict hangs on it, since the schema is large."""
+    shape: Callable[[], Shape | None] = lambda: None
+    """Asked only when a verdict hangs on it, since the schema is large. None where it cannot be had."""
     discovered: Callable[[str], Collection[str]] | None = None
     """The versions in which discovery serves a CRD. None with no cluster."""

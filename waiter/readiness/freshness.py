@@ -4,30 +4,62 @@ import math
 from dataclasses import dataclass, replace
 
 from waiter.base.durations import format_duration
-from waiter.base.fields import Json, integer, mapping, mappings, timestamp
+from waiter.base.fields import Json, integer
+from waiter.readiness.writes import Writes
 from waiter.rules import status
-from waiter.rules.verdict import TOP, Condition, Field, Rule, State, Timing, Verdict
+from waiter.rules.verdict import TOP, Condition, Field, Gap, Rule, State, Timing, Verdict
 
 DEFAULT_SETTLE = 15.0
+LONG_AGO = 600.0
+"""What was last written this long ago has settled, whether or not the waiter was there to see it."""
 
 
 @dataclass(frozen=True, slots=True)
 class History:
     """What the waiter has seen for itself of one spec of one object."""
 
-    spec: int
-    status: int
+    timing: Timing
     since: float
+    steady_since: float
     status_came_last: bool | None = None
+    saw_a_change: bool = False
 
     @classmethod
     def after(cls, before: "History | None", timing: Timing, now: float) -> "History":
         if before is None:
-            return cls(timing.spec, timing.status, now)
-        changed = before.status != timing.status
-        if before.spec != timing.spec:
-            return cls(timing.spec, timing.status, now, None if changed else False)
-        return cls(before.spec, timing.status, before.since, True) if changed else before
+            return cls(timing, now, now)
+        changed = before.timing.status != timing.status
+        if before.timing.spec != timing.spec:
+            return cls(timing, now, now, None if changed else False, saw_a_change=True)
+        after = replace(before, timing=timing, status_came_last=changed or before.status_came_last)
+        return after if before.timing.steady == timing.steady else replace(after, steady_since=now, saw_a_change=True)
+
+    def due(self, timeout: float, clock_offset: float | None) -> float:
+        """When the delay is over. `clock_offset` is the cluster's time minus the waiter's."""
+        timing = self.timing
+        due = (self.since if timing.steady is None else self.steady_since) + timing.delay
+        if timing.began is None or clock_offset is None or self.saw_a_change:
+            return due
+        # The operator may have only just started, so a recent write counts only if there is no time to watch.
+        lasts = timing.delay if timeout <= timing.delay else max(timing.delay, LONG_AGO)
+        return min(due, timing.began - clock_offset + lasts)
+
+
+def lasting(delay: float, began: float | None = None) -> Timing:
+    """For a failure that counts only once it has lasted."""
+    return Timing(delay=delay, began=began, steady=0, meanwhile="this is a failure once it has lasted")
+
+
+def steady(verdict: Verdict, obj: Json, settle: float, meanwhile: str) -> Verdict:
+    """Make a verdict count only once the object has stood unchanged for `settle`."""
+    fingerprint = hash(repr((obj.get("spec"), obj.get("status"))))
+    began = second_after(Writes.of(obj).anything)
+    return replace(verdict, timing=Timing(delay=settle, began=began, steady=fingerprint, meanwhile=f"{meanwhile} for"))
+
+
+def second_after(time: float | None) -> float | None:
+    """Times are cut to whole seconds, so a write may have come up to one later."""
+    return None if time is None else time + 1
 
 
 def assess(obj: Json, verdict: Verdict, *, has_subresource: bool, settle: float | None) -> Verdict:
@@ -40,7 +72,7 @@ def assess(obj: Json, verdict: Verdict, *, has_subresource: bool, settle: float 
         return verdict
     # Without the subresource every status write raises the generation, so the content must stand in for it.
     content = generation if has_subresource else [item for item in obj.items() if item[0] not in ("metadata", "status")]
-    timing = Timing(hash(repr(content)), hash(repr(obj.get("status"))))
+    timing = replace(verdict.timing, spec=hash(repr(content)), status=hash(repr(obj.get("status"))))
     stamps = _stamps(obj, verdict, generation)
     field, observed = min(stamps.items(), key=lambda stamp: stamp[1], default=("", None))
     if observed is not None and generation - observed > (0 if has_subresource else 1):
@@ -49,16 +81,22 @@ def assess(obj: Json, verdict: Verdict, *, has_subresource: bool, settle: float 
         )
         hint = "if the operator is running and never updates this field, use --ignore-generation"
         expected = f"a status for generation {generation}"
-        return Verdict(State.PENDING, reason, Rule.FRESHNESS, (Field(field),), expected, hint, timing=timing)
+        return Verdict(
+            State.PENDING,
+            reason,
+            Rule.FRESHNESS,
+            (Field(field),),
+            expected,
+            hint,
+            timing=Timing(timing.spec, timing.status),
+        )
     if observed == generation or generation <= 1 or settle is None or not obj.get("status"):
         return replace(verdict, timing=timing)
-    spec_written, status_written = _write_times(obj)
-    later = (
-        observed is None and spec_written is not None and status_written is not None and status_written > spec_written
-    )
-    # The times are cut to whole seconds, so the change may have come up to one later.
-    began = None if spec_written is None else spec_written + 1
-    return replace(verdict, timing=replace(timing, unproven=True, written_later=later, delay=settle, began=began))
+    writes = Writes.of(obj)
+    later = observed is None and writes.spec is not None and (writes.status or 0) > writes.spec
+    if timing.steady is None:
+        timing = replace(timing, delay=settle, began=second_after(writes.spec))
+    return replace(verdict, timing=replace(timing, unproven=True, written_later=later))
 
 
 def _stamps(obj: Json, verdict: Verdict, generation: int) -> dict[str, int]:
@@ -76,33 +114,22 @@ def _stamps(obj: Json, verdict: Verdict, generation: int) -> dict[str, int]:
     return {field: stamp for field, stamp in stamps.items() if stamp is not None and stamp <= generation}
 
 
-def _write_times(obj: Json) -> tuple[float | None, float | None]:
-    """When the spec and the status were last written, where managedFields says."""
-    spec_times, status_times = [], []
-    for entry in mappings(obj, "metadata", "managedFields"):
-        owned, time = mapping(entry, "fieldsV1").keys(), timestamp(entry, "time")
-        if owned - {"f:metadata", "f:status"}:
-            if time is None:
-                return None, None
-            spec_times.append(time)
-        if "f:status" in owned and time is not None:
-            status_times.append(time)
-    return max(spec_times, default=None), max(status_times, default=None)
-
-
 def believe(verdict: Verdict, status_came_last: bool | None = None) -> tuple[Verdict, Verdict | None]:
     """Return the verdict for now, and the one that replaces it after its delay."""
-    timing, delay = verdict.timing, verdict.timing.delay
-    if not timing.unproven:
-        if verdict.state is State.FAILED and delay:
-            hint = f"this is a failure once it has lasted {format_duration(delay)}"
-            return replace(verdict, state=State.PENDING, hint=hint), verdict
+    timing, is_endless = verdict.timing, verdict.timing.delay == math.inf
+    if verdict.state is State.PENDING:
         return verdict, None
-    if verdict.state is State.PENDING or (timing.written_later if status_came_last is None else status_came_last):
+    in_doubt = timing.unproven and not (timing.written_later if status_came_last is None else status_came_last)
+    later = replace(verdict, proven=False) if in_doubt else verdict
+    held = replace(later, state=State.PENDING)
+    if in_doubt and verdict.gap is not Gap.MEANING:  # what `unknown` says holds for any status that stands
+        doubt = f"{verdict.reason}; nothing shows that this status is for the current spec"
+        held = replace(held, reason=doubt, expected="a status written after the spec")
+        if verdict.state is State.FAILED or is_endless:
+            return held, None
+        return replace(held, reason=f"{doubt}, so it must settle for {format_duration(timing.delay)}"), later
+    if timing.steady is None:
         return verdict, None
-    doubt = "nothing shows that this status is for the current spec"
-    held = replace(verdict, state=State.PENDING, proven=False, expected="a status written after the spec")
-    if verdict.state is State.FAILED or delay == math.inf:
-        return replace(held, reason=f"{verdict.reason}; {doubt}"), None
-    held = replace(held, reason=f"{verdict.reason}; {doubt}, so it must settle for {format_duration(delay)}")
-    return held, replace(verdict, proven=False)
+    if is_endless:
+        return replace(held, reason=f"{verdict.reason}; under `settle: never` that is not enough"), None
+    return replace(held, reason=f"{verdict.reason}; {timing.meanwhile} {format_duration(timing.delay)}"), later

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.freshness import believe
 from waiter.readiness.precedence import judge
-from waiter.readiness.schema import can_have_status
+from waiter.readiness.shape import Shape
 from waiter.resources.types import defined_by, is_crd
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.verdict import Verdict
@@ -27,8 +28,8 @@ class Definitions:
         traits = Traits()
         if known := self._kinds.get((obj["apiVersion"], obj["kind"])):
             resource, version = known
-            possible = resource.has_status_subresource or can_have_status(mapping(version, "schema", "openAPIV3Schema"))
-            traits = Traits(resource.has_status_subresource, list(_columns(version, obj)), lambda: possible)
+            shape = partial(Shape.of, mapping(version, "schema", "openAPIV3Schema"), resource.kind)
+            traits = Traits(resource.has_status_subresource, list(_columns(version, obj)), shape)
         now, later = believe(judge(obj, criteria, traits))
         return later or now
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from waiter.base.fields import Json, dig, show, text
-from waiter.readiness import builtin, catalogue, crd
+from waiter.readiness import builtin, catalogue, crd, evidence, pause, runs
 from waiter.readiness.conventions import weighing
-from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.freshness import DEFAULT_SETTLE, assess
+from waiter.readiness.criteria import Criteria, Traits, Unknown
+from waiter.readiness.freshness import assess, steady
 from waiter.resources.types import BUILT_IN_GROUPS, SECRET, group_of, is_crd
 from waiter.rules.checks import all_hold, failure
 from waiter.rules.verdict import NAME, Basis, Field, Gap, Rule, State, Timing, Verdict
@@ -15,57 +15,66 @@ _NO_OPERATOR = "no controller has written a status: its operator may not be runn
 
 
 def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
-    """The whole precedence, from top to bottom."""
+    """The whole precedence. In each chain of `or`, the first that applies decides."""
     group, kind = group_of(obj), text(obj, "kind")
     custom = group not in BUILT_IN_GROUPS
-    entry = catalogue.find(group, kind, obj) if custom and criteria.use_catalogue else None
+    entry = catalogue.find(group, kind, obj) if custom and criteria.use_catalogue else catalogue.NONE
+    settle = entry.settle if criteria.settle is None else criteria.settle
+    health_check = criteria.health_check(group, kind)
+    is_automatic = not (health_check or criteria.goal.checks)
+    is_run = bool(entry.runs) or runs.is_run(obj)
+    is_silent = obj.get("status") in (None, {})
 
-    verdict = _by_presence(obj, criteria)
-    if verdict is None:
-        if health_check := criteria.health_check(group, kind):
+    if not (verdict := _by_presence(obj, criteria)):
+        if health_check:
             verdict = health_check.judge(obj)
         elif is_crd(obj):
             verdict = crd.judge(obj)
         elif not custom:
-            verdict = builtin.RULES.get((group, kind), builtin.exists)(obj)
-        elif obj.get("status") in (None, {}) and not (entry and entry.needs_no_status):
-            verdict = _without_status(criteria, traits)
+            verdict = (is_automatic and pause.of_built_in(obj)) or builtin.judge(obj)
         else:
-            verdict = weighing.stalled(obj) or (entry and entry.judge(obj)) or weighing.judge(obj, traits.columns)
-        verdict = _with_users_rules(obj, criteria, verdict)
-        if verdict.state is State.PENDING and custom and not obj.get("status"):
+            failure = weighing.stalled(obj) or (None if is_silent else entry.failure(obj))
+            verdict = (
+                failure
+                or (is_automatic and not is_run and pause.of_custom(obj))
+                or (is_silent and entry.silence())
+                or (is_silent and (evidence.without_status(traits) if is_automatic else evidence.NO_STATUS))
+                or entry.judge(obj)
+                or (entry.holds_facts and evidence.facts(obj, Rule.CATALOGUE))
+                or evidence.with_status(obj, traits if is_automatic else Traits(), settle, is_run=is_run)
+            )
+        verdict = _if_unknown(obj, _with_users_rules(obj, criteria, verdict), criteria.unknown, settle)
+        if verdict.state is State.PENDING and custom and is_silent:
             verdict = replace(verdict, hint=_NO_OPERATOR)
-        if not (criteria.ignore_generation or verdict.basis is Basis.EXISTENCE or verdict.timing.delay):
-            default = entry.settle if entry else DEFAULT_SETTLE
-            settle = default if criteria.settle is None else criteria.settle
+        ignores_the_spec = verdict.basis in (Basis.EXISTENCE, Basis.PAUSED) or (entry.runs == "once" and is_automatic)
+        if not (criteria.ignore_generation or ignores_the_spec):
             verdict = assess(
                 obj, verdict, has_subresource=traits.has_status_subresource, settle=settle if custom else None
             )
     if is_crd(obj) and verdict.state is State.READY:
-        verdict = _unusable(obj, criteria, traits) or verdict
+        verdict = _if_usable(obj, verdict, criteria, traits)
     return _without_secrets(obj, criteria, verdict)
 
 
-def _without_status(criteria: Criteria, traits: Traits) -> Verdict:
-    if criteria.goal.checks or traits.can_have_status():
-        return Verdict(
-            State.PENDING,
-            "it has no status yet",
-            Rule.NONE,
-            (Field("status"),),
-            "a status that says ready",
-            gap=Gap.STATUS,
+def _if_unknown(obj: Json, verdict: Verdict, policy: Unknown | None, settle: float) -> Verdict:
+    if verdict.gap is not Gap.MEANING or policy in (None, Unknown.WAIT):
+        return verdict
+    if policy is Unknown.PASS:
+        verdict = replace(
+            verdict, state=State.READY, basis=Basis.ASSUMED, proven=False, warning=f"assumed ready: {verdict.reason}"
         )
-    return Verdict.by_existence("it exists, and its kind cannot have a status", Rule.EXISTENCE)
+    else:
+        verdict = replace(verdict, state=State.FAILED)
+    return steady(verdict, obj, settle, f"under `unknown: {policy}` it must first stand unchanged")
 
 
-def _unusable(obj: Json, criteria: Criteria, traits: Traits) -> Verdict | None:
-    """What an established CRD may still lack."""
-    if unmet := crd.unmet_needs(obj, criteria.needs):
-        return unmet
-    if traits.discovered is None or (criteria.goal and "served" not in criteria.goal.keywords):
-        return None
-    return crd.undiscovered(obj, traits.discovered(text(obj, "metadata", "name")))
+def _if_usable(obj: Json, verdict: Verdict, criteria: Criteria, traits: Traits) -> Verdict:
+    """An established CRD may still lack something."""
+    verdict = crd.with_needs(obj, verdict, criteria.needs)
+    asks_discovery = not criteria.goal or "served" in criteria.goal.keywords
+    if verdict.state is State.READY and traits.discovered and asks_discovery:
+        return crd.undiscovered(obj, traits.discovered(text(obj, "metadata", "name"))) or verdict
+    return verdict
 
 
 def _without_secrets(obj: Json, criteria: Criteria, verdict: Verdict) -> Verdict:

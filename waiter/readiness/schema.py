@@ -1,13 +1,8 @@
-"""What a kind's OpenAPI schema says: which fields it has, and whether it can have a status."""
+"""Which fields an OpenAPI schema has."""
 
 from collections.abc import Iterator
 
 from waiter.base.fields import Json, mapping
-
-
-def can_have_status(schema: Json) -> bool:
-    open_ended = schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties")
-    return not mapping(schema, "properties") or "status" in schema["properties"] or bool(open_ended)
 
 
 def missing_fields(schema: Json, wanted: Json, path: str = "") -> Iterator[str]:
@@ -30,3 +25,10 @@ def _leaves(children: Json, path: str) -> Iterator[str]:
         ((name, children),) = children.items()
         path += f".{name}"
     yield path
+
+
+def field_tree(schema: Json) -> Json:
+    """A schema's field names alone."""
+    while inner := mapping(schema, "items") or mapping(schema, "additionalProperties"):
+        schema = inner
+    return {name: field_tree(mapping(field)) for name, field in mapping(schema, "properties").items()}

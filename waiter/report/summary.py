@@ -3,12 +3,13 @@
 import re
 import signal
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import chain
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
 from waiter.engine.model import End, Outcome, Sighting
-from waiter.rules.verdict import State
+from waiter.rules.verdict import Gap, State
 
 MOST_ALONE = 10
 """More objects than this are grouped by reason."""
@@ -67,7 +68,7 @@ def headline(outcome: Outcome) -> str:
     what = {End.READY: "ready", End.NOT_READY: "not ready", End.FAILED: "failed", End.REFUSED: "access refused"}
     ended = what.get(outcome.end) or f"ended by {signal.Signals(outcome.signal).name}"
     unproven = sum(not line.verdict.proven and line.verdict.state is State.READY for line in outcome.lines)
-    note = f" ({unproven} unproven: believed only after settling)" if unproven else ""
+    note = f" ({unproven} unproven)" if unproven else ""
     return f"{ended} after {format_duration(outcome.elapsed)}: {counts(outcome.lines)}{note}"
 
 
@@ -83,7 +84,12 @@ def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
         rows += [f"  hint: {first.verdict.hint}"] if first.verdict.hint not in hinted else []
         hinted.add(first.verdict.hint)
         blocks.append((len(group), rows))
-    return blocks
+    warned = [
+        line._replace(verdict=replace(line.verdict, reason=line.verdict.warning))
+        for line in outcome.lines
+        if line.verdict.warning and line.verdict.state is State.READY
+    ]
+    return blocks + [(0, [f"warning: {name_of(group)}: {reason_of(group)}"]) for group in grouped(warned)]
 
 
 def _write(outcome: Outcome, blocks: list[tuple[int, list[str]]], shown: int, width: int) -> str:
@@ -112,6 +118,7 @@ def as_json(outcome: Outcome) -> Json:
             "selection": subject.selection[1:-1],
             "field": verdict.field,
             "hint": verdict.hint,
+            "warning": verdict.warning,
             "events": events,
         }
         if verdict.state is not State.READY:
@@ -125,6 +132,7 @@ def as_json(outcome: Outcome) -> Json:
                 "state": verdict.state,
                 "reason": verdict.reason,
                 "rule": verdict.rule,
+                "basis": verdict.basis,
                 "proven": verdict.proven,
             }
             | {key: value for key, value in extras.items() if value}
@@ -142,4 +150,5 @@ def as_table(outcome: Outcome) -> str:
                 f"{verdict.state}: {subject}: {verdict.reason} [{decided}{'' if verdict.proven else ', unproven'}]"
             )
         )
+        rows += [f"  hint: {printable(verdict.hint)}"] if verdict.gap is Gap.MEANING else []
     return "\n".join(rows) + "\n"

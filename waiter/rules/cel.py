@@ -2,6 +2,7 @@
 
 import re
 import threading
+from typing import Any
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, clip
@@ -20,6 +21,7 @@ _NOT_VARIABLES = {
     *("true", "false", "null", "in", "bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint"),
     *("base64", "cel", "google", "optional", "optional_type", "sets", "strings"),
 }
+_MIXED_NUMBERS = re.compile(r"overload for '_[<>]=?_' applied to '\((u?int|double), (u?int|double)\)'")
 _LOCK = threading.Lock()  # the library does not promise to be thread-safe
 
 
@@ -38,7 +40,7 @@ class Expression:
             declared = dict.fromkeys(self._variables, cel.Type.DYN)
             self._environment = cel.NewEnv(config=cel.NewEnvConfigFromYaml(_EXTENSIONS), variables=declared)
             try:
-                self._program = self._environment.compile(source)
+                self._program = self._compile(source)
             except (RuntimeError, TypeError) as error:  # TypeError: the text is not valid Unicode
                 raise InputError(f"the CEL expression does not compile: {_plain(error)}") from None
         if (result := self._program.return_type().name()) not in ("BOOL", "DYN"):
@@ -48,6 +50,15 @@ class Expression:
         except UndecidableError as error:
             if "budget" in str(error):
                 raise InputError("the CEL expression takes more than the limit of 10,000 iterations") from None
+
+    def _compile(self, source: str) -> Any:
+        try:
+            return self._environment.compile(source)
+        except RuntimeError as error:
+            # Flux compares numbers across types. This library does so too, but its type check cannot be told that.
+            if len(_MIXED_NUMBERS.findall(str(error))) == str(error).count("ERROR: <input>") > 0:
+                return self._environment.compile(source, disable_check=True)
+            raise
 
     def holds(self, obj: Json) -> bool:
         with _LOCK:

@@ -1,14 +1,16 @@
 """The rule language: what `--for`, `--fail-on`, `healthCheckExprs` and the catalogue are written in."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from waiter.base.errors import InputError, did_you_mean
-from waiter.base.fields import Json, clip, dig, show, text
+from waiter.base.fields import Json, clip, dig, show
 from waiter.rules import status
 from waiter.rules.cel import Expression, UndecidableError
 from waiter.rules.jsonpath import JsonPath
+from waiter.rules.reading import conditions_read, named_conditions
 from waiter.rules.verdict import Condition, Evidence, Field, Rule, State, Verdict
 
 MAX_RULE_LENGTH = 10_000
@@ -39,6 +41,11 @@ class ConditionCheck:
         self._value = value.lower() if equals else "true"
         if not self._name or not self._value:
             raise InputError("write it like condition=Ready or condition=Ready=False")
+        if "," in argument:
+            raise InputError(
+                "a rule names one condition. Repeat --for if all must hold; to stop at a failure, "
+                "write --for=condition=Complete --fail-on=condition=Failed"
+            )
 
     def examine(self, obj: Json) -> Finding:
         if condition := status.find_condition(obj, self._name):
@@ -63,7 +70,7 @@ class JsonPathCheck:
             raise InputError("write it like jsonpath={.status.phase}=Running, or leave out the = and the value")
 
     def examine(self, obj: Json) -> Finding:
-        name, found = self._path.text.removeprefix("."), self._path.find(obj)
+        name, found = self._path.name, self._path.find(obj)
         holds: bool | None
         if not found:
             holds, reason = False, f"{name} is not set"
@@ -73,11 +80,16 @@ class JsonPathCheck:
             holds, reason = None, f"{name} is a mapping or a list, not a value to compare: {show(found[0])}"
         else:
             holds, reason = self._value in (None, _as_go_prints(found[0])), f"{name} is {show(found[0])}"
-        return _finding(obj, self.written, holds, reason, [name])
+        return _finding(obj, self.written, holds, reason, [name], self._outcome)
+
+    def _outcome(self, obj: Json) -> object:
+        return [value if self._value else True for value in self._path.find(obj)]
 
 
 class CelCheck:
-    def __init__(self, argument: str) -> None:
+    def __init__(self, argument: str, *, is_users: bool = True) -> None:
+        """Only a user who wrote the expression is told about it. Others get just the values that it read."""
+        self._is_users = is_users
         self.written = f"cel={' '.join(argument.split())}"
         self._expression = Expression(argument)
 
@@ -89,27 +101,36 @@ class CelCheck:
         try:
             holds = self._expression.holds(obj)
         except UndecidableError as error:
-            holds, said = None, [f"the expression cannot be decided: {error}", *said]
+            holds, said = None, [f"the expression cannot be decided: {error}" if self._is_users else str(error), *said]
         fields = list(plain) or [path for path, value in values.items() if value is not None]
-        return _finding(obj, self.written, holds, ", ".join(said) or f"the expression is {show(holds)}", fields)
+        if not said:
+            said = [
+                f"the expression is {show(holds)}"
+                if self._is_users
+                else f"judged by {next(iter(fields), 'its status')}"
+            ]
+        return _finding(obj, self.written, holds, ", ".join(said), fields, self._outcome)
+
+    def _outcome(self, obj: Json) -> object:
+        try:
+            return self._expression.holds(obj)
+        except UndecidableError:
+            return None
 
 
-def _finding(obj: Json, written: str, holds: bool | None, reason: str, fields: list[str]) -> Finding:
-    """Add the controller's words. The conditions whose type the expression quotes are the deciding ones."""
-
-    def is_named(condition: Json) -> bool:
-        return any(f"{quote}{text(condition, 'type')}{quote}" in written for quote in "'\"")
-
-    named = list(filter(is_named, status.all_conditions(obj.get("status"))))
-    on_top = list(filter(is_named, status.conditions(obj.get("status"))))
-    named.sort(key=lambda condition: status.condition_value(condition) == "true")
+def _finding(
+    obj: Json, written: str, holds: bool | None, reason: str, fields: list[str], outcome: Callable[[Json], object]
+) -> Finding:
+    """Add the controller's words, and the conditions that were read."""
+    named = named_conditions(obj, written)
     if named:
-        reason += "; " + "; ".join(list(dict.fromkeys(map(status.describe_condition, named)))[:3])
+        worst_first = sorted(named, key=lambda condition: status.condition_value(condition) == "true")
+        reason += "; " + "; ".join(list(dict.fromkeys(map(status.describe_condition, worst_first)))[:3])
     else:
         holders = [dig(obj, *name.split(".")[:-1]) for name in fields if name.startswith("status.")]
         messages = map(status.controller_message, [*holders, obj.get("status")])
         reason = status.with_message(reason, next(filter(None, messages), ""))
-    return Finding(holds, reason, (*map(Condition.of, on_top), *map(Field, fields)))
+    return Finding(holds, reason, (*conditions_read(obj, written, outcome), *map(Field, fields)))
 
 
 def _as_go_prints(value: object) -> str:
@@ -125,7 +146,7 @@ _FORMS: dict[str, type[ConditionCheck | JsonPathCheck | CelCheck]] = {
 }
 
 
-def parse_check(written: str) -> Check:
+def parse_check(written: str, *, is_users: bool = True) -> Check:
     if len(written) > MAX_RULE_LENGTH:
         raise InputError(f"a rule is longer than the limit of {MAX_RULE_LENGTH:,} characters")
     form, _, argument = written.strip().partition("=")
@@ -137,7 +158,7 @@ def parse_check(written: str) -> Check:
             f"cel=EXPR, create, delete and served{did_you_mean(form[:50], [*_FORMS, *KEYWORDS])}"
         )
     try:
-        return _FORMS[form.lower()](argument)
+        return CelCheck(argument, is_users=is_users) if form.lower() == "cel" else _FORMS[form.lower()](argument)
     except InputError as error:
         raise InputError(f"{show(written)}: {error}") from None
 

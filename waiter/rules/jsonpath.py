@@ -39,6 +39,7 @@ class JsonPath:
         if not inner.strip("."):
             raise InputError("the JSONPath is empty")
         self.text = inner if inner.startswith((".", "[")) else f".{inner}"
+        self.name = self.text.removeprefix(".").replace("\\", "")
         self._steps = _compile(self.text)
 
     def find(self, value: Any) -> list[Any]:

@@ -5,8 +5,19 @@ from collections.abc import Iterator
 from waiter.base.fields import Json, clip, dig, mapping, mappings, show, text
 
 MESSAGE_LIMIT = 2000
+_TIMES = ("lastTransitionTime", "lastUpdateTime", "lastUpdatedTime", "lastProbeTime", "lastHeartbeatTime", "timestamp")
 _MESSAGE_FIELDS = (
-    *("message", "failureMessage", "errorMessage", "errMsg", "error", "errors", "lastMessage", "phaseReason"),
+    *(
+        "message",
+        "failureMessage",
+        "failureReason",
+        "errorMessage",
+        "errMsg",
+        "error",
+        "errors",
+        "lastMessage",
+        "phaseReason",
+    ),
     *("reason", "description", "details"),
 )
 
@@ -16,7 +27,36 @@ def conditions(holder: object, key: str = "conditions") -> list[Json]:
     keyed = mapping(holder, key)
     if "type" in keyed:
         return [keyed]
-    return mappings(holder, key) or [{"type": name, **body} for name, body in keyed.items() if isinstance(body, dict)]
+    bodies = {name: body for name, body in keyed.items() if isinstance(body, dict)}
+    return mappings(holder, key) or [{"type": name, **body} for name, body in bodies.items()]
+
+
+def time_of(condition: Json) -> str:
+    """Its latest time. Kubernetes writes them all in UTC, so they compare as text."""
+    return max(text(condition, key) for key in _TIMES)
+
+
+def latest(listed: list[Json]) -> list[Json]:
+    """Some controllers append to their conditions. Leave out each that a later one of its type has replaced."""
+    if len({text(each, "type") for each in listed}) == len(listed):
+        return listed
+    order = in_order(listed)
+    newest: dict[str, tuple[str, int]] = {}
+    for condition, place in zip(listed, order, strict=True):
+        newest[_topic(condition)] = max(newest.get(_topic(condition), place), place)
+    return [each for each, place in zip(listed, order, strict=True) if not place[0] or place == newest[_topic(each)]]
+
+
+def in_order(listed: list[Json]) -> list[tuple[str, int]]:
+    """Keys that sort by age. Position breaks a tie only in a list that is seen to run from old to new."""
+    times = [time_of(each) for each in listed]
+    ascends = times == sorted(times) and len(set(times)) > 1
+    return [(time, index if ascends else 0) for index, time in enumerate(times)]
+
+
+def _topic(condition: Json) -> str:
+    """Conditions of one type can stand side by side for several parts."""
+    return repr([condition.get(key) for key in ("type", "name", "node", "nodeName", "component", "resource", "kind")])
 
 
 def all_conditions(node: object, depth: int = 3) -> Iterator[Json]:
@@ -30,7 +70,9 @@ def all_conditions(node: object, depth: int = 3) -> Iterator[Json]:
 
 
 def find_condition(obj: Json, name: str) -> Json | None:
-    return next((each for each in conditions(obj.get("status")) if text(each, "type").lower() == name.lower()), None)
+    return next(
+        (each for each in latest(conditions(obj.get("status"))) if text(each, "type").lower() == name.lower()), None
+    )
 
 
 def condition_value(condition: Json | None) -> str:

@@ -36,14 +36,19 @@ class Rule(StrEnum):
 class Basis(StrEnum):
     """What the rule went by."""
 
+    PAUSED = "paused"
     STATUS = "status"
+    OWNED = "owned"
     EXISTENCE = "existence"
+    WRITTEN = "written"
+    ASSUMED = "assumed"
 
 
 class Gap(Enum):
     """What is missing, where a verdict is pending for want of something to go by."""
 
     STATUS = auto()  # there is none
+    WORD = auto()  # the schema declares conditions or a phase, and none has come
     MEANING = auto()  # nothing understands it
     DISCOVERY = auto()  # a CRD is established, and not served yet
 
@@ -89,9 +94,13 @@ class Timing:
     written_later: bool = False
     """managedFields shows the status written after the spec."""
     delay: float = 0.0
-    """How long an unproven status settles, or how long a failure must last."""
+    """How long an unproven status settles, or how long `steady` must stay the same."""
     began: float | None = None
     """When the delay began, by the cluster's clock."""
+    steady: int | None = None
+    """Set for a verdict that counts only once this has not changed for the delay."""
+    meanwhile: str = ""
+    """What to add to the reason until then."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +114,8 @@ class Verdict:
     proven: bool = True
     basis: Basis = Basis.STATUS
     gap: Gap | None = None
+    warning: str = ""
+    """What a reader should know, though it is ready."""
     timing: Timing = Timing()
 
     @classmethod

@@ -21,7 +21,7 @@ def column_signs(obj: Json, columns: Columns, *, only_trouble: bool) -> Iterator
         weight = _weigh(name, value, text(obj, "kind"))
         if weight is None or weight is Weight.UNCLEAR:
             continue
-        sign = Sign(weight, field, f"the CRD's {name} column is {show(value)}")
+        sign = Sign(weight, field, f"the CRD's {name} column is {show(value)}", name=name, said=show(value))
         if only_trouble and (weight is not Weight.TROUBLE or _explains_a_condition(obj, value)):
             continue
         if _occurs_in(obj.get("status"), value):  # or else the column shows the spec
@@ -35,7 +35,7 @@ def _weigh(name: str, value: object, kind: str) -> Weight | None:
         return None
     if 0 < len(words(text(value))) <= 3:  # anything longer is a message
         return signs.weigh_phase(text(value), kind, main=True)
-    return signs.weigh_ratio(text(value))
+    return None if words(text(value)) else signs.weigh_ratio(text(value))
 
 
 def _explains_a_condition(obj: Json, value: object) -> bool:

@@ -13,8 +13,10 @@ _SUMMARY = _set("ready available healthy succeeded successful success complete c
 _DONE = _SUMMARY | _set("""
     synced synchronized synchronised insync reconciled accepted admitted valid deployed applied installed provisioned
     bound uptodate released connected published operational online ok active compliant issued promoted pass passed
+    stable serving
 """)
-_GOOD_PHASE = _DONE | _set("running green up stable serving done finished live normal passing happy enabled processed")
+_GOOD_PHASE = _DONE | _set("running green up done finished live normal passing happy enabled processed")
+_GOOD_PHASE |= _set("updated upgraded restored executed open started")
 # Necessary, but not enough.
 _MILESTONE = _set("""
     initialized initialised created configured launched registered scheduled validated verified approved resolved refs
@@ -26,7 +28,7 @@ _BAD = _set("""
     timeout timedout backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound
     unauthorized unresolved unsuccessful incompatible incomplete inconclusive misconfigured disconnected partial
     partially fallback outdated outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
-    insufficient unable cannot irreconcilable
+    insufficient unable cannot irreconcilable evicted
 """)
 _BAD_INSIDE = re.compile("failed|failure(?!domain)|failing|error|invalid|degraded|unhealthy")
 _BAD_PHASE = _set("not non no red yellow amber warn warning critical down offline")
@@ -35,22 +37,67 @@ _BUSY = _set("""
     deploying initializing initialising starting restarting scaling expanding resizing rolling migrating restoring
     recovering issuing syncing applying building preparing configuring reconfiguring bootstrapping launching
     connecting waiting wait awaiting queued retrying remediating finalizing finalising promoting deleting terminating
-    stopping uninstalling removing draining
+    stopping uninstalling removing draining ongoing upscaling downscaling validating verifying activating
 """)
 _STARTING_PHASE = _set("new init initial submitted requested scheduled")
-_OFF = _set("paused suspended stopped hibernated hibernating inactive terminated deleted")
+_OFF = _set("paused suspended stopped halted closed hibernated hibernating inactive terminated deleted")
+_ASKED_FOR = _set(
+    "pause paused pausing suspend suspended stopped halted hibernated hibernation zero scaleddown shutdown"
+)
+_USABLE = _set("ready available healthy running active")
+_FIRST_STEPS = _set("pending creating provisioning installing deploying initializing initialising starting waiting")
+# What a controller does to the whole object. Alone, as a phase, each is work in hand; beside a good word, it is done.
+_WORK = _set("""
+    reconcile reconciling reconciliation sync syncing synchronization install installing installation deploy deploying
+    deployment provision provisioning apply applying create creating creation update updating upgrade upgrading
+    rollout processing setup
+""")
+_INFLECTIONS = {
+    variant: word
+    for word, variants in {
+        "succeeded": "succeed succeeds successed succeded succesful successfull",
+        "active": "activated actived",
+        "synced": "synched",
+        "healthy": "healthly",
+        "ready": "readied",
+        "aborted": "aborting",
+        "rejected": "reject rejecting rejection",
+        "conflict": "conflicts",
+        "canceled": "canceling cancelling",
+        "deleting": "deletion",
+        "terminating": "termination",
+        "initializing": "initialization initialize",
+        "degraded": "degrading degradation",
+    }.items()
+    for variant in variants.split()
+}
 _DIRECTION = _set("up down in out back update upgrade restart")
 # Subjects that mean the whole object and not one of its parts.
 _WHOLE = _set("""
     is are in all fully resource resources child object cluster application app service deployment instance job
     reconcile reconciliation sync remote install apply rollout release update provisioning replicas pods phase state
     status health stage result current overall printable lifecycle condition conditioned summary ack successfully
+    scale been has
 """)
 _ONE_OFF = _set("""
     job run task workflow backup restore build migration experiment test analysis snapshot execution operation scan
     import export request
 """)
-_PHRASES = re.compile(r"\b(up to date|out of sync|out of date|in sync|timed out|rolled back|back off|in progress)\b")
+_FACTS = _set("""
+    id ids uid uuid arn name names namespace namespaces key keys ref refs reference references selector kind group
+    time timestamp at date expiration expiry expires since resync run generation version revision hash checksum digest
+    sha mac fingerprint serial number url urls uri link endpoint endpoints host hostname fqdn domain address addresses
+    ip ips port ports node image path secret secrets token region zone type size duration ttl
+""")
+_PHRASES = re.compile(
+    r"\b(up to date|out of sync|out of date|in sync|timed out|rolled back|back off|in progress|scaled down|shut down)\b"
+)
+_ERROR_MESSAGE = re.compile(
+    r"^\W*(error|err|failed|failure|unable|cannot|can't|could not|couldn't|fatal|panic)\b(?!s?: *(0|none)\b)"
+    r"|^waiting for (?!(the )?next)"
+    r"|\b(failed to|unable to|error: )",
+    re.IGNORECASE,
+)
 
 
 class Tone(Enum):
@@ -76,13 +123,19 @@ class Role(Enum):
 def words(name: str) -> tuple[str, ...]:
     """Split camelCase, snake_case and prose alike."""
     split = " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name[:200])).lower()
-    return tuple(
-        _PHRASES.sub(lambda phrase: phrase[0].replace(" ", ""), split).replace("ready to use", "ready").split()
-    )
+    joined = _PHRASES.sub(lambda phrase: phrase[0].replace(" ", ""), split).replace("ready to use", "ready")
+    return tuple(_INFLECTIONS.get(word, word) for word in joined.split())
 
 
 def is_whole(subject: tuple[str, ...], kind: str) -> bool:
-    return all(word in _WHOLE or any(own.startswith(word) for own in words(kind)) for word in subject)
+    return all(
+        word in _WHOLE or word in _WORK or any(_is_short_for(word, own) for own in words(kind)) for word in subject
+    )
+
+
+def _is_short_for(word: str, own: str) -> bool:
+    """Postgres is short for Postgresql, but Data is only a part of Database."""
+    return word == f"{own}s" or (own.startswith(word) and 3 * len(word) >= 2 * len(own))
 
 
 def is_one_off(kind: str) -> bool:
@@ -99,6 +152,39 @@ def is_done(said: tuple[str, ...]) -> bool:
     return bool(said) and said[-1] in _DONE and "not" not in said and not is_bad(said)
 
 
+def is_asked_for(said: tuple[str, ...]) -> bool:
+    """Whether the words tell of a pause or a stop."""
+    return bool(_ASKED_FOR.intersection(said)) and not is_bad(said)
+
+
+def is_about_use(said: tuple[str, ...]) -> bool:
+    """Whether the words are about being usable, which nothing is while it is stopped."""
+    return bool((_USABLE | {"unavailable", "notready", "unready", "down", "offline", "inactive"}).intersection(said))
+
+
+def is_failure(said: tuple[str, ...]) -> bool:
+    return said[:1] != ("no",) and "not" not in said and bool(re.search("fail|error|invalid|crash", "".join(said)))
+
+
+def is_past_by_now(said: tuple[str, ...]) -> bool:
+    """Whether the words name a first step or a single mishap, not work that can go on while it is usable."""
+    return bool(said) and (said[-1] in _FIRST_STEPS or (is_bad(said) and "degraded" not in said) or "not" in said)
+
+
+def is_success(said: tuple[str, ...], kind: str) -> bool:
+    """Whether the words say that the whole has gone well."""
+    return bool(_SUMMARY.intersection(said)) and tone(" ".join(said), kind) is Tone.GOOD
+
+
+def names_a_fact(said: tuple[str, ...]) -> bool:
+    """An ID, a time, a name or the like. What is not known to be one could carry health."""
+    return bool(said) and said[-1] in _FACTS
+
+
+def tells_of_an_error(message: str) -> bool:
+    return bool(_ERROR_MESSAGE.search(message[:500]))
+
+
 def _is_an_offer(said: tuple[str, ...]) -> bool:
     return said[-1:] == ("available",) and bool({"update", "updates", "upgrade", "version"} & set(said))
 
@@ -110,15 +196,22 @@ def tone(value: str, kind: str) -> Tone | None:
         return None
     if is_bad(said) or _BAD_PHASE.intersection(said):
         return Tone.BAD
-    if _BUSY.intersection(said) and not (said[0] == "provisioning" and is_done(said)):
+    work_is_over = said[0] in _WORK and said[-1] in _SUMMARY | {"done", "finished"} and is_whole(said[:-1], kind)
+    if (_BUSY.intersection(said) and not work_is_over) or (len(said) == 1 and said[0] in _WORK):
         return Tone.BUSY
-    if _OFF.intersection(said) or said in (("disabled",), ("off",), ("unknown",)):
+    if _OFF.intersection(said) or is_asked_for(said) or said in (("disabled",), ("off",), ("unknown",)):
         return Tone.OFF
-    if said[0] in _STARTING_PHASE or (is_one_off(kind) and said[-1] in ("running", "active", "accepted")):
+    if said[0] in _STARTING_PHASE or (is_one_off(kind) and said[-1] in ("running", "active", "accepted", "started")):
         return Tone.BUSY
     if _GOOD_PHASE.intersection(said) and is_whole(tuple(word for word in said if word not in _GOOD_PHASE), kind):
         return Tone.GOOD
     return None
+
+
+def _names_a_parent(subject: tuple[str, ...], kind: str) -> bool:
+    """KafkaReady says nothing of a KafkaTopic, though RedisReady does of a RedisCluster."""
+    *before, head = words(kind) or ("",)
+    return bool(subject) and subject[-1] in before and head not in _WHOLE | {"server", "set", "operator", "community"}
 
 
 @lru_cache(maxsize=4096)
@@ -132,7 +225,7 @@ def role(name: str, kind: str) -> Role | None:
     if is_bad(said) or said[-1] in _OFF:
         return Role.NEGATIVE
     if said[-1] in _DONE:
-        if not is_whole(said[:-1], kind):
+        if not is_whole(said[:-1], kind) or _names_a_parent(said[:-1], kind):
             return Role.PART
         return Role.SUMMARY if said[-1] in _SUMMARY and set(said[:-1]) <= {"is"} else Role.WHOLE
     if said[-1] in _BUSY or said[0] in ("waiting", "pending") or (said[0] in _BUSY and said[-1] in _DIRECTION):

@@ -1,0 +1,50 @@
+"""What each kind's status can hold. A schema can take megabytes, so it is fetched once, and only its gist is kept."""
+
+import time
+from collections import Counter
+
+from waiter.kube.discovery import Discovery
+from waiter.kube.errors import ApiError
+from waiter.kube.sharing import Shared
+from waiter.readiness.shape import Shape
+from waiter.resources.types import Resource
+
+KEPT_FOR = 60.0
+ASKED_AGAIN_AFTER = 0.5
+PATIENCE = 15.0
+"""How long a schema is expected, since that of a new CRD takes a moment to be published."""
+MOST_FAULTS = 2
+
+
+class Shapes:
+    def __init__(self, discovery: Discovery) -> None:
+        self._discovery = discovery
+        self._answers: Shared[dict[str, Shape]] = Shared()
+        self._outdated: dict[str, float] = {}
+        self._missing_since: dict[Resource, float] = {}
+        self._faults: Counter[str] = Counter()
+
+    def of(self, resource: Resource) -> tuple[Shape | None, bool]:
+        """The shape, if it can be had, and whether that answer is final."""
+        now, key = time.monotonic(), resource.api_version
+        since = max(now - KEPT_FOR, self._outdated.get(key, 0.0))
+        if shape := self._answers.get(key, since, lambda: self._fetch(resource)).get(resource.kind):
+            return shape, True
+        if now - self._missing_since.setdefault(resource, now) > PATIENCE:
+            return None, True
+        self._outdated[key] = max(since, now - ASKED_AGAIN_AFTER)
+        return None, False
+
+    def forget(self, resource: Resource) -> None:
+        self._outdated[resource.api_version] = time.monotonic()
+
+    def _fetch(self, resource: Resource) -> dict[str, Shape]:
+        try:
+            return {kind: Shape.of(schema, kind) for kind, schema in self._discovery.schemas(resource).items()}
+        except ApiError as error:
+            # A passing fault must not let an object by that the schema would hold, nor a lasting one fail them all.
+            self._faults[resource.api_version] += 1
+            if error.status != 403 and self._faults[resource.api_version] <= MOST_FAULTS:
+                raise
+            self._missing_since[resource] = -PATIENCE
+            return {}

@@ -1,0 +1,42 @@
+"""When the parts of an object were last written, as far as managedFields shows. An entry has only one time."""
+
+from typing import NamedTuple
+
+from waiter.base.fields import Json, dig, mapping, mappings, timestamp
+
+_BESIDE_THE_SPEC = {"f:metadata", "f:status"}
+
+
+class Writes(NamedTuple):
+    """Times are cut to whole seconds. None where they do not show."""
+
+    spec: float | None
+    """The spec has not changed since."""
+    status: float | None
+    """The status was written then, and not merely something beside it."""
+    anything: float | None
+
+    @classmethod
+    def of(cls, obj: Json) -> "Writes":
+        spec: list[float | None] = []
+        status, anything = [], []
+        for entry in mappings(obj, "metadata", "managedFields"):
+            owned, time = mapping(entry, "fieldsV1").keys(), timestamp(entry, "time")
+            if time is not None:
+                anything.append(time)
+                if owned == {"f:status"} or entry.get("subresource") == "status":
+                    status.append(time)
+            if owned - _BESIDE_THE_SPEC and not (time is None and _is_echoed(obj, entry)):
+                spec.append(time)
+        if None in spec:
+            return cls(None, None, None)
+        return cls(max(filter(None, spec), default=None), max(status, default=None), max(anything, default=None))
+
+
+def _is_echoed(obj: Json, entry: Json) -> bool:
+    """A write through `scale` has no time. A status that counts the new size shows that it came later."""
+    size = [dig(obj, "spec", name.removeprefix("f:")) for name in mapping(entry, "fieldsV1", "f:spec")]
+    counts = [dig(obj, "status", name.removeprefix("f:")) for name in mapping(entry, "fieldsV1", "f:spec")]
+    return (
+        entry.get("subresource") == "scale" and len(size) == 1 and size[0] in (*counts, dig(obj, "status", "replicas"))
+    )
