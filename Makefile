@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint bench lock version
+.PHONY: demo test test-node lint bench generate lock version
 
 demo: $(READY)
 	@$(BIN)/python -m tests.demo
@@ -10,6 +10,11 @@ demo: $(READY)
 # Most tests wait on a server, so there are more workers than a small machine has cores.
 test: $(READY)
 	$(BIN)/pytest -n 4 --dist loadgroup $(ARGS)
+
+# Slow, and needs root on Debian or Ubuntu. The guest is emulated, so it needs no virtualisation.
+test-node: $(READY)
+	@tests/node/install-tools
+	$(BIN)/pytest tests/node $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -19,6 +24,10 @@ lint: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m tests.bench
+
+generate: $(READY)
+	$(BIN)/python chart-snippet/generate.py
+	$(BIN)/python -m tests.unit.operators_table
 
 # Needs uv.
 lock:
@@ -30,7 +39,8 @@ lock:
 version:
 	test -n "$(TO)"
 	sed -i -E 's/^(__version__ = |ARG VERSION=|version: |appVersion: |\{\{- define "waiter.version" \}\})("?)[0-9][0-9a-z.+-]*/\1\2$(TO)/' \
-		waiter/__init__.py Dockerfile chart-snippet/Chart.yaml chart-snippet/templates/_waiter.tpl
+		waiter/__init__.py Dockerfile chart-snippet/Chart.yaml chart-snippet/gate/Chart.yaml chart-snippet/plugin/plugin.yaml \
+		chart-snippet/templates/_waiter.tpl chart-snippet/gate/templates/_8-generated.tpl waiter/gating/_waiter.tpl
 
 $(READY): pyproject.toml tests/requirements.lock
 	@echo "Setting up .venv ..."

@@ -3,20 +3,30 @@
 enabled: true
 
 # There is no default repository: build the image and push it to your own registry.
-# What is empty here is taken from global.waiter.image.
+# What is empty here is taken from global.waiter.image. Each field may be a template: "{{ .Values.global.imageRegistry }}".
 image:
   registry: ""
   repository: ""
   tag: ""          # the version of this chart, if empty
   digest: ""       # wins over the tag
   pullPolicy: ""
-  pullSecrets: []  # for a pre-install hook they must exist before the release does
+  pullSecrets: []  # global.imagePullSecrets, if empty. For a pre-install hook they must exist before the release does.
 
-# For each hook. Helm's own --timeout (5m) must be longer by at least 30s, or Helm gives up without the reason.
+# For each hook. Helm's own --timeout (5m) must cover this and the pod's start, or Helm gives up without the reason.
 timeout: 4m
+# Time for the pod to be scheduled, pull its image and start, on top of `timeout`.
+startupTimeout: 5m
 stableFor: ""
 settle: ""
+# For a status that shows no trouble and that nothing understands: wait (the default), pass or fail.
+unknown: ""
+# Also wait for the Deployments, StatefulSets, DaemonSets and Pods that each custom resource owns.
+owned: false
+# Wait and report as usual, but let the release pass. It does not switch off the guard.
+reportOnly: false
 healthCheckExprs: []
+# Exceptions. The first that fits is used: {resource, name, namespace} with skip, optional, for, failOn, owned, ...
+overrides: []
 
 # Waited for after each install and upgrade. `resource` is plural.group; names may use {{ .Release.Name }}.
 targets: []
@@ -59,6 +69,16 @@ serviceAccount:
 rbac:
   create: true
   events: false  # lets a failure's summary quote Warning Events, and so lets the hook list all Events of the namespace
+  diagnose: false  # lets it follow an unready object down to its pods, and so list the workloads of the namespace
+  # The custom kinds that may be beneath a target, as plural.group. For `owned` and `diagnose`, a group that has no
+  # kind here or under crds/ is granted whole, which an installer can do only if it holds resources: ["*"] there.
+  children: []
+
+# Where the reason goes, besides the hook's log.
+report:
+  events: false     # Events on the hook's Job
+  object: {}        # Events on this instead, such as a HelmRelease: {apiVersion, kind, name, namespace}
+  jobStatus: false  # into Helm 3's own error, and so Terraform's. A failed hook's pod is then deleted, with its log.
 
 # For namespaces that deny egress by default. Policies see the API server's real port, not the Service's.
 networkPolicy:
@@ -90,6 +110,8 @@ podLabels: {}
 podAnnotations: {}
 env: []
 logFormat: text
+# Merged over the pod's spec: hostNetwork, volumes, runtimeClassName, ... A container named waiter is merged over ours.
+podSpec: {}
 
 # A failed Job stays this long. A short time can remove a Job before Helm 4 has seen it end.
 ttlSecondsAfterFinished: 86400

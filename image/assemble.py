@@ -22,6 +22,7 @@ UNUSED_PACKAGES = """
     bin aiohappyeyeballs* aiohttp* aiosignal* attr attrs* frozenlist* multidict* propcache* yarl* tzdata*
     cel_expr_python/ext kubernetes/aio kubernetes/client/api/*_api.py kubernetes/client/models/*_*_*.py
     kubernetes/**/*_test.py kubernetes/**/test_*.py pydantic/v1 pydantic/mypy.py **/*.pyi
+    rich rich-* pygments* markdown_it* mdurl*
 """
 LAUNCHER = "#!/usr/bin/python3 -IB\nfrom waiter.__main__ import main\n\nmain()\n"
 

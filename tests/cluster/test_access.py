@@ -13,7 +13,9 @@ from tests.support.certificates import Authority
 from tests.support.control_plane import free_ports
 from tests.support.kinds import ready
 from tests.support.node import serve
+from tests.support.process import WAITER, Process
 from tests.support.proxy import tunnel
+from tests.support.tools import tool
 
 TARGET = ("wait", "ns/default", "--timeout=0")
 
@@ -99,4 +101,52 @@ def test_proxy_variables_apply_to_a_remote_server_and_not_to_loopback(api, waite
     assert tunnels == []
     waiter(*TARGET, kubeconfig=api.kubeconfig(server="https://cluster.test"), environment=environment).ends(0)
     assert tunnels[0] == ("cluster.test:443", f"Basic {base64.b64encode(b'me:secret').decode()}")
+    bypassed = {"NO_PROXY": "cluster.test", "no_proxy": "cluster.test"}
+    named = api.kubeconfig(server="https://cluster.test", **{"proxy-url": environment["HTTPS_PROXY"]})
+    waiter(*TARGET, kubeconfig=named, environment=bypassed).ends(0)  # as in kubectl, proxy-url wins
     server.shutdown()
+
+
+def test_impersonation_is_sent(api, namespace, widgets, make, waiter):
+    make("a", ready())
+    api.grant(namespace, "unused", [widgets.rule()])
+    (binding,) = api.list("rbac.authorization.k8s.io/v1", "RoleBinding", namespace)
+    api.patch(binding, {"subjects": [{"kind": "Group", "name": "readers"}]})
+    for groups, code in ((["others"], 4), (["others", "readers"], 0)):
+        kubeconfig = api.kubeconfig(namespace, user={"token": api.token, "as": "someone", "as-groups": groups})
+        waiter("wait", f"{widgets.name}/a", "--timeout=0", kubeconfig=kubeconfig).ends(code)
+
+
+def test_an_oidc_token_is_used_and_never_refreshed(api, waiter):
+    asked = []
+    server = serve(type("Issuer", (BaseHTTPRequestHandler,), {"do_GET": lambda self: asked.append(self.path)}))
+    expired = f"e30.{base64.urlsafe_b64encode(json.dumps({'exp': 1}).encode()).decode().rstrip('=')}.x"
+    issuer = {"idp-issuer-url": f"http://127.0.0.1:{server.server_port}", "refresh-token": "r", "client-id": "c"}
+    for token, code, said in ((api.token, 0, "ready"), (expired, 4, "run kubectl once"), ("", 4, "run kubectl once")):
+        user = {"auth-provider": {"name": "oidc", "config": issuer | {"id-token": token}}}
+        waiter(*TARGET, kubeconfig=api.kubeconfig(user=user)).ends(code, said)
+    server.shutdown()
+    assert asked == []
+
+
+def test_an_empty_kubeconfig_is_passed_over_and_a_deep_one_is_refused(api, waiter, tmp_path):
+    (tmp_path / "empty").touch()
+    waiter(*TARGET, kubeconfig=f"{tmp_path / 'empty'}:{api.kubeconfig()}").ends(0)
+    (tmp_path / "deep").write_text("a: " + "[" * 5000)
+    waiter(*TARGET, kubeconfig=str(tmp_path / "deep")).ends(2, "limit of 200 levels")
+
+
+def test_a_plugin_is_told_of_the_cluster_as_kubectl_tells_it(api, waiter, tmp_path):
+    def told(program, *arguments):
+        script = f"import os; open({str(tmp_path / 'info')!r}, 'w').write(os.environ['KUBERNETES_EXEC_INFO']); "
+        answer = {
+            "apiVersion": "client.authentication.k8s.io/v1",
+            "kind": "ExecCredential",
+            "status": {"token": api.token},
+        }
+        user = plugin(f"{script}print({json.dumps(answer)!r})")
+        user["exec"] |= {"provideClusterInfo": True, "interactiveMode": "Never"}
+        Process([*program, *arguments], {"KUBECONFIG": api.kubeconfig(user=user)}).ends(0)
+        return json.loads((tmp_path / "info").read_text())["spec"]["cluster"]
+
+    assert told(WAITER, *TARGET) == told([tool("kubectl")], "get", "--raw=/version")

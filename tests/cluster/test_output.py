@@ -67,7 +67,7 @@ def test_a_lasting_403_names_a_rule_that_cures_it(api, namespace, widgets, make,
         .ends(4, f"a Role in namespace {namespace}", within=15)
     )
     late = wait(f"{widgets.name}/a", token=token).says("forbidden")
-    api.grant(namespace, account, [yaml.safe_load(refused.err.partition("account: ")[2].splitlines()[0])])
+    api.grant(namespace, account, [yaml.safe_load(refused.err.rpartition("account: ")[2].splitlines()[0])])
     late.ends(0)
 
 

@@ -7,7 +7,7 @@ import yaml
 
 from tests.support.api import unique
 from tests.support.kinds import Kind, ready, unready
-from waiter.resources.types import BUILT_IN
+from waiter.resources.builtin import BUILT_IN
 
 
 def test_every_spelling_of_a_type_finds_it(api, namespace, wait):
@@ -39,7 +39,7 @@ def test_a_type_in_two_groups_is_refused_unless_one_is_built_in(api, namespace, 
 
 
 def test_the_table_of_built_in_kinds_agrees_with_the_server(api):
-    for known in BUILT_IN:
+    for known in (each for each in BUILT_IN if "beta" not in each.version):  # a server leaves those switched off
         listed = api.call("GET", f"/apis/{known.api_version}" if known.group else "/api/v1")["resources"]
         (served,) = (each for each in listed if each["name"] == known.plural)
         assert (served["kind"], served["namespaced"], served.get("shortNames", [])) == (

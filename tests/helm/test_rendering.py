@@ -1,7 +1,7 @@
 """What the chart renders, and what it refuses to."""
 
 import json
-import re
+import runpy
 
 import pytest
 import yaml
@@ -19,11 +19,11 @@ def the(kind, rendered):
     return found
 
 
-def test_the_templates_defaults_are_those_of_values_yaml():
-    written = re.search(r'"waiter.defaults" -}}(.*?){{', (SNIPPET / "templates/_waiter.tpl").read_text(), re.DOTALL)[1]
+def test_what_is_generated_is_current_and_the_schema_has_every_value():
+    for path, content in runpy.run_path(str(SNIPPET / "generate.py"))["files"]().items():
+        assert path.read_text() == content, "run make generate"
     schema = json.loads((SNIPPET / "values.schema.json").read_text())
-    assert yaml.safe_load(written) == yaml.safe_load((SNIPPET / "values.yaml").read_text())
-    assert set(schema["properties"]) == {"global", *yaml.safe_load(written)}
+    assert set(schema["properties"]) == {"global", *yaml.safe_load((SNIPPET / "values.yaml").read_text())}
 
 
 @SNIPPETS
@@ -42,7 +42,7 @@ def test_the_default_job(offline_helm, chart, snippet):
     assert (job["spec"]["backoffLimit"], pod["spec"]["restartPolicy"], pod["spec"]["activeDeadlineSeconds"]) == (
         0,
         "Never",
-        270,
+        540,
     )
     assert "runAsUser" not in str(job)
     assert pod["spec"]["nodeSelector"] == {"kubernetes.io/os": "linux"}

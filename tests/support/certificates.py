@@ -16,9 +16,9 @@ class Authority:
         self.name = x509.Name.from_rfc4514_string(f"CN={name}")
         self.path, _ = self._write(name, self.name, self.key, x509.BasicConstraints(ca=True, path_length=None))
 
-    def issue(self, name, subject="CN=localhost"):
+    def issue(self, name, subject="CN=localhost", addresses=()):
         """Return the paths of a certificate and its key."""
-        addresses = [x509.IPAddress(ipaddress.ip_address(each)) for each in ("127.0.0.1", "::1")]
+        addresses = [x509.IPAddress(ipaddress.ip_address(each)) for each in ("127.0.0.1", "::1", *addresses)]
         names = x509.SubjectAlternativeName([x509.DNSName("localhost"), x509.DNSName("cluster.test"), *addresses])
         key = ec.generate_private_key(ec.SECP256R1())
         return self._write(name, x509.Name.from_rfc4514_string(subject), key, names)

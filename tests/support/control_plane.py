@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 from contextlib import ExitStack, suppress
+from ipaddress import ip_network
 from pathlib import Path
 
 import urllib3
@@ -16,7 +17,7 @@ from tests.support.api import Api, eventually
 from tests.support.certificates import Authority
 
 # Not the node lifecycle controller, which would evict pods from a node that sends no heartbeats.
-CONTROLLERS = "job,garbagecollector,serviceaccount,ttl-after-finished,resourcequota,deployment,replicaset"
+CONTROLLERS = "job,garbagecollector,serviceaccount,ttl-after-finished,resourcequota,deployment,replicaset,statefulset"
 
 
 def free_ports(count):
@@ -25,7 +26,9 @@ def free_ports(count):
 
 
 class ControlPlane:
-    def __init__(self, version=tools.KUBERNETES, *, controllers=True):
+    def __init__(self, version=tools.KUBERNETES, *, controllers=True, real_services=None):
+        """`real_services` is the range of Service addresses, for a cluster that is to get a real node."""
+        self._real_services = real_services
         self.version, self._controllers, self._processes = version, controllers, {}
         self.folder = Path(tempfile.mkdtemp(prefix="waiter-cluster-"))
 
@@ -45,8 +48,10 @@ class ControlPlane:
     def _start(self):
         etcd, apiserver = tools.tool("etcd"), tools.server("kube-apiserver", self.version)
         authority, token = Authority(self.folder), secrets.token_hex()
-        certificate, key = authority.issue("server")
-        authority.issue("client", "CN=admin,O=system:masters")
+        certificate, key = authority.issue(
+            "server", addresses=[str(ip_network(self._real_services)[1])] if self._real_services else []
+        )
+        client_certificate, client_key = authority.issue("client", "CN=admin,O=system:masters")
         port, client, peer = free_ports(3)
         (self.folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
         (self.folder / "settings.json").write_text(json.dumps({"port": port, "token": token}))
@@ -60,18 +65,23 @@ class ControlPlane:
         )
         self._apiserver = (
             f"{apiserver} --etcd-servers={store} --secure-port={port} --bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=127.77.0.0/16",
+            "--advertise-address=127.0.0.1 --endpoint-reconciler-type=none",
+            f"--service-cluster-ip-range={self._real_services or '127.77.0.0/16'}",
             f"--tls-cert-file={certificate} --tls-private-key-file={key} --client-ca-file={authority.path}",
             f"--token-auth-file={self.folder}/tokens.csv --authorization-mode=RBAC",
             f"--service-account-key-file={key} --service-account-signing-key-file={key}",
-            "--service-account-issuer=https://localhost --kubelet-preferred-address-types=InternalIP",
+            "--service-account-issuer=https://localhost",
+            f"--kubelet-preferred-address-types={'Hostname' if self._real_services else 'InternalIP'}",
+            f"--kubelet-client-certificate={client_certificate} --kubelet-client-key={client_key}",
         )
         self.start_apiserver()
         if self._controllers:
+            publisher = ",root-ca-cert-publisher" if self._real_services else ""
             self._run(
                 "controllers",
                 f"{tools.server('kube-controller-manager', self.version)} --kubeconfig={self.api.kubeconfig()}",
-                f"--secure-port=0 --leader-elect=false --controllers={CONTROLLERS}",
+                f"--secure-port=0 --leader-elect=false --controllers={CONTROLLERS}{publisher}",
+                f"--root-ca-file={authority.path}",
                 "--kube-api-qps=200 --kube-api-burst=400",
             )
 

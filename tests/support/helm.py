@@ -13,7 +13,9 @@ IMAGE = {"repository": "registry.example.com/waiter"}
 
 
 def add_snippet(chart):
-    shutil.copytree(SNIPPET, chart / "charts/waiter", ignore=shutil.ignore_patterns("examples"))
+    shutil.copytree(
+        SNIPPET, chart / "charts/waiter", ignore=shutil.ignore_patterns("examples", "gate", "plugin", "*.py")
+    )
     return chart
 
 

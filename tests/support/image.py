@@ -10,6 +10,7 @@ import tarfile
 from pathlib import Path
 
 from tests.support.tools import ROOT, cached
+from waiter import __version__
 
 NEEDS = ("buildah", "mmdebstrap", "bwrap", "setpriv")
 ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount"
@@ -32,17 +33,17 @@ class Image:
         sources = [ROOT / name for name in ("Dockerfile", ".dockerignore", "pyproject.toml", "requirements.lock")]
         sources += [
             path
-            for pattern in ("waiter/**/*.py", "waiter/**/*.yaml", "image/*.py")
+            for pattern in ("waiter/**/*.py", "waiter/**/*.yaml", "waiter/**/*.tpl", "image/*.py")
             for path in sorted(ROOT.glob(pattern))
         ]
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
         with cached("builder") as (self._builder, missing):
             if missing:
                 self._make_base()
-        with cached("image", digest) as (folder, missing):
+        with cached("image", digest, "with its layers") as (folder, missing):
             if missing:
                 self._build(folder)
-        self.root = folder / "root"
+        self.root, self._oci = folder / "root", folder / "oci"
         self.facts = json.loads((folder / "facts.json").read_text())
 
     def _buildah(self, *arguments):
@@ -82,7 +83,6 @@ class Image:
                 unpacked += archive.offset
         facts = {"unpacked": unpacked, "compressed": sum(layer["size"] for layer in manifest["layers"])}
         (folder / "facts.json").write_text(json.dumps(facts | json.loads(blob(manifest["config"]).read_text())))
-        shutil.rmtree(folder / "oci")
 
     def command(self, arguments, environment=None, mounts=None, user=None):
         """The entry point as PID 1, non-root, on a read-only root. Only /dev/termination-log can be written."""
@@ -106,6 +106,18 @@ class Image:
             str(word)
             for word in (*drop, *sandbox, "--remount-ro", "/", "--chdir", "/", *config["Entrypoint"], *arguments)
         ]
+
+    def push(self, registry, busybox):
+        """Push this image as `waiter`, and two that only sleep, as `pause` and `app`."""
+        with cached("builder"):
+            names = {f"waiter:{__version__}": self._buildah("pull", "-q", f"oci:{self._oci}")}
+            container = self._buildah("from", "scratch")
+            self._buildah("copy", container, busybox, "/busybox")
+            self._buildah("config", "--entrypoint", '["/busybox", "sleep", "1000000"]', "--user=65532", container)
+            names |= dict.fromkeys(("pause:1", "app:good"), self._buildah("commit", "-q", "--rm", container))
+            for name, image in names.items():
+                self._buildah("push", "--tls-verify=false", image, f"docker://{registry}/{name}")
+            self._buildah("rmi", *set(names.values()))
 
     def copy_to(self, folder):
         """The cache may be in a home folder that other users cannot enter."""

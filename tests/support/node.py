@@ -89,7 +89,7 @@ class Node:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _watch(self):
-        path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=job-name"
+        path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=job-name,app.kubernetes.io/name=waiter"
         while not self._stopping.is_set():
             for line in self._api.send("GET", path, preload_content=False):
                 pod = json.loads(line)["object"]

@@ -30,11 +30,7 @@ def code(items):
 
 def ready_when(entry):
     written = entry.written
-    said = entry.expected
-    if written.get("noStatus"):
-        said = f"it has no status, or {said or 'one that shows no trouble'}"
-    elif entry.holds_facts:
-        said = "its status is written, with no error"
+    said = entry.in_words
     if written.get("workloads") == "always":
         said += ". Use `owned` to wait for its pods"
     return said + (f". It settles in {written['settle']}" if "settle" in written else "")

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from tests.support.kinds import OPEN, Kind
+from tests.support.process import Process
 from tests.unit.cases import build
 from waiter.base.errors import InputError
 from waiter.plan.document import from_config_map, from_document
@@ -32,6 +33,10 @@ from waiter.plan.document import from_config_map, from_document
         ("wait --config=absent.yaml", "absent.yaml: cannot be read"),
         ("wait pods/a --config=-", "--config -: is empty"),
         ("wait pods/a", "no cluster to talk to"),
+        ("wait pods/a -n a --timeout=1m --stable-for=2m", "can never pass"),
+        ("wait pods/a --unknown=maybe", "must be wait, pass or fail"),
+        ("plan", "nothing to plan"),
+        ("why", "RELEASE"),
         ("guard --release=a", "--revision"),
         ("rbac widget/a", "cannot tell the plural"),
     ],
@@ -51,6 +56,9 @@ def test_bad_arguments_are_exit_2(waiter, arguments, said):
         ("targets: [{resource: a.b, name: x, fields: [spec]}]", "only for CRDs"),
         ("targets: [{crd: Widget}]", "not the name of a CRD"),
         ("targets: [{crd: a.b, for: [delete, create]}]", "delete cannot hold together"),
+        ("overrides: [{resource: a.b}]", "overrides[0]: changes nothing"),
+        ("overrides: [{skip: true}]", "overrides[0]: needs a resource"),
+        ("report: {jobStatus: true}", "report: needs `job`"),
         ("targets: {crd: a.b}", "targets: must be a list"),
         ("timeout: 1m\n---\ntimeout: 2m", "holds 2 YAML documents"),
         ("healthCheckExprs: [{apiVersion: a.b/v1, current: '1 +'}]", "healthCheckExprs[0]: current: "),
@@ -116,6 +124,7 @@ def test_check_names_the_rule_and_the_field_and_exits_by_the_worst(waiter):
 def test_cel_is_loaded_only_when_it_is_used():
     script = """
 import sys, waiter.cli.wait
+from tests.support.process import Process
 from tests.unit.cases import build, verdict
 assert verdict(build("conditions: Ready=True", "Certificate", "cert-manager.io/v1")).state == "ready"
 print("cel_expr_python" in sys.modules)
@@ -133,3 +142,37 @@ def test_rbac_needs_no_cluster(waiter):
         "prod",
         [["deployments"], ["widgets"]],
     )
+
+
+def test_check_takes_overrides_and_optional_objects_and_can_only_report(waiter, tmp_path):
+    document = {
+        "overrides": [
+            {"resource": "widgets.example.com", "name": "skipped", "skip": True},
+            {"resource": "widgets.example.com", "for": ["create"]},
+            {"resource": "typos.example.com", "skip": True},
+        ]
+    }
+    (tmp_path / "doc").write_text(json.dumps(document))
+    objects = [build(None, name="skipped"), build(None), build(None, "Gadget", annotations={"waiter/optional": "true"})]
+    done = waiter("check", "-f", "-", "--config", tmp_path / "doc", stdin=json.dumps(objects))
+    done.ends(
+        0, "an override skips it", "pending (optional): Gadget", "the override for typos.example.com fits nothing"
+    )
+    reported = waiter("check", "-f", "-", "--report-only", "-o", "json", stdin=json.dumps(objects)).ends(0)
+    assert json.loads(reported.out)["state"] == "pending"
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_completion_and_examples(waiter, shell):
+    script = waiter("completion", shell).ends(0, "post-render", "--compare-crds").out
+    waiter("why", "--help").ends(0, "examples:\n  waiter why shop")
+    if shell == "bash":
+        ask = 'COMP_WORDS=(waiter wait --own); COMP_CWORD=2; _shtab_waiter; echo "${COMPREPLY[@]}"'
+        assert Process(["bash", "-c", f"{script}\n{ask}"]).ends(0).out == "--owned\n"
+
+
+def test_a_wait_loads_neither_the_table_nor_the_kubeconfig_reader_until_it_needs_them():
+    script = (
+        "import sys, waiter.cli.main, waiter.cli.wait; print({'rich', 'kubernetes', 'requests'} & set(sys.modules))"
+    )
+    assert Process([sys.executable, "-c", script]).ends(0).out == "set()\n"

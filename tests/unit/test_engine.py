@@ -1,6 +1,7 @@
 """Over random histories of changes, delays and faults, the ledger says ready only if all targets were, together."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,7 +25,11 @@ class World:
         self.alive = [False for _ in self.feeds]
         self.unasked, self.answers, self.confirmation, self.began = [], [], None, 0.0
         self.all_ready_at = {}
-        self.ledger = Ledger(len(self.feeds), Terms(3600, self.stable_for), self.now)
+        self.ledger = Ledger(
+            [SimpleNamespace(optional=False, is_of_workloads=False) for _ in self.feeds],
+            Terms(3600, self.stable_for),
+            self.now,
+        )
         for feed in self.feeds:
             for slot in range(self.random.randint(1, 2)):
                 self.write(feed, slot, self.random.random() < 0.5)
@@ -65,7 +70,7 @@ class World:
         )
         if self.unasked and self.random.random() < speed:
             feed = self.unasked.pop()
-            self.answers.append((feed, self.confirmation.number, list(self.objects[feed].values())))
+            self.answers.append((feed, self.confirmation, list(self.objects[feed].values())))
         if self.answers and self.random.random() < speed:
             self.ledger.confirmed(*self.answers.pop(self.random.randrange(len(self.answers))), self.now)
         for wire in self.on_the_wire:
@@ -75,8 +80,8 @@ class World:
         if self.ledger.confirmation not in (None, self.confirmation):
             self.confirmation, self.unasked = self.ledger.confirmation, list(self.feeds)
             self.confirming_since = self.now
-        while self.ledger.to_restart:
-            self.relist(self.ledger.to_restart.pop())
+        while self.ledger.lagging:
+            self.relist(self.ledger.lagging.pop())
         return end
 
     def check(self):

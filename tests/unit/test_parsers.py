@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import io
 import json
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from waiter.base.durations import format_duration, parse_duration
 from waiter.base.errors import InputError
 from waiter.base.parsing import MAX_BYTES, parse
+from waiter.kube.streaming import members
 from waiter.plan import document
 from waiter.plan.manifests import from_manifests, objects_in
 from waiter.plan.release import Record, from_release
@@ -61,6 +63,10 @@ def test_a_file_as_people_save_it(saved):
         (b"[" * 100_000, "limit of 200 levels"),
         (b"[" * 201 + b"]" * 201, "limit of 200 levels"),
         (b"a: " + b"{a: " * 100_000, "limit of 200 levels"),
+        (b"a: &a " + b"x" * 80_000 + b"\nb: [" + b"*a, " * 20_000 + b"]", "16 MiB of text"),
+        (b"a: " + b"9" * 5000, "limit of 400 digits"),
+        (b"a: 0x" + b"f" * 5000, "limit of 400 digits"),
+        (b'{"a": ' + b"9" * 5000 + b"}", "limit of 400 digits"),
         (b"a: &a [*a]", "no anchor"),
         (
             b"a0: &a0 [1, 1]\n" + b"".join(b"a%d: &a%d [*a%d, *a%d]\n" % (n + 1, n + 1, n, n) for n in range(60)),
@@ -156,3 +162,16 @@ def test_durations():
     for typo in ("5mm", "-1s", "1d", "", True, "nan", "1 m", "9999999h"):
         with pytest.raises(InputError):
             parse_duration(typo)
+
+
+@given(st.lists(trees(st.text(), st.integers() | st.text()), max_size=4), st.integers(1, 9), st.integers(0, 300))
+def test_a_list_is_streamed_whole_or_not_at_all_however_it_is_cut_up(items, size, cut):
+    data = json.dumps({"kind": "List", "items": items, "count": 12345}, ensure_ascii=False, indent=size % 2).encode()
+
+    def streamed(content):
+        source = io.BytesIO(content)
+        return list(members(lambda _: source.read(size), ("items",)))
+
+    assert streamed(data) == [("kind", "List"), ("items", None), *(("items", each) for each in items), ("count", 12345)]
+    with pytest.raises(ValueError, match=r"cut short|not an object"):
+        streamed(data[: min(cut, len(data) - 1)])

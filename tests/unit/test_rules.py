@@ -49,6 +49,7 @@ def test_a_rule_and_its_reason(form, state, said):
         ("condition=", "write it like"),
         ("jsonpath={.a}=", "write it like"),
         ("jsonpath={.a[}", "cannot read"),
+        ("jsonpath={.a" + "[0,0]" * 23 + "}", "at most 64"),
         ("jsonpath={..a..b..c}", "at most twice"),
     ],
     ids=lambda value: value[:20],

@@ -1,8 +1,12 @@
 """The error that means "fix your input", and help in wording it."""
 
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
+
+_PACKAGE = str(Path(__file__).parents[1])
 
 
 class InputError(Exception):
@@ -23,3 +27,10 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     by_lower = {name.lower(): name for name in known}
     nearest = get_close_matches(word.lower(), by_lower, n=1, cutoff=cutoff)
     return f"; did you mean {by_lower[nearest[0]]}?" if nearest else ""
+
+
+def as_a_bug(error: Exception) -> str:
+    """Its text is left out, since that might quote a Secret."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = next((each for each in reversed(frames) if each.filename.startswith(_PACKAGE)), frames[-1])
+    return f"a bug in the waiter: {type(error).__name__} at {place.filename}:{place.lineno}"

@@ -16,8 +16,11 @@ from waiter.base.fields import Json, show
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 200
 MAX_ALIASED_VALUES = 1_000_000
+MAX_ALIASED_TEXT = 16 * 2**20
+MAX_DIGITS = 400
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_TOO_LONG = f"a number is longer than the limit of {MAX_DIGITS} digits; if it is text, put it in quotes"
 _TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}  # a date stays text
 _CAUSES = {
     "```": "remove the Markdown fence",
@@ -35,7 +38,9 @@ def parse(source: bytes | str, *, repeated_keys: bool = False) -> list[Any]:
         raise InputError(f"larger than the limit of {MAX_BYTES // 2**20} MiB")
     try:
         # JSON is not left to libyaml, which is slower and refuses escaped surrogate pairs.
-        documents = json.loads(source, cls=_JsonStream, object_pairs_hook=None if repeated_keys else _unique)
+        documents = json.loads(
+            source, cls=_JsonStream, parse_int=_whole, object_pairs_hook=None if repeated_keys else _unique
+        )
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError:
@@ -54,6 +59,12 @@ class _JsonStream(json.JSONDecoder):
         if _depth(documents) > MAX_DEPTH:
             raise InputError(_TOO_DEEP)
         return documents
+
+
+def _whole(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise InputError(_TOO_LONG)
+    return int(digits)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> Json:
@@ -109,6 +120,7 @@ class _Open:
     anchor: str | None = None
     key: object = _NO_KEY
     size: int = 1
+    length: int = 0
     height: int = 0
     merged: Json | None = None
 
@@ -120,13 +132,13 @@ class _Builder:
         self.documents: list[Any] = []
         self._stack = [_Open(self.documents)]
         self._anchors: dict[str | None, _Open] = {}
-        self._aliased = 0
+        self._aliased = self._aliased_text = 0
         self._repeated_keys = repeated_keys
         self._scalars = yaml.SafeLoader("")
 
     def take(self, event: yaml.Event) -> None:
         if isinstance(event, yaml.ScalarEvent):
-            self._add(_Open(self._scalar(event), event.anchor))
+            self._add(_Open(self._scalar(event), event.anchor, length=len(event.value)))
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(self._stack) > MAX_DEPTH:
                 raise InputError(_TOO_DEEP)
@@ -146,6 +158,8 @@ class _Builder:
         tag = event.tag or self._scalars.resolve(yaml.ScalarNode, event.value, event.implicit)  # type: ignore[no-untyped-call]
         if tag not in _TYPED:
             return event.value
+        if len(event.value) > MAX_DIGITS:
+            raise InputError(_TOO_LONG)
         try:
             return self._scalars.yaml_constructors[tag](self._scalars, yaml.ScalarNode(tag, event.value))
         except (ValueError, LookupError):
@@ -158,6 +172,9 @@ class _Builder:
         self._aliased += target.size
         if self._aliased > MAX_ALIASED_VALUES:
             raise InputError(f"aliases expand to more than the limit of {MAX_ALIASED_VALUES:,} values")
+        self._aliased_text += target.length
+        if self._aliased_text > MAX_ALIASED_TEXT:
+            raise InputError(f"aliases expand to more than the limit of {MAX_ALIASED_TEXT // 2**20} MiB of text")
         if len(self._stack) - 1 + target.height > MAX_DEPTH:
             raise InputError(_TOO_DEEP)
         return target
@@ -167,6 +184,7 @@ class _Builder:
             self._anchors[child.anchor] = child
         parent = self._stack[-1]
         parent.size += child.size
+        parent.length += child.length
         parent.height = max(parent.height, child.height + 1)
         if isinstance(parent.value, list):
             parent.value.append(child.value)

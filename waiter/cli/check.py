@@ -1,17 +1,24 @@
 """waiter check"""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import text
+from waiter.base.fields import Json, text
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
+from waiter.diagnosis.nodes import node_of
+from waiter.diagnosis.tree import Tree
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import Session
 from waiter.plan.manifests import own_criteria
-from waiter.plan.model import shared_criteria
+from waiter.plan.overrides import Overrides
+from waiter.plan.plan import shared_criteria
+from waiter.readiness.criteria import Criteria
 from waiter.readiness.offline import Definitions
 from waiter.report.output import Reporter
+from waiter.resources.builtin import BUILT_IN
+from waiter.resources.types import defined_by, is_crd
 from waiter.rules.verdict import Rule, State, Verdict
 
 
@@ -21,28 +28,47 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         raise InputError("there is nothing to check: give -f FILE, or -f - for standard input")
     if "served" in flags.goal.keywords:
         raise InputError("--for=served asks discovery, which needs a cluster")
-    shared = shared_criteria(read_documents(options, session), flags)
+    documents = read_documents(options, session)
+    options.report_only |= any(each.report_only for each in documents)
     objects = read_manifests(options, session)
-
-    def judge_all() -> list[Sighting]:
-        definitions, lines = Definitions(objects), []
-        for obj in objects:
-            subject = Subject(
-                obj["apiVersion"], obj["kind"], text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
-            )
-            with at(str(subject)):
-                own = own_criteria(obj)
-            if own is None:
-                lines.append(Sighting(subject, Verdict(State.READY, "it opts out with waiter/skip", Rule.USER)))
-            else:
-                criteria = replace(shared, goal=own.goal or shared.goal, fail_on=own.fail_on or shared.fail_on)
-                lines.append(Sighting(subject, definitions.judge(obj, criteria)))
-        return lines
-
-    lines = session.fetch(Subject("", "input"), judge_all, repeatable=False)
-    states = {line.verdict.state for line in lines}
-    outcome = Outcome(
-        End.FAILED if State.FAILED in states else End.NOT_READY if State.PENDING in states else End.READY, lines
+    defined = [resource for obj in objects if is_crd(obj) for resource, _ in defined_by(obj)]
+    overrides = Overrides([each for part in documents for each in part.overrides], [*defined, *BUILT_IN])
+    shared = shared_criteria(documents, flags)
+    lines = session.fetch(
+        Subject("", "input"), lambda: _with_causes(list(_judged(objects, shared, overrides)), objects), repeatable=False
     )
+    states = {line.verdict.state for line in lines if not line.verdict.optional}
+    end = End.FAILED if State.FAILED in states else End.NOT_READY if State.PENDING in states else End.READY
+    outcome = Outcome(end, lines, warnings=tuple(overrides.warnings()))
     reporter.checked(outcome)
     return outcome
+
+
+def _judged(objects: list[Json], shared: Criteria, overrides: Overrides) -> Iterator[Sighting]:
+    definitions = Definitions(objects)
+    for obj in objects:
+        subject = Subject(
+            obj["apiVersion"], obj["kind"], *(text(obj, "metadata", key) for key in ("namespace", "name", "uid"))
+        )
+        with at(str(subject)):
+            own = own_criteria(obj)
+        if own is None:
+            yield Sighting(subject, Verdict(State.READY, "it opts out with waiter/skip", Rule.USER))
+            continue
+        criteria = replace(
+            shared, goal=own.goal or shared.goal, fail_on=own.fail_on or shared.fail_on, optional=own.optional
+        )
+        if final := overrides.for_object(obj, criteria):
+            yield Sighting(subject, definitions.judge(obj, final))
+        else:
+            yield Sighting(subject, Verdict(State.READY, "an override skips it", Rule.USER))
+
+
+def _with_causes(lines: list[Sighting], objects: list[Json]) -> list[Sighting]:
+    tree = Tree(filter(None, (node_of(obj) for obj in objects if text(obj, "metadata", "uid"))), {})
+    return [
+        line._replace(causes=tree.causes(line.subject))
+        if line.subject.uid and line.verdict.state is not State.READY
+        else line
+        for line in lines
+    ]

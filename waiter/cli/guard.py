@@ -4,8 +4,9 @@ from waiter.cli.options import Options, flags_of
 from waiter.cli.sources import Sources
 from waiter.engine.model import Outcome
 from waiter.engine.session import Session
-from waiter.feeds.guard import POLICY, GuardFeed
-from waiter.plan.model import timeout_of
+from waiter.feeds.guard import GuardFeed
+from waiter.plan.plan import timeout_of
+from waiter.plan.release import POLICY
 from waiter.report.output import Reporter
 
 

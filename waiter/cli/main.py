@@ -2,10 +2,9 @@
 
 import gc
 import importlib
-import traceback
 
-from waiter.base.errors import InputError
-from waiter.cli.options import parse_options
+from waiter.base.errors import InputError, as_a_bug
+from waiter.cli.options import Options, parse_options
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Inbox, Session, UnfinishedError
 from waiter.report.output import Reporter
@@ -16,14 +15,14 @@ _EXIT_CODES = {End.READY: 0, End.NOT_READY: 1, End.FAILED: 3, End.REFUSED: 4, En
 
 def run(argv: list[str], started: float, inbox: Inbox) -> int:
     gc.disable()  # imports make many objects and no garbage
-    reporter = Reporter()
+    reporter, options = Reporter(), Options()
     try:
         options = parse_options(argv)
         reporter = Reporter(
             json_logs=options.log_format == "json", json_output=options.output == "json", verbose=options.verbose
         )
         # Each command is imported only when it is used: `check` has no need of the Kubernetes client.
-        command = importlib.import_module(f"waiter.cli.{options.command}")
+        command = importlib.import_module(f"waiter.cli.{options.command.replace('-', '_')}")
         gc.freeze()
         gc.enable()
         outcome: Outcome = command.run(options, Session(started, inbox, reporter), reporter)
@@ -33,8 +32,8 @@ def run(argv: list[str], started: float, inbox: Inbox) -> int:
     except InputError as error:
         reporter.gave_up(str(error))
         return BAD_INPUT
-    except Exception as error:  # its text is left out, since it might quote a Secret
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        reporter.gave_up(f"a bug in the waiter: {type(error).__name__} at {place.filename}:{place.lineno}")
+    except Exception as error:
+        reporter.gave_up(as_a_bug(error))
         return _EXIT_CODES[End.NOT_READY]
-    return _EXIT_CODES[outcome.end] + outcome.signal
+    is_only_a_report = vars(options).get("report_only") and not outcome.signal
+    return 0 if is_only_a_report else _EXIT_CODES[outcome.end] + outcome.signal

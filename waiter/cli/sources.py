@@ -1,23 +1,37 @@
 """Gathers the plan from every source of targets, under the deadline that is known so far."""
 
+import re
+import time
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import TypeVar
 
 from waiter.base.errors import InputError, at
+from waiter.base.fields import Json
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
-from waiter.engine.session import Session
-from waiter.feeds.records import ELSEWHERE, Records
-from waiter.kube.access import Access, find_access
+from waiter.engine.session import Session, UnfinishedError
+from waiter.feeds.records import ELSEWHERE, PRUNED, Records
+from waiter.kube.access import NoClusterError, kubeconfig_reader, service_account
 from waiter.kube.client import Client
+from waiter.kube.connection import Access
+from waiter.kube.discovery import Discovery
 from waiter.plan.arguments import Selection, from_arguments
 from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
-from waiter.plan.model import Part, Plan, check_name, check_namespace, timeout_of
+from waiter.plan.model import Part, Report, check_name, check_namespace
+from waiter.plan.overrides import types_to_compare
+from waiter.plan.plan import Plan, first, timeout_of
 from waiter.plan.release import from_release
+from waiter.resources.builtin import BUILT_IN_GROUPS, CONFIG_MAP
 from waiter.resources.grants import GET, Grant
-from waiter.resources.types import CONFIG_MAP
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName
+
+T = TypeVar("T")
+_OWN_CONFIG_MAP = re.compile(r"-waiter-[a-z0-9-]+-[0-9a-f]{8}$")
 
 
 @dataclass
@@ -28,22 +42,72 @@ class Sources:
     session: Session
     grants: list[Grant] = field(default_factory=list)
     """What it took to read the sources."""
+    report: Report = field(default_factory=Report)
 
     @cached_property
     def access(self) -> Access:
-        found = partial(find_access, self.options.kubeconfig, self.options.context)
-        return self.session.fetch(Subject("", "kubeconfig"), found, repeatable=False)
+        choice = self.options.kubeconfig, self.options.context
+        return service_account(*choice) or self.session.fetch(
+            Subject("", "kubeconfig"), kubeconfig_reader(*choice), repeatable=False
+        )
 
     @cached_property
     def client(self) -> Client:
-        client = Client(self.access)
-        self.session.waiting_for, self.session.before_restart = client.waiting_for, client.drop_idle_connections
-        self.session.clock_offset = lambda: client.clock_offset
+        self.session.link = client = Client(self.access)
         return client
 
     @cached_property
     def namespace(self) -> str:
         return str(self.options.namespace or self.access.namespace)
+
+    @cached_property
+    def discovery(self) -> Discovery:
+        return Discovery(self.client)
+
+    @property
+    def hook(self) -> str:
+        """The name of the chart's hook, if this is one. Its ConfigMap has the same."""
+        return str(next((name for name in self.options.configmap if _OWN_CONFIG_MAP.search(name)), ""))
+
+    def settle_namespace(self) -> None:
+        """For a command that also works with no cluster."""
+        try:
+            self.options.namespace = self.namespace
+        except NoClusterError:
+            self.options.namespace = "default"
+
+    def served(self, kinds: Collection[TypeName], *, with_relatives: bool = False) -> list[Resource]:
+        """A cluster knows plurals, short names and scopes."""
+        since = time.monotonic()
+
+        def ask(discovery: Discovery) -> list[Resource]:
+            found = list(filter(None, (discovery.resolve(kind, since) for kind in kinds)))
+            groups = {each.group for each in found if with_relatives} - BUILT_IN_GROUPS
+            return found + [each for group in groups for each in discovery.relatives(group, since)]
+
+        return (self._if_there_is_a_cluster(ask) if kinds else None) or []
+
+    def schemas(self, resources: Collection[Resource]) -> dict[tuple[str, str], Json]:
+        """By apiVersion and kind."""
+
+        def ask(discovery: Discovery) -> dict[tuple[str, str], Json]:
+            versions = {(each.group, each.version) for each in resources}
+            return {
+                ("/".join(each), kind): schema for each in versions for kind, schema in discovery.schemas(*each).items()
+            }
+
+        return (self._if_there_is_a_cluster(ask) if resources else None) or {}
+
+    def _if_there_is_a_cluster(self, ask: Callable[[Discovery], T]) -> T | None:
+        """A command that only looks once also does without a cluster that does not answer."""
+        try:
+            return self.session.fetch(Subject("", "discovery"), partial(ask, self.discovery))
+        except NoClusterError:
+            return None
+        except UnfinishedError as unfinished:
+            if unfinished.outcome.signal or self.session.timeout:
+                raise
+            return None
 
     @cached_property
     def records(self) -> Records:
@@ -57,6 +121,8 @@ class Sources:
         def add(*more: Part) -> None:
             parts.extend(more)
             self.session.timeout = timeout_of(parts, flags) if timeout is None else timeout
+            options.report_only |= any(part.report_only for part in more)
+            self.report = first(part.report for part in parts) or Report()
 
         selection = Selection(options.selector or "", options.field_selector or "", options.all, options.all_namespaces)
         add(from_arguments(options.targets, selection))
@@ -64,14 +130,16 @@ class Sources:
             raise InputError("there is nothing to wait for: give targets, -f, --config, --configmap or --release")
         if not options.release and (options.revision or options.storage_namespace):
             raise InputError("--revision and --storage-namespace need --release")
+        if options.at_work and not options.revision:
+            raise InputError("--at-work needs --release and --revision")
         add(*read_documents(options, self.session))
         if options.filename:
             add(from_manifests(read_manifests(options, self.session), compare_crds=options.compare_crds))
         for reference in options.configmap:
             add(self._config_map(reference))
         if options.release:
-            add(self._release())
-        return Plan.of(parts, flags, lambda: self.namespace)
+            add(self._release(wants_it_gone=flags.goal.is_only("delete")))
+        return Plan.of(parts, flags, lambda: self.namespace, self.served(types_to_compare(parts)))
 
     def _config_map(self, reference: str) -> Part:
         namespace, _, name = reference.rpartition("/")
@@ -88,14 +156,19 @@ class Sources:
 
         return self.session.fetch(Subject("v1", CONFIG_MAP.kind, namespace, name), read)
 
-    def _release(self) -> Part:
-        records, revision = self.records, self.options.revision
+    def _release(self, *, wants_it_gone: bool) -> Part:
+        records, revision, options = self.records, self.options.revision, self.options
+        hook = self.hook  # the chart of version 0.1 does not pass --at-work
+        is_at_work = bool(revision and (options.at_work or hook))
 
         def read() -> Part | None:
-            record = records.open(revision)
+            record = records.at_work(revision, hook) if is_at_work else records.open(revision)
+            if not record:
+                warning = f"Helm has no record of {records.release}, so any object that it left behind is not known"
+                return Part(may_be_empty=True, warnings=(warning,)) if wants_it_gone else None
             with at(f"release {records.release}"):
-                return from_release(record, compare_crds=self.options.compare_crds) if record else None
+                return from_release(record, compare_crds=options.compare_crds, wants_it_gone=wants_it_gone)
 
-        part = self.session.fetch(records.subject(revision), read, hint=ELSEWHERE)
-        self.grants += records.grants(revision)
+        part = self.session.fetch(records.subject(revision), read, hint=ELSEWHERE + (PRUNED if is_at_work else ""))
+        self.grants += records.grants(revision, at_work=options.at_work)
         return part

@@ -1,39 +1,109 @@
 """waiter wait"""
 
+import time
 from dataclasses import replace
+from functools import partial
 
 from waiter.base.durations import format_duration
+from waiter.channels import Channels
 from waiter.cli.options import Options
 from waiter.cli.sources import Sources
-from waiter.engine.model import End, Feed, Outcome
-from waiter.engine.session import Session
+from waiter.diagnosis.events import warnings
+from waiter.diagnosis.survey import Causes, Survey
+from waiter.engine.model import End, Feed, Outcome, Sighting
+from waiter.engine.session import Session, UnfinishedError
 from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
-from waiter.feeds.events import warnings
-from waiter.feeds.objects import ObjectFeed
-from waiter.feeds.served import ServedFeed
-from waiter.kube.discovery import Discovery
+from waiter.feeds.objects import object_feeds
+from waiter.feeds.served import served_feeds
+from waiter.feeds.workloads import workload_feeds
+from waiter.plan.plan import Plan
 from waiter.report import summary
 from waiter.report.output import Reporter
+
+FINISHING = 3.0
+"""The most that the diagnosis, and then the channels, may each add to a wait that ends early."""
+OVERTIME = 0.7
+_NO_DIAGNOSIS = (
+    "to see the cause beneath these objects, grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
+)
+_ONLY_A_REPORT = "reportOnly is set, so the exit code is 0 all the same"
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     sources = Sources(options, session)
-    plan = sources.plan()
-    cluster = Cluster(sources.client, Discovery(sources.client), plan.clues)
-    feeds: list[Feed] = [ObjectFeed(cluster, stream) for stream in plan.streams()]
-    feeds += [AdmitsFeed(cluster, target) for target in plan.targets if target.admits is not None]
-    if served := [target for target in plan.targets if target.needs_only_discovery]:
-        feeds.append(ServedFeed(cluster, served))
+    try:
+        plan = sources.plan()
+    except UnfinishedError as unfinished:
+        channels = _channels(sources, reporter, "waiting for its sources")
+        return _finish(unfinished.outcome, sources, reporter, channels)
     count = len(plan.targets)
-    reporter.log.info(f"waiting up to {format_duration(plan.timeout)} for {count} target{'s' * (count != 1)}")
-    outcome = session.run(feeds, plan.stable_for)
-    if outcome.end not in (End.READY, End.SIGNALLED):
+    opening = f"waiting up to {format_duration(plan.timeout)} for {count} target{'s' * (count != 1)}"
+    reporter.log.info(opening)
+    for warning in plan.warnings:
+        reporter.log.warning("warning", reason=warning)
+    channels = _channels(sources, reporter, opening)
+
+    def diagnosed(causes: Causes) -> None:
+        session.inbox.put(partial(reporter.diagnosed, causes))
+        if channels:
+            channels.diagnosed(causes)
+
+    def note(news: list[Sighting]) -> None:
+        survey.note(news)
+        if channels:
+            channels.note(news)
+
+    survey, session.on_news = Survey(sources.client, sources.discovery, diagnosed), note
+    reporter.go_live()
+    outcome = replace(session.run(_feeds(sources, plan), plan.stable_for), warnings=plan.warnings)
+    if outcome.end is not End.READY:
+        outcome = _explained(outcome, sources, survey)
+    return _finish(outcome, sources, reporter, channels)
+
+
+def _feeds(sources: Sources, plan: Plan) -> list[Feed]:
+    cluster = Cluster(
+        sources.client, sources.discovery, plan.clues, frozenset(each.name for each in plan.targets), bool(sources.hook)
+    )
+    return [
+        *object_feeds(cluster, plan.streams()),
+        *(AdmitsFeed(cluster, target) for target in plan.targets if target.admits is not None),
+        *served_feeds(cluster, [target for target in plan.targets if target.needs_only_discovery]),
+        *workload_feeds(cluster, plan.targets),
+    ]
+
+
+def _channels(sources: Sources, reporter: Reporter, opening: str) -> Channels | None:
+    if not (sources.report.events or sources.report.job_status):
+        return None
+    warn = partial(reporter.log.warning, "cannot report to the cluster")
+    channels = Channels(sources.client, sources.report, sources.namespace, lambda said: warn(reason=said))
+    channels.begin(opening)
+    return channels
+
+
+def _explained(outcome: Outcome, sources: Sources, survey: Survey) -> Outcome:
+    events: dict[str, tuple[str, ...]] = {}
+    if outcome.end is not End.SIGNALLED:
+        survey.hurry()
         events = warnings(
             sources.client, (group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE])
         )
-        outcome = replace(
-            outcome, lines=[line._replace(events=events.get(line.subject.uid, ())) for line in outcome.lines]
-        )
+        survey.wait(min(FINISHING, sources.session.deadline + OVERTIME / 2 - time.monotonic()))
+    lines = [
+        line._replace(events=events.get(line.subject.uid, ()), causes=survey.causes.get(line.subject, ()))
+        for line in outcome.lines
+    ]
+    return replace(outcome, lines=lines, notes=(_NO_DIAGNOSIS,) * survey.was_refused)
+
+
+def _finish(outcome: Outcome, sources: Sources, reporter: Reporter, channels: Channels | None) -> Outcome:
+    is_excused = sources.options.report_only and outcome.end not in (End.READY, End.SIGNALLED)
+    outcome = replace(outcome, warnings=(*outcome.warnings, *[_ONLY_A_REPORT] * is_excused))
     reporter.finished(outcome)
+    if channels:
+        now = time.monotonic()
+        until = now + OVERTIME if outcome.signal else min(now + FINISHING, sources.session.deadline + OVERTIME)
+        channels.end(outcome, until, fails_the_job=outcome.end is not End.READY and not is_excused)
     return outcome

@@ -10,34 +10,33 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from waiter.engine.model import Sighting
 
-CATCH_UP = 0.5
-"""How long a watch may lag behind a fresh read before it counts as dead."""
-
 
 class Confirmation:
-    def __init__(self, number: int, identities: list[Mapping[Hashable, Hashable]]) -> None:
-        self.number = number
-        self._slots = [list(each) for each in identities]
-        self._shown = [set(each.items()) for each in identities]
-        self._unread = set(range(len(identities)))
+    def __init__(self, identities: Mapping[int, Mapping[Hashable, Hashable]], began: float, patience: float) -> None:
+        """`patience` is how long a watch that is behind a fresh read may be silent before it counts as dead."""
+        self.began, self._patience = began, patience
+        self._slots = {feed: list(each) for feed, each in identities.items()}
+        self._shown = {feed: set(each.items()) for feed, each in identities.items()}
+        self.unread = set(identities)
         self._owed: dict[int, tuple[float, set[tuple[Hashable, Hashable]]]] = {}
 
-    def shown(self, feed: int, slot: Hashable, identity: Hashable) -> None:
+    def shown(self, feed: int, slot: Hashable, identity: Hashable, now: float) -> None:
         self._shown[feed].add((slot, identity))
         if feed in self._owed:
+            self._owed[feed] = now + self._patience, self._owed[feed][1]
             self._owed[feed][1].discard((slot, identity))
             if not self._owed[feed][1]:
                 del self._owed[feed]
 
     def read(self, feed: int, seen: Iterable[Sighting], now: float) -> None:
         fresh: dict[Hashable, Hashable] = dict.fromkeys(self._slots[feed]) | {each.slot: each.identity for each in seen}
-        self._unread.discard(feed)
+        self.unread.discard(feed)
         if owed := fresh.items() - self._shown[feed]:
-            self._owed[feed] = now + CATCH_UP, owed
+            self._owed[feed] = now + self._patience, owed
 
     @property
     def complete(self) -> bool:
-        return not self._unread and not self._owed
+        return not self.unread and not self._owed
 
     @property
     def due(self) -> float:

@@ -10,14 +10,18 @@ from typing import NamedTuple
 
 from waiter.base.durations import format_duration
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.model import Change, End, Feed, Sighting, Subject
+from waiter.engine.family import Family
+from waiter.engine.model import Change, End, Feed, Sighting
 from waiter.readiness.freshness import History, believe
+from waiter.readiness.owned import with_workloads
 from waiter.rules.verdict import State, Verdict
 
 REFUSAL_GRACE = 15.0
 """How long access may be refused, since a new RoleBinding takes a moment to count."""
 SUMMARY_GRACE = 0.5
-"""How long a failure waits for the first news of the other targets."""
+"""How long the end waits for the first news of targets that cannot change it."""
+CATCH_UP, MOST_CATCH_UP = 0.5, 4.0
+"""How long a watch that is behind may be silent. It doubles each time, since the waiter itself may be what is slow."""
 
 
 class Step(Enum):
@@ -43,68 +47,73 @@ class Terms:
 
 @dataclass(slots=True)
 class _Entry:
-    subject: Subject
+    sighting: Sighting
     verdict: Verdict
-    identity: Hashable
-    history: History
+    """What is believed for now."""
+    history: History | None
     since: float
 
 
 @dataclass
 class _Feed:
+    source: Feed
     entries: dict[Hashable, _Entry] | None = None
     problems: dict[Step, tuple[Problem, float]] = field(default_factory=dict)
+    unready: set[Hashable] = field(default_factory=set)
 
 
 class Ledger:
-    def __init__(self, feeds: int, terms: Terms, now: float) -> None:
-        self._feeds = [_Feed() for _ in range(feeds)]
+    def __init__(self, feeds: Sequence[Feed], terms: Terms, now: float) -> None:
+        self._feeds = [_Feed(each) for each in feeds]
         self._terms, self._began = terms, now
-        self._unheard = set(range(len(self._feeds)))
-        self._blind = set(self._unheard)  # feeds whose entries are missing or known to be out of date
+        self._unheard = set(range(len(feeds)))
+        self._required = {index for index, each in enumerate(feeds) if not each.optional}
+        self._blind = set(self._required)  # feeds whose entries are missing or known to be out of date
+        self._unread_workloads = {index for index, each in enumerate(feeds) if each.is_of_workloads}
         self._pending: set[tuple[int, Hashable]] = set()
         self._failed: set[tuple[int, Hashable]] = set()
+        self._family = Family()
         self._timers: list[tuple[float, int, int, Hashable, _Entry, Verdict]] = []
         self._numbers = itertools.count()
         self._ready_since: float | None = None
         self._failed_since = math.inf
+        self._catch_up = CATCH_UP
         self._just_read = self._refused = False
         self.confirmation: Confirmation | None = None
         self.news: list[Sighting] = []
         """Changes of verdict, for the caller to take."""
-        self.to_restart: list[int] = []
+        self.lagging: list[int] = []
         """Feeds whose watch is dead, for the caller to take."""
 
+    def identities(self, feed: int) -> dict[Hashable, Hashable]:
+        return {slot: entry.sighting.identity for slot, entry in (self._feeds[feed].entries or {}).items()}
+
+    def holds_back(self, feed: int) -> bool:
+        return feed in self._blind or bool(self._feeds[feed].unready)
+
     def read(self, feed: int, seen: Sequence[Sighting], now: float) -> None:
-        state = self._feeds[feed]
-        before, state.entries = state.entries, state.entries or {}
-        identities = {each.slot: each.identity for each in seen}
-        if before is not None and identities != {slot: entry.identity for slot, entry in before.items()}:
+        state, identities = self._feeds[feed], {each.slot: each.identity for each in seen}
+        if state.entries is not None and identities != self.identities(feed) and feed in self._required:
             self._break()  # it changed unseen, so it may have been unready in between
-        self.changed(
-            feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now, watching=False
-        )
+        state.entries = state.entries or {}
+        self._blind.discard(feed)
+        if feed in self._unread_workloads:
+            self._unread_workloads.remove(feed)
+            self._family.touch_all()
+        self._apply(feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now)
         state.problems = {step: kept for step, kept in state.problems.items() if step is Step.WATCH and kept[0].refused}
         self._unheard.discard(feed)
-        self._blind.discard(feed)
         self._just_read = True
 
-    def changed(self, feed: int, change: Change, now: float, *, watching: bool = True) -> None:
-        state = self._feeds[feed]
-        assert state.entries is not None
-        if watching:
-            state.problems.pop(Step.WATCH, None)
-        for slot in change.gone:
-            state.entries.pop(slot, None)
-            self._file(feed, slot, None)
-        for sighting in change.seen:
-            self._record(feed, state.entries, sighting, now)
+    def changed(self, feed: int, change: Change, now: float) -> None:
+        self._feeds[feed].problems.pop(Step.WATCH, None)
+        self._apply(feed, change, now)
         self._just_read = self._just_read and not (change.seen or change.gone)
 
-    def confirmed(self, feed: int, number: int, seen: Sequence[Sighting], now: float) -> None:
+    def confirmed(self, feed: int, confirmation: Confirmation, seen: Sequence[Sighting], now: float) -> None:
         self._feeds[feed].problems.pop(Step.CONFIRM, None)
-        if self.confirmation and self.confirmation.number == number:
-            self.confirmation.read(feed, seen, now)
+        if confirmation is self.confirmation and feed in confirmation.unread:
+            confirmation.read(feed, seen, now)
 
     def troubled(self, feed: int, problem: Problem, now: float) -> bool:
         """Return whether this is news."""
@@ -112,11 +121,12 @@ class Ledger:
         before, since = problems.get(problem.step, (None, now))
         since = since if before and before.refused == problem.refused else now
         problems[problem.step] = problem, since
-        self._refused |= problem.refused and now - since >= REFUSAL_GRACE
         self._unheard.discard(feed)
-        if problem.step is Step.READ:
-            self._blind.add(feed)
-            self._break()
+        if feed in self._required:
+            self._refused |= problem.refused and now - since >= REFUSAL_GRACE
+            if problem.step is Step.READ:
+                self._blind.add(feed)
+                self._break()
         return problem != before
 
     def decide(self, now: float) -> End | None:
@@ -133,28 +143,33 @@ class Ledger:
             return self.at_deadline() if looks_once and not self._unheard else None
         if self._ready_since is None:
             self._ready_since = now
-        if now < self._ready_since + self._terms.stable_for:
-            return End.NOT_READY if looks_once else None
+        if now < self._ready_since + self._hold:
+            return End.NOT_READY if looks_once and self._terms.stable_for else None
         # A single list is a fresh read of everything at one moment, and so its own confirmation.
         is_enough = just_read and len(self._feeds) == 1 and not self._terms.stable_for
         return End.READY if is_enough else self._confirm(now)
 
+    @property
+    def _hold(self) -> float:
+        return max(self._terms.stable_for, SUMMARY_GRACE if self._unheard else 0.0)
+
     def _confirm(self, now: float) -> End | None:
         if self.confirmation is None:
-            identities = [
-                {slot: entry.identity for slot, entry in (each.entries or {}).items()} for each in self._feeds
-            ]
-            self.confirmation = Confirmation(next(self._numbers), list(identities))
+            self.confirmation = Confirmation(
+                {feed: self.identities(feed) for feed in self._required}, now, self._catch_up
+            )
         if self.confirmation.complete:
             return End.READY
-        for feed in self.confirmation.lagging(now):
+        if lagging := self.confirmation.lagging(now):
+            self._catch_up = min(2 * self._catch_up, MOST_CATCH_UP)
+        for feed in lagging:
             self.troubled(feed, Problem(Step.READ, "its watch had fallen behind, so it is being read again"), now)
-            self.to_restart.append(feed)
+            self.lagging.append(feed)
         return None
 
     def at_deadline(self) -> End:
-        refused = any(problem.refused for each in self._feeds for problem, _ in each.problems.values())
-        return End.FAILED if self._failed else End.REFUSED if refused else End.NOT_READY
+        problems = (problem for feed in self._required for problem, _ in self._feeds[feed].problems.values())
+        return End.FAILED if self._failed else End.REFUSED if any(each.refused for each in problems) else End.NOT_READY
 
     @property
     def due(self) -> float:
@@ -163,44 +178,61 @@ class Ledger:
         if self.confirmation:
             times.append(self.confirmation.due)
         elif self._ready_since is not None:
-            times.append(self._ready_since + self._terms.stable_for)
+            times.append(self._ready_since + self._hold)
         return min(times)
-
-    def look_again(self, now: float) -> None:
-        """Give up on whatever is being waited on, which may be a dead connection, and ask afresh."""
-        self.to_restart += self._blind | {feed for feed, _ in self._pending}
-        if self.confirmation:
-            self.confirmation = None
-            self._confirm(now)
 
     def _break(self) -> None:
         self._ready_since = self.confirmation = None
 
-    def _record(self, feed: int, entries: dict[Hashable, _Entry], sighting: Sighting, now: float) -> None:
-        old, timing = entries.get(sighting.slot), sighting.verdict.timing
-        same = old is not None and old.subject.uid == sighting.subject.uid
-        history = History.after(old.history if old and same else None, timing, now)
-        verdict, later = believe(sighting.verdict, history.status_came_last)
-        due = history.due(self._terms.timeout, self._terms.clock_offset())
+    def _apply(self, feed: int, change: Change, now: float) -> None:
+        entries = self._feeds[feed].entries
+        assert entries is not None
+        for slot in change.gone:
+            if old := entries.pop(slot, None):
+                self._family.replace((feed, slot), old.sighting, None)
+                self._file(feed, slot, None, now)
+        for sighting in change.seen:
+            old = entries.get(sighting.slot)
+            self._family.replace((feed, sighting.slot), old.sighting if old else None, sighting)
+            self._record(feed, sighting, now)
+        for owners_feed, slot in self._family.take_touched():
+            self._record(owners_feed, (self._feeds[owners_feed].entries or {})[slot].sighting, now)
+
+    def _record(self, feed: int, sighting: Sighting, now: float) -> None:
+        entries = self._feeds[feed].entries
+        assert entries is not None
+        old, verdict = entries.get(sighting.slot), sighting.verdict
+        is_incomplete = bool(verdict.owning and self._unread_workloads)
+        if verdict.owning:
+            verdict = with_workloads(verdict, None if is_incomplete else self._family.workloads(sighting.subject.uid))
+        same = old is not None and old.sighting.subject.uid == sighting.subject.uid
+        history = History.after(old.history if old and same else None, verdict.timing, now)
+        verdict, later = believe(verdict, history.status_came_last)
+        due = history.due(self._terms.timeout, self._terms.clock_offset()) if later else math.inf
         if later and due <= now:
             verdict, later = later, None
-        entry = entries[sighting.slot] = _Entry(sighting.subject, verdict, sighting.identity, history, now)
-        if old and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
+        entry = entries[sighting.slot] = _Entry(sighting, verdict, None if is_incomplete else history, now)
+        if old and old.history and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
             entry.since = old.since
-        else:
-            self.news.append(Sighting(entry.subject, verdict))
+        elif not sighting.owners and not is_incomplete:
+            self.news.append(Sighting(sighting.subject, verdict))
         if later:
             heapq.heappush(self._timers, (due, next(self._numbers), feed, sighting.slot, entry, later))
-        self._file(feed, sighting.slot, entry)
+        self._file(feed, sighting.slot, entry, now)
 
-    def _file(self, feed: int, slot: Hashable, entry: _Entry | None) -> None:
+    def _file(self, feed: int, slot: Hashable, entry: _Entry | None, now: float) -> None:
         self._pending.discard((feed, slot))
         self._failed.discard((feed, slot))
-        if entry and entry.verdict.state is not State.READY:
-            (self._failed if entry.verdict.state is State.FAILED else self._pending).add((feed, slot))
-            self._break()
-        elif self.confirmation:
-            self.confirmation.shown(feed, slot, entry.identity if entry else None)
+        self._feeds[feed].unready.discard(slot)
+        if feed not in self._required:
+            return
+        if entry and entry.verdict.state is not State.READY and not entry.verdict.optional:
+            self._feeds[feed].unready.add(slot)
+            if not entry.sighting.owners:
+                (self._failed if entry.verdict.state is State.FAILED else self._pending).add((feed, slot))
+                self._break()
+        if self.confirmation:
+            self.confirmation.shown(feed, slot, entry.sighting.identity if entry else None, now)
 
     def _run_timers(self, now: float) -> None:
         while self._timers and self._timers[0][0] <= now:
@@ -208,32 +240,31 @@ class Ledger:
             # A blind feed gets its timers back with its next reading.
             if feed not in self._blind and (self._feeds[feed].entries or {}).get(slot) is entry:
                 entry.verdict, entry.since, self._just_read = verdict, now, False
-                self.news.append(Sighting(entry.subject, verdict))
-                self._file(feed, slot, entry)
+                self.news.append(Sighting(entry.sighting.subject, verdict))
+                self._file(feed, slot, entry, now)
 
-    def lines(self, now: float, end: End | None, waiting_for: str, sources: Sequence[Feed]) -> Iterator[Sighting]:
+    def lines(self, now: float, end: End | None, waiting_for: str) -> Iterator[Sighting]:
         """The state of every target. Unless the wait ended well, nothing that is in doubt is called ready."""
-        for feed, source in zip(self._feeds, sources, strict=True):
+        for feed in self._feeds:
             problem, since = max(feed.problems.values(), key=lambda each: each[0].refused, default=(None, self._began))
-            if feed.entries is None:
+            source, in_trouble = feed.source, problem and end is not End.READY
+            if feed.entries is None or (source.is_of_workloads and in_trouble):
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
-                yield from (
-                    Sighting(each, Verdict(State.PENDING, reason, hint=hint), lasted=now - since)
-                    for each in source.subjects
-                )
-            for entry in (feed.entries or {}).values():
+                unread = Verdict(State.PENDING, reason, hint=hint, optional=source.optional)
+                yield from (Sighting(each, unread, lasted=now - since) for each in source.subjects)
+            for entry in () if source.is_of_workloads else (feed.entries or {}).values():
                 verdict, began = entry.verdict, entry.since
                 in_doubt = end is not End.READY and verdict.state is not State.FAILED
                 if in_doubt and problem:
                     reason = f"{problem.message}; last seen {verdict.state}: {verdict.reason}"
                     verdict, began = replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint), since
-                elif in_doubt and self._ready_since is not None:
+                elif in_doubt and self._ready_since is not None and not verdict.optional:
                     reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
                     verdict = replace(verdict, state=State.PENDING, reason=reason)
-                yield Sighting(entry.subject, verdict, lasted=now - began)
+                yield Sighting(entry.sighting.subject, verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
-        if self.confirmation or self._ready_since is None:
+        if self.confirmation or self._ready_since is None or not self._terms.stable_for:
             return f"but {waiting_for} has not confirmed that"
         held, wanted = format_duration(now - self._ready_since), format_duration(self._terms.stable_for)
         return f"but all has been ready for only {held} of the {wanted} that it must be stable for"

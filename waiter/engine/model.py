@@ -1,5 +1,6 @@
 """What feeds tell the engine, and what the engine concludes."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -26,6 +27,17 @@ class Subject(NamedTuple):
         return "/".join(filter(None, (self.namespace, self.name or self.selection)))
 
 
+class Cause(NamedTuple):
+    """Why an object is not ready, found beneath it."""
+
+    chain: tuple[Subject, ...]
+    """From what the object owns down to where the cause is."""
+    reason: str
+    hint: str = ""
+    alike: int = 1
+    """How many objects have a cause like this one."""
+
+
 class Sighting(NamedTuple):
     """A subject with its verdict: what a feed sends, the ledger keeps and a report shows."""
 
@@ -35,8 +47,11 @@ class Sighting(NamedTuple):
     """Its place in the feed. A later sighting in the same slot replaces it."""
     version: str = ""
     """Differs whenever the object does."""
+    owners: tuple[str, ...] = ()
+    """For a workload, the UIDs of all that is above it."""
     lasted: float | None = None
     events: tuple[str, ...] = ()
+    causes: tuple[Cause, ...] = ()
 
     @property
     def identity(self) -> Hashable:
@@ -53,17 +68,41 @@ class Reading(NamedTuple):
     """The whole of a feed at one moment."""
 
     seen: Sequence[Sighting]
-    follow: Callable[[], Iterator[Change]] | None = None
-    """Every change since, in order, with an empty one when a watch opens. Without it the feed is read again."""
+    follow: Callable[[bool], Iterator[Change]] | None = None
+    """Every change since, in order, with an empty one when a watch opens. Without it the feed is read again.
+
+    Given True, it only catches up: it ends by itself within a few seconds.
+    """
 
 
-class Feed(Protocol):
-    @property
-    def subjects(self) -> Sequence[Subject]:
-        """What to report until the first reading."""
+class Feed(ABC):
+    subjects: Sequence[Subject]
+    """What to report until the first reading."""
+    optional = False
+    """Reported as it stands, and never waited for."""
+    is_of_workloads = False
+    """Its sightings count only through their owners."""
 
+    @abstractmethod
     def read(self, since: float) -> Reading:
         """Read the state, using no answer asked for before the monotonic time `since`. May run in several threads."""
+
+
+class Link(Protocol):
+    """What the engine needs to know of the connection that the feeds use."""
+
+    clock_offset: float | None
+
+    def waiting_for(self) -> str: ...
+    def silent_since(self, thread: int) -> float | None: ...
+    def drop_idle_connections(self) -> None: ...
+
+
+class Observer(Protocol):
+    def changed(self, lines: list[Sighting]) -> None: ...
+    def troubled(self, subjects: Sequence[Subject], message: str, hint: str) -> None: ...
+    def progress(self, lines: Callable[[], list[Sighting]], left: float) -> float:
+        """Called when the wait begins. Return how long it may be until the next call."""
 
 
 class End(Enum):
@@ -80,6 +119,9 @@ class Outcome:
     lines: list[Sighting]
     elapsed: float = 0.0
     signal: int = 0
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Hints that are about no one target."""
 
     @property
     def state(self) -> State:

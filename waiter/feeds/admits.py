@@ -5,23 +5,22 @@ from dataclasses import replace
 
 from waiter.base.errors import InputError
 from waiter.base.fields import text
-from waiter.engine.model import Reading, Sighting
-from waiter.feeds.cluster import Cluster, subject_of
-from waiter.feeds.objects import with_hint
-from waiter.kube.client import path_of
+from waiter.engine.model import Feed, Reading, Sighting
+from waiter.feeds.cluster import Cluster, subject_of, with_hint
+from waiter.kube.client import Write, path_of
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
 from waiter.resources.grants import CREATE, Grant
-from waiter.resources.types import Resource
+from waiter.resources.model import Resource
 from waiter.rules.verdict import Rule, State, Verdict
 
-_PATIENCE = 35.0  # a webhook may take 30 s to time out, and the server's words about it are worth having
 _EXPECTED = "a dry-run create is accepted"
 
 
-class AdmitsFeed:
+class AdmitsFeed(Feed):
     def __init__(self, cluster: Cluster, target: Target) -> None:
         self._cluster, self._target = cluster, target
+        self.optional = target.criteria.optional
         self._written = text(target.admits, "apiVersion"), text(target.admits, "kind")
         self.subjects = [subject_of(replace(target, written_as=self._written))]
 
@@ -33,7 +32,7 @@ class AdmitsFeed:
             [
                 Sighting(
                     subject_of(self._target, resource) if resource else self.subjects[0],
-                    with_hint(verdict, self._target.hint),
+                    with_hint(verdict, self._target),
                 )
             ]
         )
@@ -49,8 +48,7 @@ class AdmitsFeed:
                 path_of(resource, namespace),
                 {"dryRun": "All"},
                 grant=Grant(resource, CREATE, namespace),
-                body=self._target.admits,
-                patience=_PATIENCE,
+                write=Write(self._target.admits or {}),
             )
         except ApiError as error:
             if error.reason == "AlreadyExists":

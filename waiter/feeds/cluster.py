@@ -1,19 +1,23 @@
 """What all feeds share: the connection, and whether a target's kind is served and, if not, why."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from waiter.base.fields import Json, listing, text
 from waiter.engine.model import Subject
+from waiter.feeds.neighbours import Neighbours
 from waiter.feeds.shapes import Shapes
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection, View
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Clue, Target
+from waiter.readiness.criteria import Criteria
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
 from waiter.resources.grants import LIST
-from waiter.resources.types import BUILT_IN, BUILT_IN_GROUPS, CRD, Resource, TypeName, defined_by
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName, defined_by
 from waiter.rules.verdict import State, Verdict
 
 
@@ -31,6 +35,15 @@ def subject_of(target: Target, resource: Resource | None = None) -> Subject:
     )
 
 
+def with_hint(verdict: Verdict, target: Target, criteria: Criteria | None = None) -> Verdict:
+    """Add what the user has said of the target. `criteria` are those of one member of a selection."""
+    if (criteria or target.criteria).optional:
+        verdict = replace(verdict, optional=True, owning=None)
+    if not target.hint or verdict.state is State.READY:
+        return verdict
+    return replace(verdict, hint=". ".join(filter(None, (verdict.hint, target.hint))))
+
+
 def _missing(target: Target) -> TypeName:
     return TypeName(*target.name.split(".", 1)) if target.is_crd and target.name else target.type
 
@@ -40,6 +53,13 @@ class Cluster:
     client: Client
     discovery: Discovery
     clues: Sequence[Clue] = ()
+    names: frozenset[str] = frozenset()
+    """Of all the targets."""
+    is_the_charts_hook: bool = False
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.client, self.names)
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -54,6 +74,11 @@ class Cluster:
             return clue.hint
         nearest = self.discovery.nearest(kind)
         return f"did you mean {nearest}?" if nearest else ""
+
+    def why_absent(self, target: Target, resource: Resource) -> str:
+        if target.is_crd:
+            return self.why_missing(target)
+        return "" if target.hint else self.neighbours.why_absent(resource, target.namespace, target.name)
 
     def not_served(self, target: Target) -> Verdict:
         reason = f"the kind {_missing(target)} is not served yet"

@@ -5,25 +5,20 @@ from collections.abc import Collection
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
-from waiter.engine.model import Reading, Sighting, Subject
+from waiter.engine.model import Feed, Reading, Sighting, Subject
 from waiter.feeds.records import ELSEWHERE, Records
 from waiter.kube.client import as_kind
-from waiter.plan.release import Record, record_name
-from waiter.resources.types import CRD, is_crd
+from waiter.plan.release import POLICY, Record, is_kept, record_name
+from waiter.resources.builtin import CRD
+from waiter.resources.types import is_crd
 from waiter.rules.verdict import Field, Rule, State, Verdict
-
-POLICY = "helm.sh/resource-policy"
-
-
-def _is_kept(crd: Json) -> bool:
-    return text(crd, "metadata", "annotations", POLICY) == "keep"
 
 
 def _crds(record: Record) -> dict[str, Json]:
     return {text(obj, "metadata", "name"): obj for obj in record.objects() if is_crd(obj)}
 
 
-class GuardFeed:
+class GuardFeed(Feed):
     def __init__(self, records: Records, revision: int, allowed: Collection[str]) -> None:
         self._records, self._revision, self._allowed = records, revision, allowed
         self.subjects = [records.subject(revision)]
@@ -33,7 +28,7 @@ class GuardFeed:
     def read(self, since: float) -> Reading:
         try:
             coming = _crds(self._open(self._revision))
-            self.unkept = [name for name, crd in coming.items() if not _is_kept(crd)]
+            self.unkept = [name for name, crd in coming.items() if not is_kept(crd)]
             previous = self._previous()
             dropped = [name for name in _crds(self._open(previous)) if name not in coming] if previous else []
         except InputError as error:
@@ -80,4 +75,4 @@ class GuardFeed:
         live = self._records.client.find(CRD, "", name, accept=as_kind("PartialObjectMetadata"))
         if live is None:
             return "it leaves the release, and is already gone"
-        return "it leaves the release, and is marked to be kept" if _is_kept(live) else ""
+        return "it leaves the release, and is marked to be kept" if is_kept(live) else ""

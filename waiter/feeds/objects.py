@@ -1,42 +1,78 @@
 """Targets that are listed and watched: named objects and live selections of one kind."""
 
-import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 from waiter.base.errors import InputError
-from waiter.base.fields import text
-from waiter.engine.model import Change, Reading, Sighting, Subject
-from waiter.feeds.cluster import Cluster, subject_of
-from waiter.kube.collection import Collection, Item, View
+from waiter.engine.followers import NARROW
+from waiter.engine.model import Feed, Reading, Sighting
+from waiter.feeds.cluster import Cluster, subject_of, with_hint
+from waiter.feeds.listing import Listing
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Target, watched_name
-from waiter.readiness.builtin import is_cast_off
-from waiter.readiness.criteria import Traits
-from waiter.readiness.precedence import judge
-from waiter.readiness.shape import Shape
-from waiter.resources.types import BUILT_IN_GROUPS, Resource, TypeName
-from waiter.rules.verdict import Gap, Rule, State, Verdict
+from waiter.kube.sharing import Shared
+from waiter.plan.model import Target
+from waiter.plan.plan import watched_name
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName
+from waiter.rules.verdict import Basis, Rule, State, Verdict
+
+Stream = Sequence[Target]
 
 
-def with_hint(verdict: Verdict, hint: str) -> Verdict:
-    if not hint or verdict.state is State.READY:
-        return verdict
-    return replace(verdict, hint=". ".join(filter(None, (verdict.hint, hint))))
+def object_feeds(cluster: Cluster, streams: Sequence[Stream]) -> list[Feed]:
+    """In a wide wait, the names of one kind and namespace try to share a list."""
+    named: defaultdict[tuple[TypeName, str], list[Target]] = defaultdict(list)
+    for stream in streams if len(streams) > NARROW else ():
+        if watched_name(stream):
+            named[stream[0].type, stream[0].namespace] += stream
+    shared = {key: _SharedList(cluster, targets) for key, targets in named.items() if not watched_name(targets)}
+    return [
+        ObjectFeed(cluster, stream, shared.get((stream[0].type, stream[0].namespace)) if watched_name(stream) else None)
+        for stream in streams
+    ]
 
 
-class ObjectFeed:
-    """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
+class _SharedList:
+    """One list of the kind for many names. If a Role is limited to those names, each asks alone."""
 
-    def __init__(self, cluster: Cluster, targets: Sequence[Target]) -> None:
+    def __init__(self, cluster: Cluster, targets: Stream) -> None:
         self._cluster, self._targets = cluster, targets
-        self._resource: Resource | None = None
+        self._places = {id(target): index for index, target in enumerate(targets)}
+        self._answers: Shared[tuple[Reading, str] | None] = Shared()
+        self._is_forbidden = False
 
-    @property
-    def subjects(self) -> list[Subject]:
-        return [subject_of(target, self._resource) for target in self._targets]
+    def read(self, own: Listing, targets: Stream, resource: Resource, since: float) -> Reading | None:
+        if self._is_forbidden or not (
+            answer := self._answers.get(resource, since, lambda: self._list(resource, since))
+        ):
+            return None
+        whole, version = answer
+        seen = [
+            whole.seen[self._places[id(target)]]._replace(slot=(index, "", target.name))
+            for index, target in enumerate(targets)
+        ]
+        return own.resume(seen, version) if whole.follow else Reading(seen)
+
+    def _list(self, resource: Resource, since: float) -> tuple[Reading, str] | None:
+        listing = Listing(self._cluster, self._targets, resource, since)
+        try:
+            return listing.read(), listing.version
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            self._is_forbidden = True
+            return None
+
+
+class ObjectFeed(Feed):
+    """All of `targets` share a type, a namespace and selectors."""
+
+    def __init__(self, cluster: Cluster, targets: Stream, shared: _SharedList | None = None) -> None:
+        self._cluster, self._targets, self._shared = cluster, targets, shared
+        self._resource: Resource | None = None
+        self.subjects = [subject_of(target) for target in targets]
+        self.optional = targets[0].criteria.optional and not targets[0].exceptions
 
     def read(self, since: float) -> Reading:
         kind = self._targets[0].type
@@ -47,8 +83,10 @@ class ObjectFeed:
             return self._unserved(kind, since)
         if "list" not in resource.verbs:
             raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
-        self._resource = resource
-        return _Pass(self._cluster, self._targets, resource, since).read()
+        if resource != self._resource:
+            self._resource, self.subjects = resource, [subject_of(target, resource) for target in self._targets]
+        listing = Listing(self._cluster, self._targets, resource, since)
+        return (self._shared and self._shared.read(listing, self._targets, resource, since)) or listing.read()
 
     def _unserved(self, kind: TypeName, since: float) -> Reading:
         missing = gone = self._cluster.not_served(self._targets[0])
@@ -64,139 +102,11 @@ class ObjectFeed:
                 State.PENDING, f"the kind {kind} is not served, but its objects may still exist", expected="delete"
             )
             if undefined:
-                gone = Verdict(State.READY, f"no CRD defines {kind}, so it has no objects", Rule.USER)
+                gone = Verdict(
+                    State.READY, f"no CRD defines {kind}, so it has no objects", Rule.USER, basis=Basis.EXISTENCE
+                )
         seen = []
         for index, (target, subject) in enumerate(zip(self._targets, self.subjects, strict=True)):
             verdict = gone if target.criteria.goal.is_only("delete") else missing
-            seen.append(Sighting(subject, with_hint(verdict, target.hint), (index, "", target.name)))
+            seen.append(Sighting(subject, with_hint(verdict, target), (index, "", target.name)))
         return Reading(seen)
-
-
-class _Pass:
-    """One list, and the watch that follows it. Objects are judged as they come, and not kept."""
-
-    def __init__(self, cluster: Cluster, targets: Sequence[Target], resource: Resource, since: float) -> None:
-        self._cluster, self._targets, self._resource, self._since = cluster, targets, resource, since
-        self._selects = not targets[0].name
-        self._by_name = defaultdict(list)
-        for index, target in enumerate(targets):
-            self._by_name[target.name].append(index)
-        self._members: set[tuple[str, str]] = set()
-        self._must_poll = False
-        """Set when a verdict depends on something that no watch reports."""
-        view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
-        if all(each.criteria.needs_only_metadata(resource.group, resource.kind) for each in targets):
-            view = View.METADATA
-        first = targets[0]
-        namespace = "" if first.all_namespaces else first.namespace
-        self._collection = Collection(
-            cluster.client, resource, namespace, watched_name(targets), first.selector, first.field_selector, view
-        )
-
-    def read(self) -> Reading:
-        with self._advising():
-            seen = [sighting for item in self._collection.list() for sighting in self._sightings(item)]
-        if self._selects:
-            seen += self._shortfalls().seen
-        else:
-            present = {sighting.slot: sighting for sighting in seen}
-            seen = [
-                present.get((index, "", each.name)) or self._absent(index) for index, each in enumerate(self._targets)
-            ]
-        return Reading(seen, None if self._must_poll else self._follow)
-
-    def _follow(self) -> Iterator[Change]:
-        with self._advising():
-            for item in self._collection.watch():
-                self._since = time.monotonic()
-                yield Change() if item is None else self._change(item)
-                if self._must_poll:
-                    return
-
-    @contextmanager
-    def _advising(self) -> Iterator[None]:
-        try:
-            yield
-        except ApiError as error:
-            if error.grant:
-                name = self._resource.name
-                entry = name if self._resource.namespaced else f"{{resource: {name}, scope: Cluster}}"
-                error.advice = self._targets[0].if_forbidden.replace("{resource}", entry)
-            raise
-
-    def _change(self, item: Item) -> Change:
-        key = text(item.obj, "metadata", "namespace"), text(item.obj, "metadata", "name")
-        if not self._selects:
-            return Change(
-                [*map(self._absent, self._by_name.get(key[1], ()))] if item.deleted else self._sightings(item)
-            )
-        if item.deleted or self._has_left(item):
-            self._members.discard(key)
-            own = Change(gone=[(index, *key) for index in self._by_name[""]])
-        else:
-            own = Change(self._sightings(item))
-        counts = self._shortfalls()
-        return Change([*own.seen, *counts.seen], [*own.gone, *counts.gone])
-
-    def _has_left(self, item: Item) -> bool:
-        """An evicted pod is no member of a selection: its replacement is. Only `delete` still counts it."""
-        return is_cast_off(item.obj) and not any(each.criteria.goal.is_only("delete") for each in self._targets)
-
-    def _sightings(self, item: Item) -> list[Sighting]:
-        namespace, name, uid = (text(item.obj, "metadata", key) for key in ("namespace", "name", "uid"))
-        subject = Subject(self._resource.api_version, self._resource.kind, namespace, name, uid)
-        version = text(item.obj, "metadata", "resourceVersion")
-        if self._selects:
-            if self._has_left(item):
-                return []
-            self._members.add((namespace, name))
-        return [
-            Sighting(
-                subject,
-                self._judge(self._targets[index], item),
-                (index, namespace if self._selects else "", name),
-                version,
-            )
-            for index in self._by_name.get("" if self._selects else name, ())
-        ]
-
-    def _judge(self, target: Target, item: Item) -> Verdict:
-        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, self._discovered)
-        verdict = judge(item.obj, target.criteria, traits)
-        self._must_poll |= verdict.gap is Gap.DISCOVERY or (target.is_crd and bool(verdict.timing.delay))
-        return with_hint(verdict, target.hint)
-
-    def _shape(self) -> Shape | None:
-        shape, is_final = self._cluster.shapes.of(self._resource)
-        self._must_poll |= not is_final
-        return shape
-
-    def _discovered(self, crd_name: str) -> set[str]:
-        return {each.version for each in self._cluster.discovery.served(crd_name, self._since)}
-
-    def _absent(self, index: int) -> Sighting:
-        target = self._targets[index]
-        verdict = Verdict(
-            State.PENDING, "it does not exist yet", expected=str(target.criteria.goal) or "it exists and is ready"
-        )
-        if target.criteria.goal.is_only("delete"):
-            verdict = Verdict(State.READY, "it is gone", Rule.USER)
-        elif target.is_crd:
-            verdict = with_hint(verdict, self._cluster.why_missing(target))
-        return Sighting(subject_of(target, self._resource), with_hint(verdict, target.hint), (index, "", target.name))
-
-    def _shortfalls(self) -> Change:
-        """A selection has an entry of its own while it is too small or empty."""
-        seen, gone, count = [], [], len(self._members)
-        for index, target in enumerate(self._targets):
-            least = 0 if target.criteria.goal.is_only("delete") else target.min_count
-            if count and count >= least:
-                gone.append((index, "", ""))
-                continue
-            verdict = Verdict(State.READY, "no object matches", Rule.USER)
-            if count < least:
-                reason = f"{count} of the {least} objects that must match {'do' if count != 1 else 'does'}"
-                reason = reason if count else "no object matches yet"
-                verdict = Verdict(State.PENDING, reason, expected=f"at least {least} matching", hint=target.hint)
-            seen.append(Sighting(subject_of(target, self._resource), verdict, (index, "", "")))
-        return Change(seen, gone)

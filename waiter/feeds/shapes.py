@@ -7,7 +7,7 @@ from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
 from waiter.readiness.shape import Shape
-from waiter.resources.types import Resource
+from waiter.resources.model import Resource
 
 KEPT_FOR = 60.0
 ASKED_AGAIN_AFTER = 0.5
@@ -40,7 +40,10 @@ class Shapes:
 
     def _fetch(self, resource: Resource) -> dict[str, Shape]:
         try:
-            return {kind: Shape.of(schema, kind) for kind, schema in self._discovery.schemas(resource).items()}
+            return {
+                kind: Shape.of(schema, kind)
+                for kind, schema in self._discovery.schemas(resource.group, resource.version).items()
+            }
         except ApiError as error:
             # A passing fault must not let an object by that the schema would hold, nor a lasting one fail them all.
             self._faults[resource.api_version] += 1

@@ -1,52 +1,48 @@
-"""Where the API server is and who we are to it: the pod's service account, or a kubeconfig."""
+"""The choice between the pod's service account and a kubeconfig."""
 
-import base64
-import ipaddress
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
-from urllib.parse import urlsplit
-
-import yaml
-from kubernetes.client import Configuration
-from kubernetes.config import ConfigException, incluster_config
-from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
 from waiter.base.errors import InputError
-from waiter.base.fields import Json, text
-from waiter.kube.plugin import run_plugin
+from waiter.kube.connection import Access, Connection
 
-_ACCOUNT = Path(incluster_config.SERVICE_TOKEN_FILENAME).parent
-
-
-class Access(Protocol):
-    namespace: str
-    running_plugin: str
-
-    def configure(self) -> Any:
-        """Read the credentials afresh into a `kubernetes` Configuration."""
+_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+_GONE = (
+    "the pod's token is refused. If Helm's own timeout ran out first, Helm has deleted this hook's service account: "
+    "make Helm's --timeout longer than the waiter's"
+)
 
 
 class NoClusterError(InputError):
     """Nothing says where a cluster is."""
 
 
-def find_access(kubeconfig: str | None, context: str | None) -> Access:
-    paths = kubeconfig or os.environ.get("KUBECONFIG")
-    if not paths and not context and os.environ.get(incluster_config.SERVICE_HOST_ENV_NAME) and _ACCOUNT.is_dir():
-        return _InCluster()
-    paths = paths or "~/.kube/config"
-    if not any(path and Path(path).expanduser().exists() for path in paths.split(os.pathsep)):
+def service_account(kubeconfig: str | None, context: str | None) -> Access | None:
+    """The pod's own, unless a kubeconfig is asked for."""
+    asks_for_another = kubeconfig or context or os.environ.get("KUBECONFIG")
+    is_in_a_pod = os.environ.get("KUBERNETES_SERVICE_HOST") and _ACCOUNT.is_dir()
+    return _InCluster() if is_in_a_pod and not asks_for_another else None
+
+
+def kubeconfig_reader(kubeconfig: str | None, context: str | None) -> Callable[[], Access]:
+    """What it returns can block, since a kubeconfig may be a pipe."""
+    paths = kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config"
+    files = [Path(path).expanduser() for path in paths.split(os.pathsep) if path]
+    if not (present := [file for file in files if file.exists()]):
         raise NoClusterError(
             f"no cluster to talk to: there is no kubeconfig at {paths}, and no service account is in use"
         )
-    return _Kubeconfig(paths, context)
+    from waiter.kube.kubeconfig import Kubeconfig  # its imports would take most of a pod's start
+
+    return partial(Kubeconfig, present, context, f"kubeconfig {paths}")
 
 
 class _InCluster:
+    """It uses no proxy: one that is injected for the internet cannot reach the cluster's own service address."""
+
     running_plugin = ""
 
     def __init__(self) -> None:
@@ -54,96 +50,15 @@ class _InCluster:
         with suppress(OSError):
             self.namespace = (_ACCOUNT / "namespace").read_text().strip()
 
-    def configure(self) -> Any:
-        configuration = Configuration()
-        with _explained("the pod's service account"):
-            incluster_config.load_incluster_config(configuration)
-        configuration.proxy = None  # a proxy injected for the internet cannot reach the cluster's own service address
-        return configuration
-
-
-class _Kubeconfig:
-    def __init__(self, paths: str, context: str | None) -> None:
-        self._paths, self._context = paths, context
-        self._place = f"kubeconfig {paths}"
-        self.running_plugin = ""
-        with _explained(self._place):
-            self._unused = self._merge()  # kept for the first connection, since a pipe can be read only once
-            chosen = self._unused["contexts"].get_with_name(self._context)["context"].value
-        self.namespace = text(chosen, "namespace") or "default"
-
-    def _merge(self) -> Any:
-        merger = KubeConfigMerger(self._paths)
-        # kubectl takes the first file's current-context, and this package the last one's.
-        current = (text(config, "current-context") for config in merger.config_files.values())
-        self._context = self._context or next(filter(None, current), None)
-        if not self._context:
-            raise InputError(f"{self._place}: it has no current-context; choose one with --context")
-        return merger.config
-
-    def configure(self) -> Any:
-        configuration = Configuration()
-        with _explained(self._place):
-            merged, self._unused = self._unused or self._merge(), None
-            chosen = merged["contexts"].get_with_name(self._context)["context"].value
-            cluster = merged["clusters"].get_with_name(chosen["cluster"])["cluster"].value
-            entry = merged["users"].get_with_name(chosen.get("user"), safe=True)
-            user = (entry.value.get("user") or {}) if entry else {}
-            if plugin := user.pop("exec", None):
-                user.update(self._ask(plugin, cluster, Path(entry.path).parent))
-            _keep_in_memory(cluster, "certificate-authority")
-            _keep_in_memory(user, "client-certificate")
-            _keep_in_memory(user, "client-key")
-            KubeConfigLoader(merged, self._context, config_base_path=None).load_and_set(configuration)
-            server = urlsplit(cluster["server"])
-            if server.scheme not in ("http", "https") or not server.hostname or server.port == 0:
-                raise InputError(f"{self._place}: the server must be a URL, like https://example.com:6443")
-        if "proxy-url" not in cluster and _is_loopback(server.hostname):
-            configuration.proxy = None  # as in kubectl
-        return configuration
-
-    def _ask(self, plugin: Json, cluster: Json, folder: Path) -> Json:
-        self.running_plugin = text(plugin, "command")
+    def connection(self) -> Connection:
+        host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ.get("KUBERNETES_SERVICE_PORT") or "443"
         try:
-            given = run_plugin(plugin, cluster, folder)
-        finally:
-            self.running_plugin = ""
-        inline = {"client-certificate-data": "clientCertificateData", "client-key-data": "clientKeyData"}
-        user = {key: base64.b64encode(given[name].encode()).decode() for key, name in inline.items() if given.get(name)}
-        return user | ({"token": given["token"]} if given.get("token") else {})
-
-
-def _keep_in_memory(section: Json, key: str) -> None:
-    """The package would write inline certificates and keys to a temporary folder, and the image has none."""
-    if section.get(f"{key}-data") and hasattr(os, "memfd_create"):
-        section[key] = _memory_file(base64.b64decode(section.pop(f"{key}-data")))
-
-
-@cache
-def _memory_file(content: bytes) -> str:
-    descriptor = os.memfd_create("kubeconfig")
-    os.write(descriptor, content)
-    return f"/proc/self/fd/{descriptor}"
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-@contextmanager
-def _explained(place: str) -> Iterator[None]:
-    """The package's errors can quote whole entries of a kubeconfig, tokens included, so only their start is kept."""
-    try:
-        yield
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise InputError(f"{place}: not valid YAML{f' at line {mark.line + 1}' if mark else ''}") from None
-    except (ConfigException, OSError) as error:
-        raise InputError(f"{place}: {str(error).partition('{')[0]}") from None
-    except KeyError as error:
-        raise InputError(f"{place}: the key {error} is missing") from None
-    except (AttributeError, TypeError, ValueError):
-        raise InputError(f"{place}: a value in it has the wrong shape or encoding") from None
+            token = (_ACCOUNT / "token").read_text(errors="replace")
+        except OSError as error:
+            raise InputError(f"the pod's service account: its token cannot be read: {error.strerror}") from None
+        return Connection(
+            f"https://{f'[{host}]' if ':' in host else host}:{port}",
+            (("Authorization", f"Bearer {token}"),),
+            str(_ACCOUNT / "ca.crt"),
+            if_unauthorized=_GONE,
+        )

@@ -7,23 +7,30 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 from http.client import HTTPException
-from typing import Any
-from urllib.parse import quote, unquote, urlencode, urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
 
 import urllib3
-from kubernetes.client import ApiClient, ApiException
 
-from waiter import __version__
-from waiter.base.errors import InputError
 from waiter.base.fields import Json, clip, integer, mapping, text
-from waiter.kube.access import Access
+from waiter.kube.connection import Access
 from waiter.kube.errors import ApiError
+from waiter.kube.streaming import members
+from waiter.kube.transport import Transport
 from waiter.resources.grants import GET, Grant
-from waiter.resources.types import Resource
+from waiter.resources.model import Resource
 
 JSON = "application/json"
 FIRST_PATIENCE, MOST_PATIENCE = 3.0, 60.0
+_NOT_JSON = "the answer is not a JSON object; is a proxy or a load balancer answering for the API server?"
+
+
+class Write(NamedTuple):
+    body: Json
+    method: str = "POST"
+    content_type: str = JSON
 
 
 def as_kind(kind: str) -> str:
@@ -41,21 +48,25 @@ class Client:
     def __init__(self, access: Access) -> None:
         self._access = access
         self._lock = threading.Lock()
-        self._api: Any = None
+        self._transport: Transport | None = None
         self._built = 0.0
+        self._watch_patience = FIRST_PATIENCE
+        self._silent_since: dict[int, float] = {}
         self.clock_offset: float | None = None
         """The server's time minus the monotonic clock, or up to a second less."""
-        self._patience: dict[str, float] = {}
 
     def waiting_for(self) -> str:
         if self._access.running_plugin:
             return f"the credential plugin {self._access.running_plugin}"
-        return f"the API server at {_host(self._api)}" if self._api else "the API server"
+        return f"the API server at {self._transport.host}" if self._transport else "the API server"
+
+    def silent_since(self, thread: int) -> float | None:
+        return self._silent_since.get(thread)
 
     def drop_idle_connections(self) -> None:
         """When one connection has died silently, those in the pool probably have too."""
-        if self._api:
-            self._api.rest_client.pool_manager.clear()
+        if self._transport:
+            self._transport.pool.clear()
 
     def request(
         self,
@@ -64,11 +75,22 @@ class Client:
         *,
         accept: str = JSON,
         grant: Grant | None = None,
-        body: Json | None = None,
-        patience: float = FIRST_PATIENCE,
+        write: Write | None = None,
     ) -> Json:
-        with self._open(path, query or {}, accept, grant, body, patience) as response:
-            return _decode(response.read())
+        with self._open(path, query or {}, accept, grant, write, MOST_PATIENCE) as response:
+            return _decode(b"".join(iter(partial(self._read, response, 2**16), b"")))
+
+    def plain_text(self, path: str, query: Mapping[str, object]) -> str:
+        with self._open(path, query, "*/*", None, None, MOST_PATIENCE) as response:
+            return self._read(response, 2**20).decode(errors="replace")
+
+    def page(self, path: str, query: Mapping[str, object], accept: str, grant: Grant) -> Iterator[tuple[str, Any]]:
+        """The members of a list or a table, with its objects one by one."""
+        with self._open(path, query, accept, grant, None, MOST_PATIENCE) as response:
+            try:
+                yield from members(partial(self._read, response), ("items", "rows"))
+            except (ValueError, RecursionError):
+                raise ApiError(_NOT_JSON) from None
 
     def find(self, resource: Resource, namespace: str, name: str, *, accept: str = JSON) -> Json | None:
         """Get one object, or None if the API server itself says that there is none."""
@@ -88,7 +110,7 @@ class Client:
         self, path: str, query: Mapping[str, object], accept: str, grant: Grant, silence: float
     ) -> Iterator[Json | None]:
         """Yield None once the stream is open, then each of its lines. `silence` seconds with none is an error."""
-        with self._open(path, query, accept, grant, None, FIRST_PATIENCE) as response:
+        with self._open(path, query, accept, grant, None, self._watch_patience) as response:
             if socket := getattr(response.connection, "sock", None):
                 socket.settimeout(silence)
             yield None
@@ -103,6 +125,19 @@ class Client:
             if any(unfinished):
                 raise ApiError("the watch was cut in the middle of an event")
 
+    def _read(self, response: Any, size: int) -> bytes:
+        with self._listening():
+            return bytes(response.read(size))
+
+    @contextmanager
+    def _listening(self) -> Iterator[None]:
+        """A slow answer is never cut off. The engine sees the silence, and asks again beside it."""
+        self._silent_since[thread := threading.get_ident()] = time.monotonic()
+        try:
+            yield
+        finally:
+            del self._silent_since[thread]
+
     @contextmanager
     def _open(
         self,
@@ -110,98 +145,50 @@ class Client:
         query: Mapping[str, object],
         accept: str,
         grant: Grant | None,
-        body: Json | None,
+        write: Write | None,
         patience: float,
     ) -> Iterator[Any]:
-        # A silent connection is given up quickly, and a server that is merely slow gets longer each time.
-        patience = max(patience, self._patience.get(path, 0.0))
         given = {key: value for key, value in query.items() if value}
         target = f"{path}?{urlencode(given, errors='replace')}" if given else path
-        api, response, opened = self._connect(), None, False
+        headers = {"Accept": accept} | ({"Content-Type": write.content_type} if write else {})
+        request = write.method if write else "GET", target, headers, json.dumps(write.body) if write else None, patience
+        transport, response = self._connect(), None
         try:
-            response = _send(api, target, accept, body, patience)
-            if response.status == 401 and (renewed := self._connect(refused=api)) is not api:
+            with self._listening():
+                response = transport.send(*request)
+            if response.status == 401 and (renewed := self._connect(refused=transport)) is not transport:
                 response.close()
-                response = _send(renewed, target, accept, body, patience)
+                with self._listening():
+                    response = renewed.send(*request)
             with suppress(ValueError):
                 self.clock_offset = (
                     parsedate_to_datetime(response.headers.get("Date", "")).timestamp() - time.monotonic()
                 )
             if not 200 <= response.status < 300:
-                raise _refusal(response, grant)
-            opened = "watch" in given
+                raise _refusal(response, grant, transport.connection.if_unauthorized)
             yield response
-        except (ApiException, urllib3.exceptions.HTTPError, HTTPException, OSError) as error:
+        except (urllib3.exceptions.HTTPError, HTTPException, OSError) as error:
             self.drop_idle_connections()
-            if isinstance(_root_of(error), TimeoutError) and not opened:
-                self._patience[path] = min(patience * 2, MOST_PATIENCE)
-            raise _unreachable(error, _host(api)) from None
+            if response is None and "watch" in given and isinstance(_root_of(error), TimeoutError):
+                self._watch_patience = min(patience * 2, MOST_PATIENCE)  # the server may be merely slow
+            raise _unreachable(error, transport.host) from None
         finally:
             if response is not None:
                 response.close()  # a connection whose answer was read to the end is already back in the pool
 
-    def _connect(self, refused: object = None) -> Any:
+    def _connect(self, refused: object = None) -> Transport:
         """Build the transport at first use, and again once its credentials are refused, since they may have rotated."""
         with self._lock:
-            if self._api is None or (self._api is refused and time.monotonic() - self._built > 1):
-                self._api, self._built = _build(self._access.configure()), time.monotonic()
-            return self._api
-
-
-def _build(configuration: Any) -> Any:
-    configuration.retries = False  # urllib3's own retries and sleeps know no deadline
-    configuration.keep_alive = True
-    configuration.connection_pool_maxsize = 64
-    if (proxy := urlsplit(configuration.proxy or "")).username:
-        login = unquote(f"{proxy.username}:{proxy.password or ''}")
-        configuration.proxy_headers = urllib3.make_headers(proxy_basic_auth=login)
-    try:
-        api = ApiClient(configuration)
-    except (urllib3.exceptions.HTTPError, ImportError):
-        raise InputError("the proxy must be an http:// or https:// URL") from None
-    api.user_agent = f"waiter/{__version__}"
-    settings = api.rest_client.pool_manager.connection_pool_kw
-    settings.update(ssl_context=_tls(configuration), ca_certs=None, cert_file=None, key_file=None)
-    return api
-
-
-def _tls(configuration: Any) -> ssl.SSLContext:
-    """One context for all connections."""
-    context = urllib3.util.create_urllib3_context(
-        cert_reqs=ssl.CERT_REQUIRED if configuration.verify_ssl else ssl.CERT_NONE
-    )
-    # The CAs of older clusters lack the key identifiers that Python 3.13 demands. Chain and name are still checked.
-    context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
-    urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
-    try:
-        if configuration.ssl_ca_cert:
-            context.load_verify_locations(configuration.ssl_ca_cert)
-        else:
-            context.load_default_certs()
-        if configuration.cert_file:
-            context.load_cert_chain(configuration.cert_file, configuration.key_file, password="")
-    except OSError as error:
-        raise InputError(f"the cluster's CA, or the client's certificate or key, cannot be loaded: {error}") from None
-    return context
-
-
-def _send(api: Any, target: str, accept: str, body: Json | None, patience: float) -> Any:
-    method, url, headers, _, _ = api.param_serialize(
-        "GET" if body is None else "POST", target, header_params={"Accept": accept}, auth_settings=["BearerToken"]
-    )
-    headers = {name: value.strip() for name, value in headers.items()}  # token files often end in a newline
-    if not all(value.isascii() and value.isprintable() for value in headers.values()):
-        raise InputError("the token holds a line break or another character that cannot be sent")
-    if body is not None:
-        headers["Content-Type"] = JSON
-    return api.call_api(method, url, headers, body, _request_timeout=(min(patience, 6), patience)).response
+            if self._transport is None or (self._transport is refused and time.monotonic() - self._built > 1):
+                self._transport, self._built = Transport(self._access.connection()), time.monotonic()
+            return self._transport
 
 
 def _decode(data: bytes) -> Json:
     with suppress(ValueError, RecursionError):
         if isinstance(decoded := json.loads(data), dict):
             return decoded
-    raise ApiError("the answer is not a JSON object; is a proxy or a load balancer answering for the API server?")
+    raise ApiError(_NOT_JSON)
 
 
 def error_from(status: Json, code: int) -> ApiError:
@@ -209,7 +196,7 @@ def error_from(status: Json, code: int) -> ApiError:
     return ApiError(message, status=code, reason=text(status, "reason"))
 
 
-def _refusal(response: Any, grant: Grant | None) -> ApiError:
+def _refusal(response: Any, grant: Grant | None, if_unauthorized: str) -> ApiError:
     status = {}
     with suppress(ApiError):
         status = mapping(_decode(response.read(2**20)))
@@ -223,7 +210,7 @@ def _refusal(response: Any, grant: Grant | None) -> ApiError:
     if response.status == 403:
         error.grant = grant
     if response.status == 401:
-        error.advice = "the credentials are missing, wrong or expired"
+        error.advice = if_unauthorized
     return error
 
 
@@ -244,7 +231,3 @@ def _unreachable(error: BaseException, host: str) -> ApiError:
     if isinstance(root, HTTPException | ValueError):  # their text can quote what was received
         said = f"the connection broke ({type(root).__name__})"
     return ApiError(f"cannot reach the API server at {host}{through}: {clip(said, 300)}")
-
-
-def _host(api: Any) -> str:
-    return str(urlsplit(api.configuration.host).netloc.rpartition("@")[2])

@@ -12,8 +12,10 @@ from waiter.base.fields import Json, integer, mapping, mappings, text
 from waiter.kube.client import JSON, Client, as_kind, error_from, path_of
 from waiter.kube.errors import ApiError
 from waiter.resources.grants import FOLLOW, Grant
-from waiter.resources.types import CRD, Columns, Resource
+from waiter.resources.model import Resource
+from waiter.resources.types import Columns
 
+PAGE_SIZE = 500
 WATCH_SECONDS = 20
 """The server ends each watch after this long. One that stays silent past it is dead."""
 
@@ -42,43 +44,52 @@ class Collection:
     field_selector: str = ""
     view: View = View.FULL
     verbs: tuple[str, ...] = FOLLOW
-    _version: str = ""
+    version: str = ""
+    """Where a watch starts."""
     _columns: tuple[tuple[int, str], ...] = ()
 
     def list(self) -> Iterator[Item]:
-        """One consistent snapshot, a page at a time. An error in between voids what was yielded."""
-        page_size, token = 25 if self.resource.name == CRD.name and self.view is View.FULL else 500, ""
+        """One consistent snapshot, an object at a time. An error in between voids what was yielded."""
+        token = ""
         while True:
-            query = self._query() | {"limit": page_size, "continue": token}
+            head: Json = {}
             try:
-                page = self.client.request(self._path(), query, accept=self.view.value[0], grant=self._grant())
+                yield from self._page(token, head)
             except ApiError as error:
                 if error.reason == "BadRequest" and (self.selector or self.field_selector) and not token:
                     raise InputError(f"the selector of {self.resource.name} is refused: {error}") from None
                 raise
-            if not text(page, "kind").endswith(("List", "Table")) or not page.keys() & {"items", "rows"}:
+            if not text(head, "kind").endswith(("List", "Table")) or not head.keys() & {"items", "rows"}:
                 raise ApiError("the answer is not a list; is a proxy answering for the API server?")
-            self._version, token = text(page, "metadata", "resourceVersion"), text(page, "metadata", "continue")
-            yield from self._rows(page) if page["kind"] == "Table" else map(self._item, mappings(page, "items"))
+            self.version, token = text(head, "metadata", "resourceVersion"), text(head, "metadata", "continue")
             if not token:
                 return
 
-    def watch(self) -> Iterator[Item | None]:
+    def _page(self, token: str, head: Json) -> Iterator[Item]:
+        """Fill `head` with all but the objects."""
+        query = self._query() | {"limit": PAGE_SIZE, "continue": token}
+        for key, value in self.client.page(self._path(), query, self.view.value[0], self._grant()):
+            if key == "items" and isinstance(value, dict):
+                yield self._item(value)
+            elif key == "rows" and isinstance(value, dict):
+                yield from self._rows({"rows": [value], "columnDefinitions": head.pop("columnDefinitions", None)})
+            else:
+                head[key] = value
+
+    def watch(self, seconds: int = WATCH_SECONDS, *, once: bool = False) -> Iterator[Item | None]:
         """Yield None each time a watch opens. Return when the changes since the list can no longer be had."""
-        while self._version and "watch" in self.resource.verbs:
+        while self.version and "watch" in self.resource.verbs:
             opened = time.monotonic()
-            query = self._query() | {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": WATCH_SECONDS}
-            query["resourceVersion"] = self._version
+            query = self._query() | {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": seconds}
+            query["resourceVersion"] = self.version
             try:
-                for event in self.client.stream(
-                    self._path(), query, self.view.value[1], self._grant(), WATCH_SECONDS + 1.5
-                ):
+                for event in self.client.stream(self._path(), query, self.view.value[1], self._grant(), seconds + 1.5):
                     yield from [None] if event is None else self._changes(event)
             except ApiError as error:
                 if error.status == 410:
                     return
                 raise
-            if time.monotonic() - opened < WATCH_SECONDS - 1:
+            if once or time.monotonic() - opened < seconds - 1:
                 return  # the server ends a watch early when it stops, and when the CRD changes
 
     def _changes(self, event: Json) -> Iterator[Item]:
@@ -87,7 +98,7 @@ class Collection:
             raise error_from(body, integer(body, "code") or 500)
         if kind not in ("ADDED", "MODIFIED", "DELETED", "BOOKMARK"):
             raise ApiError("the watch sent something that is not an event")
-        self._version = text(body, "metadata", "resourceVersion") or self._version
+        self.version = text(body, "metadata", "resourceVersion") or self.version
         if kind != "BOOKMARK":
             is_table = self.view is View.WITH_COLUMNS and text(body, "apiVersion") == "meta.k8s.io/v1"
             for item in self._rows(body) if is_table else [self._item(body)]:

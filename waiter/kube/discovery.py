@@ -4,7 +4,7 @@ Answers are shared between threads: each method takes the monotonic time `since`
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -14,8 +14,11 @@ from waiter.base.fields import Json, mapping, mappings, text
 from waiter.kube.client import JSON, Client
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
-from waiter.resources.types import Resource, TypeName
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName
 
+FEW_GROUPS = 3
+MOST_GUESSES = 20
 _AGGREGATED = ",".join(
     f"{JSON};g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList" for version in ("v2", "v2beta1")
 )
@@ -26,6 +29,9 @@ class Discovery:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._answers: Shared[Json] = Shared()
+        self._roots: Shared[dict[str, list[Resource] | None]] = Shared()
+        self._asked_groups: set[str] = set()
+        self._misspelt: set[TypeName] = set()
 
     def resolve(self, kind: TypeName, since: float) -> Resource | None:
         if kind.group is None:
@@ -37,32 +43,36 @@ class Discovery:
         """The versions in which objects of a CRD can be created, the preferred one first."""
         plural, _, group = crd_name.partition(".")
 
-        def usable(resources: Iterator[Resource]) -> list[Resource]:
+        def usable(resources: Iterable[Resource]) -> list[Resource]:
             return [each for each in resources if each.plural == plural and "create" in each.verbs]
 
-        # The group's own pages are small, so they are asked first. Helm and kubectl read the root, which can lag.
+        # A group's own pages are small, so a few groups are asked first. Helm and kubectl read the root, which can lag.
+        self._asked_groups.add(group)
+        if len(self._asked_groups) > FEW_GROUPS:
+            return usable(self._listed(since, group))
         direct = usable(each for version in self._versions(group, since) for each in self._at(group, version, since))
         listed = {each.version for each in usable(self._listed(since, group))} if direct else set()
         return [each for each in direct if each.version in listed]
 
-    def schemas(self, resource: Resource) -> dict[str, Json]:
-        """By kind, for the resource's whole group and version. That of a new CRD takes a moment to be published."""
-        published = mapping(self._ask(f"/openapi/v3/apis/{quote(resource.api_version)}", JSON), "components", "schemas")
+    def relatives(self, group: str, since: float) -> list[Resource]:
+        """The kinds of this group and of those below it, such as acme.cert-manager.io, each in one version."""
+        groups = [name for name in self._root(since) if name == group or name.endswith(f".{group}")]
+        found = {each.name: each for name in groups for each in reversed(self._listed(since, name))}
+        return sorted(found.values(), key=lambda each: (each.group != group, each.name))
+
+    def schemas(self, group: str, version: str) -> dict[str, Json]:
+        """By kind. That of a new CRD takes a moment to be published."""
+        published = mapping(self._ask(quote(f"/openapi/v3/apis/{group}/{version}"), JSON), "components", "schemas")
         return {
             text(named, "kind"): schema
             for schema in published.values()
             for named in mappings(schema, "x-kubernetes-group-version-kind")
-            if (named.get("group"), named.get("version")) == (resource.group, resource.version)
+            if (named.get("group"), named.get("version")) == (group, version)
         }
 
     def unavailable(self, since: float) -> list[str]:
         """The groups that are registered, but whose own server does not say which kinds it serves."""
-        current = {
-            (text(group, "metadata", "name"), text(version, "version"))
-            for group in mappings(self._get("/apis", since, _ROOT), "items")
-            for version in mappings(group, "versions")
-            if version.get("freshness") != "Stale"
-        }
+        current = {(each.group, each.version) for kinds in self._root(since).values() for each in kinds or ()}
         down = []
         for group in mappings(self._get("/apis", since), "groups"):
             for version in mappings(group, "versions"):
@@ -75,6 +85,9 @@ class Discovery:
 
     def nearest(self, kind: TypeName) -> str:
         """The served kind that this one may be a misspelling of."""
+        if len(self._misspelt) >= MOST_GUESSES and kind not in self._misspelt:
+            return ""  # so many are missing that spelling is not the cause
+        self._misspelt.add(kind)
         scores = {"": 0.78}
         with suppress(ApiError):
             for each in self._everything(time.monotonic() - 30):
@@ -86,24 +99,38 @@ class Discovery:
         return max(scores, key=scores.__getitem__)
 
     def _everything(self, since: float) -> list[Resource]:
-        return [*self._at("", "v1", since), *self._listed(since)]
+        return [
+            *self._at("", "v1", since),
+            *(each for group in self._root(since) for each in self._listed(since, group)),
+        ]
 
-    def _listed(self, since: float, only: str | None = None) -> Iterator[Resource]:
-        root = self._get("/apis", since, _ROOT)
-        for group in mappings(root, "items"):
-            if only in (None, name := text(group, "metadata", "name")):
-                for version in mappings(group, "versions"):
-                    yield from (
-                        _aggregated(name, text(version, "version"), each) for each in mappings(version, "resources")
-                    )
-        for group in mappings(root, "groups"):  # before Kubernetes 1.27
-            if only in (None, name := text(group, "name")):
-                for version in mappings(group, "versions"):
-                    try:
-                        yield from self._at(name, text(version, "version"), since)
-                    except ApiError as error:
-                        if error.status != 503:  # an extension server that is down must not hide the rest
-                            raise
+    def _root(self, since: float) -> dict[str, list[Resource] | None]:
+        """The kinds of each group, where the root lists them, as it does from Kubernetes 1.27."""
+
+        def ask() -> dict[str, list[Resource] | None]:
+            root = self._ask("/apis", _ROOT)
+            groups: dict[str, list[Resource] | None] = {text(each, "name"): None for each in mappings(root, "groups")}
+            for group in mappings(root, "items"):
+                name = text(group, "metadata", "name")
+                groups[name] = [
+                    _aggregated(name, text(version, "version"), each)
+                    for version in mappings(group, "versions")
+                    if version.get("freshness") != "Stale"
+                    for each in mappings(version, "resources")
+                ]
+            return groups
+
+        return self._roots.get("", since, ask)
+
+    def _listed(self, since: float, group: str) -> list[Resource]:
+        if (listed := self._root(since).get(group, [])) is not None:
+            return listed
+        try:
+            return [each for version in self._versions(group, since) for each in self._at(group, version, since)]
+        except ApiError as error:
+            if error.status != 503:  # an extension server that is down must not hide the rest
+                raise
+            return []
 
     def _versions(self, group: str, since: float) -> list[str]:
         if not group:
@@ -123,8 +150,8 @@ class Discovery:
             if "/" not in (name := text(each, "name"))
         ]
 
-    def _get(self, path: str, since: float, accept: str = JSON) -> Json:
-        return self._answers.get((path, accept), since, lambda: self._ask(path, accept))
+    def _get(self, path: str, since: float) -> Json:
+        return self._answers.get(path, since, lambda: self._ask(path, JSON))
 
     def _ask(self, path: str, accept: str) -> Json:
         """An empty mapping stands for a 404."""

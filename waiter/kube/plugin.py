@@ -4,6 +4,7 @@ The `kubernetes` package runs them with no time limit, and carries on without cr
 """
 
 import atexit
+import base64
 import json
 import os
 import shlex
@@ -25,9 +26,7 @@ def run_plugin(plugin: Json, cluster: Json, folder: Path) -> Json:
     interactive = os.isatty(0) and os.isatty(2) and plugin.get("interactiveMode") != "Never"
     spec: Json = {"interactive": interactive}
     if plugin.get("provideClusterInfo"):
-        extensions = {text(each, "name"): each.get("extension") for each in mappings(cluster, "extensions")}
-        spec["cluster"] = {key: value for key, value in cluster.items() if key != "extensions"}
-        spec["cluster"]["config"] = extensions.get("client.authentication.k8s.io/exec")
+        spec["cluster"] = _cluster_info(cluster)
     request = {"apiVersion": plugin.get("apiVersion"), "kind": "ExecCredential", "spec": spec}
     environment = os.environ | {text(each, "name"): text(each, "value") for each in mappings(plugin, "env")}
     named = f"the credential plugin {shlex.quote(command)}"
@@ -64,3 +63,13 @@ def run_plugin(plugin: Json, cluster: Json, folder: Path) -> Json:
         if credential.get("token") or credential.get("clientCertificateData"):
             return credential
     raise ApiError(f"{named} printed no credentials", refused=True)
+
+
+def _cluster_info(cluster: Json) -> Json:
+    """As kubectl sends it: the authority's content and never its path, and no key that is unset."""
+    keys = ("server", "tls-server-name", "insecure-skip-tls-verify", "certificate-authority-data", "proxy-url")
+    info = {key: cluster[key] for key in (*keys, "disable-compression") if cluster.get(key)}
+    if path := cluster.get("certificate-authority"):
+        info.setdefault("certificate-authority-data", base64.b64encode(Path(path).read_bytes()).decode())
+    extensions = {text(each, "name"): each.get("extension") for each in mappings(cluster, "extensions")}
+    return info | {"config": extensions.get("client.authentication.k8s.io/exec")}

@@ -1,7 +1,5 @@
 """The pauses between attempts. There is no cap on their number: only the deadline ends a wait."""
 
-import time
-
 import backoff
 
 LONGEST_PAUSE = 2.0
@@ -16,6 +14,6 @@ class Pauses:
         self._ceilings = backoff.expo(factor=0.1, max_value=LONGEST_PAUSE)
         next(self._ceilings)  # backoff's generators start with a dummy
 
-    def sleep(self, retry_after: float = 0.0) -> None:
+    def next(self, retry_after: float = 0.0) -> float:
         half = next(self._ceilings) / 2
-        time.sleep(min(retry_after, LONGEST_RETRY_AFTER) + half + backoff.full_jitter(half))
+        return float(min(retry_after, LONGEST_RETRY_AFTER) + half + backoff.full_jitter(half))

@@ -9,11 +9,11 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
-from waiter.plan.model import CRD_TYPE, Part, Target, check_name
+from waiter.plan.model import CRD_TYPE, Override, Part, Report, Target, check_name, check_namespace
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
 from waiter.resources.types import TypeName
-from waiter.rules.checks import Goal, HealthCheck, parse_check
+from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]
@@ -25,7 +25,11 @@ def from_document(data: bytes | str) -> Part:
     documents = parse(data)
     if len(documents) != 1:
         raise InputError(f"holds {len(documents)} YAML documents, and must hold one" if documents else "is empty")
-    read = _read(documents[0], _DOCUMENT)
+    return from_mapping(documents[0])
+
+
+def from_mapping(document: object) -> Part:
+    read = _read(document, DOCUMENT)
     targets = _each(read, "targets", _target)
     checks = _each(read, "healthCheckExprs", _health_check)
     kinds = [(check.group, check.kind) for check in checks]
@@ -40,6 +44,10 @@ def from_document(data: bytes | str) -> Part:
         checks,
         is_document=True,
         unknown=read.get("unknown"),
+        owned=read.get("owned"),
+        report_only=read.get("reportOnly", False),
+        overrides=_each(read, "overrides", _override),
+        report=read.get("report"),
     )
 
 
@@ -90,6 +98,22 @@ def _texts(value: object) -> list[str]:
     return [_text(item) for item in ([value] if isinstance(value, str) else _list(value))]
 
 
+def _name(value: object) -> str:
+    return check_name(_text(value))
+
+
+def _type(value: object) -> TypeName:
+    return TypeName.parse(_text(value))
+
+
+def _goal(value: object) -> Goal:
+    return Goal.parse(_texts(value))
+
+
+def _checks(value: object) -> tuple[Check, ...]:
+    return tuple(map(parse_check, _texts(value)))
+
+
 def _count(value: object) -> int:
     if (count := integer(value)) is None or count < 0:
         raise InputError(f"must be a whole number of at least 0, not {show(value, 40)}")
@@ -119,7 +143,7 @@ def _field_trees(value: object) -> Json:
 
 
 def _target(value: object) -> Target:
-    read = _read(value, _TARGET)
+    read = _read(value, TARGET)
     if ("crd" in read) == ("resource" in read):
         raise InputError("needs exactly one of crd and resource")
     selects = [key for key in _SELECTING if read.get(key)]
@@ -146,6 +170,8 @@ def _target(value: object) -> Target:
             settle=read.get("settle"),
             ignore_generation=read.get("ignoreGeneration", False),
             unknown=read.get("unknown"),
+            owned=read.get("owned"),
+            optional=read.get("optional", False),
             needs=Needs(tuple(read.get("versions", ())), read.get("fields", {}), read.get("schemas", {})),
         ),
         admits=read.get("admits"),
@@ -153,6 +179,30 @@ def _target(value: object) -> Target:
         cluster_scoped=read.get("scope", False),
         crd_may_be_absent=read.get("crdMayBeAbsent", False),
     )
+
+
+def _override(value: object) -> Override:
+    read = _read(value, OVERRIDE)
+    if "resource" not in read:
+        raise InputError("needs a resource")
+    changes = {field: read[key] for key, field in _CRITERIA.items() if key in read}
+    if not changes and "skip" not in read:
+        raise InputError(f"changes nothing; give skip, or one of {', '.join(_CRITERIA)}")
+    namespace = check_namespace(read.get("namespace", ""))
+    return Override(read["resource"], read.get("name", ""), namespace, read.get("skip", False), changes)
+
+
+def _report(value: object) -> Report:
+    read = _read(value, _REPORT)
+    about = read.get("object") or None
+    if about and not all(about.get(key) for key in ("apiVersion", "kind", "name")):
+        raise InputError("object: needs apiVersion, kind and name")
+    report = Report(read.get("events", bool(about)), about, read.get("jobStatus", False), read.get("job", ""))
+    if not report.job and (report.job_status or (report.events and not about)):
+        raise InputError(
+            "needs `job`, the name of the Job that the waiter runs in. Events can have an `object` instead"
+        )
+    return report
 
 
 def _admitted(value: object) -> Json:
@@ -169,7 +219,7 @@ def _expression(value: object) -> object:
 
 
 def _health_check(value: object) -> HealthCheck:
-    read = _read(value, _HEALTH_CHECK)
+    read = _read(value, HEALTH_CHECK)
     if not read.get("apiVersion") or not read.get("current"):
         raise InputError("needs apiVersion and current")
     group = read["apiVersion"].rpartition("/")[0]
@@ -178,38 +228,63 @@ def _health_check(value: object) -> HealthCheck:
     return HealthCheck(group, read.get("kind", ""), read["current"], read.get("inProgress"), read.get("failed"))
 
 
-_DOCUMENT: dict[str, Reader] = {
+# The chart's checks and its schema are generated from these tables.
+DOCUMENT: dict[str, Reader] = {
     "timeout": parse_duration,
     "stableFor": parse_duration,
     "settle": parse_settle,
     "unknown": Unknown.parse,
+    "owned": _flag,
+    "reportOnly": _flag,
+    "report": _report,
     "targets": _list,
+    "overrides": _list,
     "healthCheckExprs": _list,
 }
-_TARGET: dict[str, Reader] = {
-    "crd": lambda value: check_name(_text(value)),
+TARGET: dict[str, Reader] = {
+    "crd": _name,
     "versions": _texts,
     "fields": _field_paths,
     "schemas": _field_trees,
-    "resource": lambda value: TypeName.parse(_text(value)),
+    "resource": _type,
     "scope": _scope,
-    "name": lambda value: check_name(_text(value)),
+    "name": _name,
     "namespace": _text,
     "selector": _text,
     "fieldSelector": _text,
     "all": _flag,
     "allNamespaces": _flag,
     "minCount": _count,
-    "for": lambda value: Goal.parse(_texts(value)),
-    "failOn": lambda value: tuple(map(parse_check, _texts(value))),
+    "for": _goal,
+    "failOn": _checks,
     "settle": parse_settle,
     "unknown": Unknown.parse,
     "ignoreGeneration": _flag,
     "admits": _admitted,
     "crdMayBeAbsent": _flag,
     "hint": _text,
+    "owned": _flag,
+    "optional": _flag,
 }
-_HEALTH_CHECK: dict[str, Reader] = {
+_CRITERIA = {
+    "optional": "optional",
+    "for": "goal",
+    "failOn": "fail_on",
+    "settle": "settle",
+    "owned": "owned",
+    "unknown": "unknown",
+    "ignoreGeneration": "ignore_generation",
+}
+OVERRIDE: dict[str, Reader] = {key: TARGET[key] for key in ("resource", "name", "namespace", *_CRITERIA)} | {
+    "skip": _flag
+}
+_REPORT: dict[str, Reader] = {
+    "events": _flag,
+    "object": lambda value: _read(value, dict.fromkeys(("apiVersion", "kind", "name", "namespace"), _text)),
+    "jobStatus": _flag,
+    "job": _name,
+}
+HEALTH_CHECK: dict[str, Reader] = {
     "apiVersion": _text,
     "kind": _text,
     "current": _expression,

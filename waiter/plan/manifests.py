@@ -11,13 +11,14 @@ from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, dig, mapping, show, text
 from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan.model import Part, Target
-from waiter.readiness.crd import Needs
+from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
-from waiter.resources.types import TypeName, defined_by, is_crd
+from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.types import TypeName, defined_by, group_of, is_crd
 from waiter.rules.checks import Goal, parse_check
 
 SUFFIXES = (".yaml", ".yml", ".json")
-SKIP, FOR, FAIL_ON = ANNOTATIONS = ("waiter/skip", "waiter/for", "waiter/fail-on")
+SKIP, OPTIONAL, FOR, FAIL_ON = ANNOTATIONS = ("waiter/skip", "waiter/optional", "waiter/for", "waiter/fail-on")
 
 
 def read_bytes(name: str) -> bytes:
@@ -77,6 +78,12 @@ def from_manifests(objects: list[Json], *, compare_crds: bool = False) -> Part:
     return Part(tuple(targets), defined=tuple(each for obj in objects if is_crd(obj) for each, _ in defined_by(obj)))
 
 
+def is_gated(obj: Json) -> bool:
+    """Whether a wait for a whole release covers this object of its manifest."""
+    is_custom = bool(served_versions(obj)) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
+    return not is_hook(obj) and (is_custom or FOR in mapping(obj, "metadata", "annotations"))
+
+
 def is_hook(obj: Json) -> bool:
     return "helm.sh/hook" in mapping(obj, "metadata", "annotations")
 
@@ -105,15 +112,19 @@ def own_criteria(obj: Json) -> Criteria | None:
     for key in annotations:
         if key.startswith("waiter/") and key not in ANNOTATIONS:
             raise InputError(f"unknown annotation {show(key)}{did_you_mean(key, ANNOTATIONS, cutoff=0.0)}")
-    skip = show(annotations.get(SKIP, False)).lower()
-    if skip not in ("true", "false"):
-        raise InputError(f'{SKIP}: must be "true" or "false"')
-    if skip == "true":
+    if _is_on(annotations, SKIP):
         return None
     with at(FOR):
         goal = Goal.parse(_forms(annotations.get(FOR)))
     with at(FAIL_ON):
-        return Criteria(goal, tuple(map(parse_check, _forms(annotations.get(FAIL_ON)))))
+        fail_on = tuple(map(parse_check, _forms(annotations.get(FAIL_ON))))
+    return Criteria(goal, fail_on, optional=_is_on(annotations, OPTIONAL))
+
+
+def _is_on(annotations: Json, key: str) -> bool:
+    if (written := show(annotations.get(key, False)).lower()) not in ("true", "false"):
+        raise InputError(f'{key}: must be "true" or "false"')
+    return written == "true"
 
 
 def _forms(annotation: object) -> list[str]:

@@ -1,21 +1,35 @@
 """The least permissions that a plan needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from waiter.base.errors import InputError
-from waiter.plan.model import Plan, Target, watched_name
-from waiter.resources.grants import CREATE, FOLLOW, LIST, Grant
-from waiter.resources.types import BUILT_IN, CRD, EVENT, Resource, TypeName
+from waiter.base.fields import text
+from waiter.plan.model import Report, Target
+from waiter.plan.plan import Plan, watched_name
+from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, kind_named, plural_of
+from waiter.resources.grants import CREATE, FOLLOW, GET, LIST, Grant
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName
+
+JOB = kind_named("Job")
+JOB_STATUS = Resource(JOB.group, JOB.version, "jobs/status", JOB.kind)
 
 
-def known_kind(plan: Plan, kind: TypeName) -> Resource | None:
-    """What can be told of a type with no cluster."""
-    return TypeName(kind.word, kind.group).pick((*BUILT_IN, *plan.defined))
+@dataclass(frozen=True)
+class Known:
+    """What is known of kinds: from a cluster, from the CRDs in the sources, and of the built-in ones."""
 
+    served: Sequence[Resource]
+    defined: Sequence[Resource]
 
-def grants_for(plan: Plan, served: Mapping[TypeName, Resource], *, events: bool) -> Iterator[Grant]:
-    def resource_of(target: Target) -> Resource:
-        if found := served.get(target.type) or known_kind(plan, target.type):
+    def find(self, kind: TypeName) -> Resource | None:
+        any_version = TypeName(kind.word, kind.group)
+        return any_version.pick(self.served) or any_version.pick((*BUILT_IN, *self.defined))
+
+    def resource_of(self, target: Target) -> Resource:
+        if found := self.find(target.type):
             return found
         if target.type.group is None or target.written_as:
             raise InputError(
@@ -24,13 +38,47 @@ def grants_for(plan: Plan, served: Mapping[TypeName, Resource], *, events: bool)
             )
         return Resource(target.type.group, "", target.type.word, "", namespaced=not target.cluster_scoped)
 
+    def children(self, parent: Resource) -> Iterator[Resource]:
+        """The custom kinds that may be beneath it. A group whose kinds are not known is granted whole."""
+        for group in () if parent.group in BUILT_IN_GROUPS else (parent.group, *CHILD_GROUPS.get(parent.group, ())):
+            known = [each for each in (*self.served, *self.defined) if each.group == group]
+            yield from [each for each in known if each.namespaced] if known else [Resource(group, "", "*", "")]
+
+
+def can_own(resource: Resource) -> bool:
+    return resource.group not in BUILT_IN_GROUPS or resource in DIAGNOSED
+
+
+def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool) -> Iterator[Grant]:
     for stream in plan.streams():
-        resource, namespace = resource_of(stream[0]), "" if stream[0].all_namespaces else stream[0].namespace
+        resource, namespace = kinds.resource_of(stream[0]), "" if stream[0].all_namespaces else stream[0].namespace
         yield Grant(resource, FOLLOW, namespace, watched_name(stream))
         if any(target.crd_may_be_absent for target in stream):
             yield Grant(CRD, LIST, name=resource.name)
         if events and resource.namespaced:
             yield Grant(EVENT, LIST, namespace)
+        # The workloads of a cluster-scoped object can be anywhere, which is too much to grant for a diagnosis alone.
+        wants_causes = diagnose and resource.namespaced and can_own(resource)
+        if wants_causes or any(target.is_owned for target in stream):
+            where = namespace if resource.namespaced else ""
+            yield from (Grant(each, FOLLOW, where) for each in (*DIAGNOSED, *kinds.children(resource)))
     for target in plan.targets:
         if target.admits is not None:
-            yield Grant(resource_of(target), CREATE, target.namespace)
+            yield Grant(kinds.resource_of(target), CREATE, target.namespace)
+
+
+def grants_to_report(report: Report, namespace: str) -> Iterator[Grant]:
+    if report.job and (report.job_status or (report.events and not report.about)):
+        yield Grant(JOB, GET, namespace, report.job)
+    if report.job_status:
+        yield Grant(JOB_STATUS, ("patch",), namespace, report.job)
+    if report.events:
+        where = text(report.about, "namespace") or namespace
+        yield Grant(EVENT, CREATE, where)
+        if report.about:
+            yield Grant(reported_kind(report), GET, where, report.about["name"])
+
+
+def reported_kind(report: Report) -> Resource:
+    group, _, version = text(report.about, "apiVersion").rpartition("/")
+    return Resource(group, version, plural_of(text(report.about, "kind")), text(report.about, "kind"))

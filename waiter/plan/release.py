@@ -7,15 +7,22 @@ import zlib
 from dataclasses import dataclass, replace
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, mapping, mappings, text
+from waiter.base.fields import Json, integer, mappings, text
 from waiter.base.parsing import MAX_BYTES, parse
-from waiter.plan.manifests import FOR, SUFFIXES, is_hook, objects_in, target_for
+from waiter.plan.manifests import SUFFIXES, is_gated, objects_in, target_for
 from waiter.plan.model import Clue, Part, Target
-from waiter.readiness.crd import Needs, served_versions
-from waiter.resources.types import BUILT_IN_GROUPS, SECRET, defined_by, group_of, is_crd
+from waiter.readiness.crd import Needs
+from waiter.readiness.criteria import Criteria
+from waiter.resources.builtin import SECRET
+from waiter.resources.types import defined_by, is_crd
 from waiter.rules.checks import Goal
 
 _APPLY = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
+POLICY = "helm.sh/resource-policy"
+
+
+def is_kept(obj: Json) -> bool:
+    return text(obj, "metadata", "annotations", POLICY) == "keep"
 
 
 def record_name(release: str, revision: int) -> str:
@@ -48,6 +55,18 @@ class Record:
     def namespace(self) -> str:
         return text(self._content, "namespace")
 
+    @property
+    def revision(self) -> int:
+        return integer(self._content, "version") or 0
+
+    @property
+    def status(self) -> str:
+        return text(self._content, "info", "status")
+
+    def hooks(self) -> dict[str, list[str]]:
+        """The events of each hook, by name."""
+        return {text(each, "name"): each.get("events") or [] for each in mappings(self._content, "hooks")}
+
     def objects(self) -> list[Json]:
         with at("its manifest"):
             return _objects(text(self._content, "manifest"))
@@ -67,19 +86,21 @@ def _objects(data: bytes | str) -> list[Json]:
     return list(objects_in([each for each in parse(data, repeated_keys=True) if each != {}]))
 
 
-def from_release(record: Record, *, compare_crds: bool = False) -> Part:
-    found = [(obj, "") for obj in record.objects() if not is_hook(obj)]
+def from_release(record: Record, *, compare_crds: bool = False, wants_it_gone: bool = False) -> Part:
+    found = [(obj, "") for obj in record.objects()]
     for name, data in record.chart_files("files").items():
         if name.startswith("crds/") and name.lower().endswith(SUFFIXES):
             with at(name):
                 found += [(obj, name) for obj in _objects(data)]
     targets, clues = [], []
     for obj, file in found:
-        wanted = served_versions(obj) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
-        if (wanted or FOR in mapping(obj, "metadata", "annotations")) and (
-            target := target_for(obj, compare_crds=compare_crds)
+        outlives_it = bool(file) or is_kept(obj)
+        if (
+            is_gated(obj)
+            and not (wants_it_gone and outlives_it)
+            and (target := target_for(obj, compare_crds=compare_crds))
         ):
-            targets.append(_of_release(target, record.namespace, file))
+            targets.append(of_release(target, record.namespace, file, wants_it_gone=wants_it_gone))
         if file and is_crd(obj):
             words = frozenset(word for each, _ in defined_by(obj) for word in (*each.spellings, each.group))
             why = f"its CRD is in the chart's {file}, which Helm passes over on an upgrade and under --skip-crds"
@@ -90,18 +111,21 @@ def from_release(record: Record, *, compare_crds: bool = False) -> Part:
             why = f"the chart's {name} makes its CRD with Helm 2's crd-install hook, which Helm 3 and 4 drop"
             clues.append(Clue(words, f"{why}. Move the CRD to crds/, or remove that annotation"))
     defined = tuple(each for obj, _ in found if is_crd(obj) for each, _ in defined_by(obj))
-    return Part(tuple(targets), clues=tuple(clues), defined=defined, may_be_empty=True)
+    failed = f"Helm marks revision {record.revision} as failed, so what is live may differ from what its record lists"
+    warnings = (failed,) if record.status == "failed" else ()
+    return Part(tuple(targets), clues=tuple(clues), defined=defined, may_be_empty=True, warnings=warnings)
 
 
-def _of_release(target: Target, namespace: str, file: str) -> Target:
-    if target.is_crd:
+def of_release(target: Target, namespace: str, file: str = "", *, wants_it_gone: bool = False) -> Target:
+    """`file` is for one that is in crds/."""
+    criteria = target.criteria
+    if wants_it_gone:  # an object's own rule is for when it is there
+        criteria = Criteria(optional=criteria.optional)
+    elif target.is_crd:
         # Discovery can answer for a CRD, so a release needs no cluster-wide permission for its own.
-        criteria = replace(target.criteria, goal=target.criteria.goal or Goal.parse(["served"]))
+        criteria = replace(criteria, goal=criteria.goal or Goal.parse(["served"]))
         if criteria.needs.only_warns:  # a warning is not worth the fetch of every schema
             criteria = replace(criteria, needs=Needs() if file else Needs(criteria.needs.versions))
-        target = replace(target, criteria=criteria)
-    elsewhere = target.namespace not in ("", namespace)
-    setting = "add {resource} to waiter.release.resources, or its group to waiter.release.apiGroups"
-    if elsewhere:
-        setting = f"add {target.namespace} to waiter.release.namespaces and, if it is not there yet, {setting}"
-    return replace(target, namespace=target.namespace or namespace, if_forbidden=f"With the chart, {setting}")
+    elsewhere = target.namespace if target.namespace != namespace else ""
+    placed = replace(target, criteria=criteria, namespace=target.namespace or namespace)
+    return replace(placed, is_automatic=True, is_elsewhere=bool(elsewhere))

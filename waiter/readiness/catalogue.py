@@ -42,8 +42,22 @@ class Entry:
         return bool(self.written.get("onlyFacts"))
 
     @property
+    def will_own(self) -> bool | None:
+        """Whether objects of the kind always own workloads, or never do. None if that is not known."""
+        if "workloads" in self.written:
+            return True if self.written["workloads"] == "always" else None
+        return False if self.holds_facts or self.silence() else None
+
+    @property
     def expected(self) -> str:
         return text(self.written, "expected") or " and ".join(map(_in_words, self.written.get("for", ())))
+
+    @property
+    def in_words(self) -> str:
+        """When it is ready."""
+        if self.silence():
+            return f"it has no status, or {self.expected or 'one that shows no trouble'}"
+        return "its status is written, with no error" if self.holds_facts else self.expected
 
     def silence(self) -> Verdict | None:
         """The verdict on an object with no status, if that is no cause to wait."""

@@ -9,7 +9,8 @@ from waiter.base.fields import show
 from waiter.readiness import builtin
 from waiter.readiness.crd import Needs
 from waiter.readiness.shape import Shape
-from waiter.resources.types import BUILT_IN_GROUPS, CRD, Columns
+from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
+from waiter.resources.types import Columns
 from waiter.rules.checks import Check, Goal, HealthCheck
 
 
@@ -38,6 +39,8 @@ class Criteria:
     ignore_generation: bool = False
     use_catalogue: bool = True
     unknown: Unknown | None = None
+    owned: bool | None = None
+    optional: bool = False
     needs: Needs = field(default_factory=Needs)
 
     def health_check(self, group: str, kind: str) -> HealthCheck | None:
@@ -49,7 +52,7 @@ class Criteria:
 
     def needs_only_metadata(self, group: str, kind: str) -> bool:
         if self.goal.is_only("create") or self.goal.is_only("delete"):
-            return not self.fail_on and not self.needs
+            return not (self.fail_on or self.needs or self.owned)
         has_own_rule = (group, kind) in builtin.RULES or group == CRD.group
         return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
 

@@ -6,10 +6,12 @@ from waiter.base.fields import Json, dig, show, text
 from waiter.readiness import builtin, catalogue, crd, evidence, pause, runs
 from waiter.readiness.conventions import weighing
 from waiter.readiness.criteria import Criteria, Traits, Unknown
-from waiter.readiness.freshness import assess, steady
-from waiter.resources.types import BUILT_IN_GROUPS, SECRET, group_of, is_crd
+from waiter.readiness.freshness import assess, second_after, steady
+from waiter.readiness.writes import Writes
+from waiter.resources.builtin import BUILT_IN_GROUPS, SECRET
+from waiter.resources.types import group_of, is_crd
 from waiter.rules.checks import all_hold, failure
-from waiter.rules.verdict import NAME, Basis, Field, Gap, Rule, State, Timing, Verdict
+from waiter.rules.verdict import NAME, Basis, Field, Gap, Owning, Rule, State, Timing, Verdict
 
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
 
@@ -51,6 +53,9 @@ def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
             verdict = assess(
                 obj, verdict, has_subresource=traits.has_status_subresource, settle=settle if custom else None
             )
+    if criteria.owned and custom and not criteria.goal.is_only("delete"):
+        owning = Owning(entry.will_own, settle, hash(repr(obj.get("spec"))), second_after(Writes.of(obj).spec))
+        verdict = replace(verdict, owning=owning)
     if is_crd(obj) and verdict.state is State.READY:
         verdict = _if_usable(obj, verdict, criteria, traits)
     return _without_secrets(obj, criteria, verdict)

@@ -1,79 +1,103 @@
-"""Writing to standard error, standard output and the termination message."""
+"""What is said as a wait goes on and when it ends: on standard error, standard output and the termination message.
 
-import json
+Helm 4 prints a hook's whole log as one line, so nothing long is said twice, and the summary at the end stands alone.
+"""
+
 import math
 import os
 import sys
-from collections.abc import MutableMapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TextIO
-
-import structlog
+from typing import TYPE_CHECKING
 
 from waiter.base.durations import format_duration
-from waiter.base.fields import listing
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.base.fields import clip, listing
+from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
 from waiter.report import summary
-from waiter.rules.verdict import State
+from waiter.report.log import logger, write
+from waiter.report.text import as_json_text, printable
+from waiter.rules.verdict import Gap, Rule, State
+
+if TYPE_CHECKING:
+    from waiter.report.table import LiveTable
 
 TERMINATION_LOG = "/dev/termination-log"
-
-
-def write(stream: TextIO | None, said: str) -> None:
-    """A reader that has gone away must not change the exit code."""
-    with suppress(OSError, ValueError):
-        if stream:
-            stream.buffer.write(said.encode(errors="backslashreplace"))
-            stream.buffer.flush()
-
-
-class _Stderr:
-    def msg(self, line: str) -> None:
-        write(sys.stderr, line + "\n")
-
-    debug = info = warning = error = msg
-
-
-def _as_text(_: object, level: str, event: MutableMapping[str, Any]) -> str:
-    about = ": ".join(filter(None, (event.get("object"), event.get("reason"))))
-    label = "warning: " if level == "warning" else ""
-    return summary.printable(f"{event['timestamp'][11:19]} {label}{event['event']}{about and ': '}{about}")
+FIRST_PROGRESS, LONGEST_SILENCE = 15.0, 120.0
+LONGEST_LINE, REPEATED_LINE = 700, 100
+MOST_ASIDES = 20
 
 
 class Reporter:
     def __init__(self, *, json_logs: bool = False, json_output: bool = False, verbose: bool = False) -> None:
         self._json_logs, self._json_output, self._verbose = json_logs, json_output, verbose
-        self._troubles: dict[str, int] = {}
-        self.log = structlog.wrap_logger(
-            _Stderr(),
-            processors=[
-                structlog.processors.add_log_level,
-                structlog.processors.TimeStamper(fmt="iso"),
-                structlog.processors.JSONRenderer() if json_logs else _as_text,
-            ],
-            wrapper_class=structlog.make_filtering_bound_logger("debug" if verbose else "info"),
-        ).bind()
+        self._said: Counter[object] = Counter()
+        self._silence = 0.0
+        self._table: LiveTable | None = None
+        self.log = logger(self._show, as_json=json_logs, verbose=verbose)
+
+    def go_live(self) -> None:
+        """At a terminal, show a table in place of the changes."""
+        is_terminal = sys.stderr and sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb"
+        if is_terminal and not (self._json_logs or self._verbose):
+            with suppress(ImportError):  # the image leaves the library out
+                from waiter.report.table import LiveTable
+
+                self._table = LiveTable()
+        self._silence = 0.0
+
+    def _show(self, line: str) -> None:
+        if self._table:
+            self._table.print_above(line)
+        else:
+            write(sys.stderr, line + "\n")
+
+    def _is_new(self, *what: object) -> bool:
+        self._said[hash(what)] += 1
+        return self._said[hash(what)] == 1
+
+    def _aside(self, event: str, about: str, said: str, likeness: str = "") -> None:
+        """A hint or a cause is logged once, as soon as it is known."""
+        if said and self._said[event] < MOST_ASIDES and self._is_new(event, likeness or said):
+            self._said[event] += 1
+            self.log.info(event, object=about, reason=said)
 
     def changed(self, lines: list[Sighting]) -> None:
-        groups = [[line] for line in lines] if self._verbose else summary.grouped(lines)
-        for group in groups:
-            verdict = group[0].verdict
+        for group in [[line] for line in lines] if self._verbose else summary.grouped(lines):
+            verdict, name, reason = group[0].verdict, summary.name_of(group), summary.reason_of(group)
+            if not self._verbose:
+                reason = clip(reason, LONGEST_LINE if self._is_new(reason) else REPEATED_LINE)
+            if not self._table:
+                self.log.info(verdict.state.value, object=name, reason=reason, rule=verdict.rule)
+            is_too_early_to_tell = verdict.gap in (Gap.STATUS, Gap.WORD) or verdict.rule is Rule.FRESHNESS
+            if verdict.state is State.PENDING and not is_too_early_to_tell:
+                self._aside("hint", name, verdict.hint)
+
+    def diagnosed(self, causes: Mapping[Subject, Sequence[Cause]]) -> None:
+        for subject, cause in ((subject, cause) for subject, found in causes.items() for cause in found):
+            said = summary.describe(cause) + (f". See: {cause.hint}" if cause.hint else "")
+            self._aside("cause", str(subject), said, summary.likeness(cause))
+
+    def troubled(self, subjects: Sequence[Subject], message: str, hint: str) -> None:
+        # When the server is down, every feed says the same.
+        about = listing([str(subject) for subject in subjects], 3)
+        is_news = self._is_new(message) and self._said["retrying"] < MOST_ASIDES
+        self._said["retrying"] += is_news
+        (self.log.warning if is_news else self.log.debug)("retrying", object=about, reason=message)
+        self._aside("hint", "", hint)
+
+    def progress(self, lines: Callable[[], list[Sighting]], left: float) -> float:
+        if self._table:
+            return self._table.show(lines(), left)
+        if self._silence:
+            now = lines()
+            groups = summary.grouped([line for line in now if line.verdict.state is not State.READY])
+            remains = f", {format_duration(left)} left" if math.isfinite(left) else ""
             self.log.info(
-                verdict.state.value, object=summary.name_of(group), reason=summary.reason_of(group), rule=verdict.rule
+                f"still waiting{remains} ({summary.counts(now)})", object=listing(list(map(summary.name_of, groups)), 3)
             )
-
-    def troubled(self, subjects: Sequence[Subject], message: str) -> None:
-        # When the server is down, every stream says the same.
-        count = self._troubles[message] = self._troubles.get(message, 0) + 1
-        log = self.log.warning if count <= 3 else self.log.debug
-        log("retrying", object=listing([str(subject) for subject in subjects], 3), reason=message)
-
-    def progress(self, lines: list[Sighting], left: float) -> None:
-        self._troubles.clear()
-        groups = summary.grouped([line for line in lines if line.verdict.state is not State.READY])
-        pending = [f"{summary.name_of(group)}: {summary.reason_of(group)}" for group in groups]
-        remains = f", {format_duration(left)} left" if math.isfinite(left) else ""
-        self.log.info(f"still waiting{remains} ({summary.counts(lines)})", reason=listing(pending, 3))
+        self._silence = min(max(2 * self._silence, FIRST_PROGRESS), LONGEST_SILENCE)
+        return self._silence
 
     def finished(self, outcome: Outcome) -> None:
         full, short = summary.summaries(outcome)
@@ -83,14 +107,18 @@ class Reporter:
 
     def checked(self, outcome: Outcome) -> None:
         write(
-            sys.stdout, json.dumps(summary.as_json(outcome)) + "\n" if self._json_output else summary.as_table(outcome)
+            sys.stdout,
+            as_json_text(summary.as_json(outcome)) + "\n" if self._json_output else summary.as_table(outcome),
         )
 
     def gave_up(self, message: str) -> None:
-        said = f"waiter: error: {summary.printable(message)}\n"
+        said = f"waiter: error: {printable(message)}\n"
         self._conclude(said, said, good=False)
 
     def _conclude(self, full: str, short: str, *, good: bool) -> None:
+        if self._table:
+            self._table.close()
+            self._table = None
         with suppress(OSError):
             descriptor = os.open(TERMINATION_LOG, os.O_WRONLY | os.O_TRUNC)
             os.write(descriptor, short.encode()[: summary.TERMINATION_BYTES].decode(errors="ignore").encode())

@@ -3,27 +3,20 @@
 import re
 import signal
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
-from waiter.engine.model import End, Outcome, Sighting
+from waiter.engine.model import Cause, End, Outcome, Sighting
+from waiter.report.text import printable
 from waiter.rules.verdict import Gap, State
 
 MOST_ALONE = 10
 """More objects than this are grouped by reason."""
 MOST_GROUPS = 20
 TERMINATION_BYTES = 4096
-_JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of some scripts
-
-
-def printable(said: str) -> str:
-    """Keep other people's text to one line, with no control character that a terminal or a log would act on."""
-    if said.isprintable():
-        return said
-    letters = " ".join(said.split())
-    return "".join(each if each.isprintable() or each in _JOINERS else ascii(each)[1:-1] for each in letters)
 
 
 def grouped(lines: list[Sighting]) -> list[list[Sighting]]:
@@ -34,7 +27,7 @@ def grouped(lines: list[Sighting]) -> list[list[Sighting]]:
     for line in lines:
         name, reason = line.subject.name, line.verdict.reason
         groups[
-            line.verdict.state, line.subject.kind, re.sub(r"\d+", "", reason.replace(name, "") if name[2:] else reason)
+            label(line), line.subject.kind, re.sub(r"\d+", "", reason.replace(name, "") if name[2:] else reason)
         ].append(line)
     return sorted(groups.values(), key=len, reverse=True)
 
@@ -55,13 +48,30 @@ def bad_news(outcome: Outcome) -> list[list[Sighting]]:
     groups = grouped([line for line in outcome.lines if line.verdict.state is not State.READY])
     refused = outcome.end is End.REFUSED
     return sorted(
-        groups, key=lambda group: (group[0].verdict.state is not State.FAILED, refused and not group[0].verdict.hint)
+        groups,
+        key=lambda group: (
+            group[0].verdict.optional,
+            group[0].verdict.state is not State.FAILED,
+            refused and not group[0].verdict.hint,
+        ),
     )
 
 
+def label(line: Sighting) -> str:
+    is_excused = line.verdict.optional and line.verdict.state is not State.READY
+    return f"{line.verdict.state} (optional)" if is_excused else line.verdict.state
+
+
+def describe(cause: Cause) -> str:
+    chain = " > ".join(f"{each.kind} {each.name}" for each in cause.chain)
+    others = f" (and {cause.alike - 1} more like it)" if cause.alike > 1 else ""
+    return f"{chain}{others}: {cause.reason}" if chain else cause.reason
+
+
 def counts(lines: list[Sighting]) -> str:
-    counted = Counter(line.verdict.state for line in lines)
-    return ", ".join(f"{counted[state]} {state}" for state in State if counted[state]) or "nothing to wait for"
+    counted = Counter(map(label, lines))
+    labels = [*State, *(f"{state} (optional)" for state in State)]
+    return ", ".join(f"{counted[each]} {each}" for each in labels if counted[each]) or "nothing to wait for"
 
 
 def headline(outcome: Outcome) -> str:
@@ -72,14 +82,30 @@ def headline(outcome: Outcome) -> str:
     return f"{ended} after {format_duration(outcome.elapsed)}: {counts(outcome.lines)}{note}"
 
 
+def _causes(group: list[Sighting]) -> Iterator[str]:
+    """Like causes beneath the members of a group count as one."""
+    alike: dict[str, Cause] = {}
+    for cause in (cause for line in group for cause in line.causes):
+        known = alike.get(key := likeness(cause))
+        alike[key] = known._replace(alike=known.alike + cause.alike) if known else cause
+    for cause in list(alike.values())[:3]:
+        yield f"  cause: {describe(cause)}"
+        yield from [f"  see: {cause.hint}"] if cause.hint else []
+
+
+def likeness(cause: Cause) -> str:
+    return re.sub(r"\d+", "", cause.reason.replace(cause.chain[-1].name, "") if cause.chain else cause.reason)
+
+
 def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
     """The lines about each group, and how many objects they cover."""
     blocks, hinted = [], {""}
     for group in bad_news(outcome):
         first = group[0]
         lasted = f" for {format_duration(first.lasted)}" if first.lasted and first.lasted >= 0.1 else ""
-        rows = [f"{first.verdict.state}: {name_of(group)}", f"  seen{lasted}: {reason_of(group)}"]
+        rows = [f"{label(first)}: {name_of(group)}", f"  seen{lasted}: {reason_of(group)}"]
         rows += [f"  expected: {first.verdict.expected}"] if first.verdict.expected else []
+        rows += _causes(group)
         rows += [f"  event: {event}" for event in first.events]
         rows += [f"  hint: {first.verdict.hint}"] if first.verdict.hint not in hinted else []
         hinted.add(first.verdict.hint)
@@ -96,6 +122,8 @@ def _write(outcome: Outcome, blocks: list[tuple[int, list[str]]], shown: int, wi
     rows = [f"waiter: {headline(outcome)}"]
     for _, block in blocks[:shown]:
         rows += [row[: len(row) - len(row.lstrip())] + clip(printable(row.lstrip()), width) for row in block]
+    rows += [f"hint: {note}" for note in outcome.notes]
+    rows += [f"warning: {clip(printable(warning), width)}" for warning in outcome.warnings[:MOST_ALONE]]
     if rest := sum(count for count, _ in blocks[shown:]):
         rows.append(f"... and {rest} more that are not ready")
     return "\n".join(rows) + "\n"
@@ -105,9 +133,22 @@ def summaries(outcome: Outcome) -> tuple[str, str]:
     """The summary in full, and one that fits a termination message: by shorter lines first, and then by fewer."""
     blocks = _blocks(outcome)
     sizes = [(MOST_GROUPS, width) for width in (100_000, 1000)] + [(shown, 500) for shown in range(MOST_GROUPS, 0, -1)]
-    versions = (_write(outcome, blocks, *size) for size in [*sizes, (1, 120)])
+    versions = (_write(outcome, blocks, *size) for size in [*sizes, (1, 250), (1, 120), (1, 40)])
     full = next(versions)
     return full, next(each for each in chain([full], versions) if len(each.encode()) <= TERMINATION_BYTES)
+
+
+def worst_news(outcome: Outcome) -> str:
+    """What is not ready and why, in one line."""
+    said = []
+    for group in bad_news(outcome)[:MOST_ALONE]:
+        causes = (f"cause: {describe(cause)}" for cause in group[0].causes[:1])
+        said.append("; ".join([f"{name_of(group)}: {clip(reason_of(group), 450)}", *causes]))
+    return printable(" | ".join(said))
+
+
+def in_one_line(outcome: Outcome, limit: int) -> str:
+    return clip(". ".join(filter(None, (f"waiter: {headline(outcome)}", worst_news(outcome)))), limit)
 
 
 def as_json(outcome: Outcome) -> Json:
@@ -120,6 +161,8 @@ def as_json(outcome: Outcome) -> Json:
             "hint": verdict.hint,
             "warning": verdict.warning,
             "events": events,
+            "optional": verdict.optional,
+            "causes": list(map(_cause_as_json, line.causes)),
         }
         if verdict.state is not State.READY:
             extras |= {"expected": verdict.expected, "seconds": round(lasted or 0, 1)}
@@ -137,18 +180,27 @@ def as_json(outcome: Outcome) -> Json:
             }
             | {key: value for key, value in extras.items() if value}
         )
-    return {"state": outcome.state, "objects": objects}
+    return {"state": outcome.state, "objects": objects} | ({"warnings": outcome.warnings} if outcome.warnings else {})
+
+
+def _cause_as_json(cause: Cause) -> Json:
+    chain = [
+        {"apiVersion": each.api_version, "kind": each.kind, "namespace": each.namespace, "name": each.name}
+        for each in cause.chain
+    ]
+    return {"chain": chain, "reason": cause.reason, "count": cause.alike} | ({"hint": cause.hint} if cause.hint else {})
 
 
 def as_table(outcome: Outcome) -> str:
     """Every verdict with what decided it, for `waiter check`."""
     rows = []
-    for subject, verdict, *_ in outcome.lines:
+    for line in outcome.lines:
+        subject, verdict = line.subject, line.verdict
         decided = ", ".join(filter(None, (f"rule: {verdict.rule}", verdict.field and f"field: {verdict.field}")))
         rows.append(
-            printable(
-                f"{verdict.state}: {subject}: {verdict.reason} [{decided}{'' if verdict.proven else ', unproven'}]"
-            )
+            printable(f"{label(line)}: {subject}: {verdict.reason} [{decided}{'' if verdict.proven else ', unproven'}]")
         )
         rows += [f"  hint: {printable(verdict.hint)}"] if verdict.gap is Gap.MEANING else []
+        rows += ["  " + printable(row.lstrip()) for row in _causes([line])]
+    rows += [f"warning: {printable(warning)}" for warning in outcome.warnings]
     return "\n".join(rows) + "\n"

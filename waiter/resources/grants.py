@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import yaml
 
 from waiter.base.fields import Json
-from waiter.resources.types import Resource
+from waiter.resources.model import Resource
 
 GET, CREATE, LIST, FOLLOW = ("get",), ("create",), ("list",), ("list", "watch")
 

@@ -1,4 +1,4 @@
-"""Kinds of object: as users name them, as servers describe them, and those built into Kubernetes."""
+"""Kinds as users name them, and as objects and CRDs do."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,48 +7,13 @@ from typing import Any
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, dig, mapping, mappings, show, text
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
+from waiter.resources.model import Resource
 
-BUILT_IN_GROUPS = frozenset(
-    {"", "apps", "autoscaling", "batch", "extensions", "policy"}
-    | {
-        f"{name}.k8s.io"
-        for name in (
-            *("admissionregistration", "apiextensions", "apiregistration", "authentication", "authorization"),
-            *("certificates", "coordination", "discovery", "events", "flowcontrol.apiserver", "internal.apiserver"),
-            *("networking", "node", "rbac.authorization", "resource", "scheduling", "storage", "storagemigration"),
-        )
-    }
-)
 Columns = Sequence[tuple[str, Any]]
 """The name and the value of each printer column of one object."""
 _VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
 _TYPE = re.compile(r"[a-z0-9][a-z0-9-]*(\.[a-z0-9][a-z0-9-]*)*\.?")
-
-
-@dataclass(frozen=True, slots=True)
-class Resource:
-    """A kind at one version."""
-
-    group: str
-    version: str
-    plural: str
-    kind: str
-    namespaced: bool = True
-    aliases: tuple[str, ...] = ()
-    verbs: tuple[str, ...] = ()
-    has_status_subresource: bool = True
-
-    @property
-    def name(self) -> str:
-        return f"{self.plural}.{self.group}" if self.group else self.plural
-
-    @property
-    def api_version(self) -> str:
-        return f"{self.group}/{self.version}" if self.group else self.version
-
-    @property
-    def spellings(self) -> tuple[str, ...]:
-        return (self.plural, self.kind.lower(), *self.aliases)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,50 +86,3 @@ def defined_by(crd: Json) -> list[tuple[Resource, Json]]:
         )
         for version in mappings(crd, "spec", "versions")
     ]
-
-
-CRD = Resource(
-    "apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition", False, ("crd", "crds")
-)
-SECRET = Resource("", "v1", "secrets", "Secret")
-CONFIG_MAP = Resource("", "v1", "configmaps", "ConfigMap", True, ("cm",))
-EVENT = Resource("", "v1", "events", "Event", True, ("ev",))
-
-# The common built-in kinds, so that their bare names need no search of every group, and `waiter rbac` no cluster.
-BUILT_IN = (
-    CRD,
-    SECRET,
-    CONFIG_MAP,
-    EVENT,
-    Resource("", "v1", "namespaces", "Namespace", False, ("ns",)),
-    Resource("", "v1", "nodes", "Node", False, ("no",)),
-    Resource("", "v1", "persistentvolumeclaims", "PersistentVolumeClaim", True, ("pvc",)),
-    Resource("", "v1", "persistentvolumes", "PersistentVolume", False, ("pv",)),
-    Resource("", "v1", "pods", "Pod", True, ("po",)),
-    Resource("", "v1", "serviceaccounts", "ServiceAccount", True, ("sa",)),
-    Resource("", "v1", "services", "Service", True, ("svc",)),
-    Resource(
-        "admissionregistration.k8s.io", "v1", "mutatingwebhookconfigurations", "MutatingWebhookConfiguration", False
-    ),
-    Resource(
-        "admissionregistration.k8s.io", "v1", "validatingwebhookconfigurations", "ValidatingWebhookConfiguration", False
-    ),
-    Resource("apiregistration.k8s.io", "v1", "apiservices", "APIService", False),
-    Resource("apps", "v1", "daemonsets", "DaemonSet", True, ("ds",)),
-    Resource("apps", "v1", "deployments", "Deployment", True, ("deploy",)),
-    Resource("apps", "v1", "replicasets", "ReplicaSet", True, ("rs",)),
-    Resource("apps", "v1", "statefulsets", "StatefulSet", True, ("sts",)),
-    Resource("autoscaling", "v2", "horizontalpodautoscalers", "HorizontalPodAutoscaler", True, ("hpa",)),
-    Resource("batch", "v1", "cronjobs", "CronJob", True, ("cj",)),
-    Resource("batch", "v1", "jobs", "Job"),
-    Resource("networking.k8s.io", "v1", "ingresses", "Ingress", True, ("ing",)),
-    Resource("networking.k8s.io", "v1", "ingressclasses", "IngressClass", False),
-    Resource("networking.k8s.io", "v1", "networkpolicies", "NetworkPolicy", True, ("netpol",)),
-    Resource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", True, ("pdb",)),
-    Resource("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding", False),
-    Resource("rbac.authorization.k8s.io", "v1", "clusterroles", "ClusterRole", False),
-    Resource("rbac.authorization.k8s.io", "v1", "rolebindings", "RoleBinding"),
-    Resource("rbac.authorization.k8s.io", "v1", "roles", "Role"),
-    Resource("scheduling.k8s.io", "v1", "priorityclasses", "PriorityClass", False, ("pc",)),
-    Resource("storage.k8s.io", "v1", "storageclasses", "StorageClass", False, ("sc",)),
-)

@@ -30,13 +30,15 @@ class Finding:
 
 class Check(Protocol):
     written: str
+    """In one line, for people."""
+    source: str
 
     def examine(self, obj: Json) -> Finding: ...
 
 
 class ConditionCheck:
     def __init__(self, argument: str) -> None:
-        self.written = f"condition={argument}"
+        self.written = self.source = f"condition={argument}"
         self._name, equals, value = argument.partition("=")
         self._value = value.lower() if equals else "true"
         if not self._name or not self._value:
@@ -59,7 +61,7 @@ class ConditionCheck:
 
 class JsonPathCheck:
     def __init__(self, argument: str) -> None:
-        self.written = f"jsonpath={argument}"
+        self.written = self.source = f"jsonpath={argument}"
         # The value starts at the first = outside brackets.
         path, equals, value = argument, "", ""
         if parts := re.fullmatch(r"((?:[^=\[]|\[(?:\"[^\"]*\"|'[^']*'|[^\]])*+\])*+)(=)(.*)", argument, re.DOTALL):
@@ -89,7 +91,7 @@ class JsonPathCheck:
 class CelCheck:
     def __init__(self, argument: str, *, is_users: bool = True) -> None:
         """Only a user who wrote the expression is told about it. Others get just the values that it read."""
-        self._is_users = is_users
+        self._is_users, self.source = is_users, f"cel={argument}"
         self.written = f"cel={' '.join(argument.split())}"
         self._expression = Expression(argument)
 
@@ -177,6 +179,10 @@ class Goal:
         if "delete" in keywords and len(keywords) + len(checks) > 1:
             raise InputError("delete cannot hold together with another rule")
         return cls(checks, keywords)
+
+    @property
+    def forms(self) -> list[str]:
+        return [*sorted(self.keywords), *(check.source for check in self.checks)]
 
     def is_only(self, keyword: str) -> bool:
         return self.keywords == {keyword} and not self.checks

@@ -1,5 +1,6 @@
 """kubectl's dialect of JSONPath, which no Python library reads in full (escaped dots, dashes and slashes in keys)."""
 
+import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from waiter.base.fields import show
 
 Step = Callable[[Any], Iterable[Any]]
 
+MOST_WAYS = 64
 _NAME = r"(?:\\.|[^\\\s.,\[\]$@{}])"
 _QUOTED = r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
 _STEP = re.compile(
@@ -56,6 +58,8 @@ def _run(steps: list[Step], value: Any) -> list[Any]:
 def _compile(path: str) -> list[Step]:
     if path.count("..") > 2:  # each one multiplies the work
         raise InputError("a JSONPath may use .. at most twice")
+    if math.prod(inside.count(",") + 1 for inside in re.findall(r"\[([^][]*)\]", path)) > MOST_WAYS:
+        raise InputError(f"the unions of a JSONPath, such as [0,1], may multiply to at most {MOST_WAYS}")
     steps: list[Step] = []
     position = 0
     while position < len(path):

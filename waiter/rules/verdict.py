@@ -28,6 +28,7 @@ class Rule(StrEnum):
     EXISTENCE = "existence"
     FRESHNESS = "freshness"
     DELETION = "deletion"
+    OWNED = "owned"
     ADMITS = "admits"
     GUARD = "guard"
     NONE = "none"
@@ -104,6 +105,17 @@ class Timing:
 
 
 @dataclass(frozen=True, slots=True)
+class Owning:
+    will_own: bool | None
+    """Whether its kind always owns workloads, or never does. None if that is not known."""
+    settle: float
+    spec: int
+    """Changes when the spec does."""
+    written: float | None
+    """When its spec was last written, by the cluster's clock."""
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     state: State
     reason: str
@@ -116,6 +128,10 @@ class Verdict:
     gap: Gap | None = None
     warning: str = ""
     """What a reader should know, though it is ready."""
+    optional: bool = False
+    """Reported as it stands, and never waited for."""
+    owning: Owning | None = None
+    """Set under `owned`, where the workloads beneath the object have the last word."""
     timing: Timing = Timing()
 
     @classmethod

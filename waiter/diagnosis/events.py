@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from waiter.base.fields import Json, clip, text
+from waiter.diagnosis.nodes import describe_event, time_of_event
 from waiter.engine.model import Subject
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection
-from waiter.resources.types import EVENT
+from waiter.resources.builtin import EVENT
 
-BUDGET = 0.4
+BUDGET = 0.3
 """All the time that they get, since the deadline may have passed."""
 
 
@@ -26,10 +26,7 @@ def warnings(client: Client, subjects: Iterable[Subject]) -> dict[str, tuple[str
                 item.obj
                 for item in Collection(client, EVENT, subject.namespace or "default", field_selector=about).list()
             ]
-            said = (
-                f"{text(event, 'reason')}: {clip(text(event, 'message'), 500)}"
-                for event in sorted(events, key=_time, reverse=True)
-            )
+            said = map(describe_event, sorted(events, key=time_of_event, reverse=True))
             found[subject.uid] = tuple(dict.fromkeys(said))[:3]
 
     until = time.monotonic() + BUDGET
@@ -39,8 +36,3 @@ def warnings(client: Client, subjects: Iterable[Subject]) -> dict[str, tuple[str
     for thread in threads:
         thread.join(max(until - time.monotonic(), 0))
     return dict(found)
-
-
-def _time(event: Json) -> str:
-    times = text(event, "series", "lastObservedTime"), text(event, "lastTimestamp"), text(event, "eventTime")
-    return max(times) or text(event, "metadata", "creationTimestamp")

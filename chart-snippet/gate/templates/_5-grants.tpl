@@ -1,0 +1,150 @@
+{{- /* The least permissions of a stage. They are gathered in `grants`: namespace > "resource verbs" > name > true. */ -}}
+
+{{- /* No `namespace` is the whole cluster, and no `name` every object. */ -}}
+{{- define "waiter.grant" -}}
+  {{- $rules := get .grants .namespace | default dict -}}
+  {{- $rule := printf "%s %s" .resource .verbs -}}
+  {{- $_ := set $rules $rule (set (get $rules $rule | default dict) (.name | default "") true) -}}
+  {{- $_ := set .grants .namespace $rules -}}
+{{- end -}}
+
+{{- /* To follow `resource` in `namespace` under these `settings`, with its Events and what is beneath it if asked. */ -}}
+{{- define "waiter.grantToFollow" -}}
+  {{- $group := include "waiter.group" .resource -}}
+  {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
+  {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
+  {{- $asksForOwned := or .settings.someAreOwned (ternary .settings.owned .c.v.owned (hasKey .settings "owned")) -}}
+  {{- $isOwned := and $asksForOwned $isCustom (not .settings.optional) (ne $goal "delete") -}}
+  {{- $isDiagnosed := and .c.v.rbac.diagnose (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
+  {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
+  {{- if and .c.v.rbac.events (not .isWide) -}}
+    {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" "events" "verbs" "list") -}}
+  {{- end -}}
+  {{- $done := printf "%s %s" .namespace $group -}}
+  {{- if and (or $isOwned $isDiagnosed) (not (hasKey .stage.beneath $done)) -}}
+    {{- $_ := set .stage.beneath $done true -}}
+    {{- $kinds := .c.facts.beneath -}}
+    {{- range $each := ternary (prepend (get .c.facts.childGroups $group | default list) $group) list $isCustom -}}
+      {{- $kinds = concat $kinds (ternary (keys (get $.c.children $each | default dict)) (list (print "*." $each)) (hasKey $.c.children $each)) -}}
+    {{- end -}}
+    {{- range $kinds -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" . "verbs" "list watch") -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- define "waiter.targetGrants" -}}
+  {{- $t := .target -}}
+  {{- $grants := .stage.grants -}}
+  {{- $resource := $t.resource | default .c.facts.crds -}}
+  {{- $name := $t.crd | default $t.name | default "" -}}
+  {{- $home := dig "admits" "metadata" "namespace" "" $t | default $t.namespace | default .c.root.Release.Namespace -}}
+  {{- $home = ternary "" $home (not (empty $t.allNamespaces)) -}}
+  {{- $isWide := not (empty (include "waiter.scope" (dict "c" .c "place" .place "resource" $resource "scope" $t.scope))) -}}
+  {{- $where := ternary "" $home $isWide -}}
+  {{- $settings := pick $t "for" "failOn" "owned" "optional" -}}
+  {{- include "waiter.applyOverrides" (dict "c" .c "resource" $resource "name" $name "namespace" $home "into" $settings) -}}
+  {{- $goal := include "waiter.list" $settings.for | fromJsonArray | uniq | join " " | lower | trim -}}
+  {{- $asksOnlyDiscovery := and $name (eq $goal "served") (not $settings.failOn) -}}
+  {{- $isSkipped := and $settings.skip (not $settings.someAreRead) -}}
+  {{- if $t.admits -}}
+    {{- include "waiter.grant" (dict "grants" $grants "namespace" $where "resource" $resource "verbs" "create") -}}
+  {{- else if not (or $asksOnlyDiscovery $isSkipped) -}}
+    {{- include "waiter.grantToFollow" (dict "c" .c "stage" .stage "grants" $grants "namespace" $where "isWide" $isWide "resource" $resource "name" $name "settings" $settings) -}}
+    {{- if $t.crdMayBeAbsent -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" .c.facts.crds "verbs" "list" "name" $resource) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Grants Helm's records from revision `first` to `last`, and adds the arguments that name them to `stage`. */ -}}
+{{- define "waiter.records" -}}
+  {{- $release := .c.root.Release -}}
+  {{- $namespace := .c.v.storageNamespace | default $release.Namespace -}}
+  {{- range $revision := untilStep (int .first) (add1 .last | int) 1 -}}
+    {{- range list "secrets" "configmaps" -}}
+      {{- $name := printf "sh.helm.release.v1.%s.v%d" $release.Name $revision -}}
+      {{- include "waiter.grant" (dict "grants" $.stage.grants "namespace" $namespace "resource" . "verbs" "get" "name" $name) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $arguments := list "--release" $release.Name "--revision" (toString $release.Revision) "--storage-namespace" $namespace -}}
+  {{- $_ := set .stage "args" (concat .stage.args $arguments) -}}
+{{- end -}}
+
+{{- define "waiter.releaseGrants" -}}
+  {{- $c := .c -}}
+  {{- $revision := $c.root.Release.Revision -}}
+  {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
+  {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
+  {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
+  {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
+  {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
+  {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
+  {{- $namespaces := list $c.root.Release.Namespace -}}
+  {{- range $c.v.release.namespaces -}}
+    {{- $given := dict "namespace" . -}}
+    {{- include "waiter.renderNames" (dict "c" $c "place" "waiter.release.namespaces" "given" $given) -}}
+    {{- $namespaces = append $namespaces ($given.namespace | default $c.root.Release.Namespace) -}}
+  {{- end -}}
+  {{- $isWide := dict -}}
+  {{- range concat (keys $c.crds) ($c.v.release.resources | default list) -}}
+    {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
+    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope")) -}}
+    {{- $scope := include "waiter.scope" (dict "c" $c "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope) -}}
+    {{- $_ := set $isWide $kind.resource (eq $scope "Cluster") -}}
+  {{- end -}}
+  {{- range $group := $c.v.release.apiGroups | default list | toStrings -}}
+    {{- if not (regexMatch $c.facts.patterns.crd $group) -}}
+      {{- fail (printf "waiter.release.apiGroups: %q is not the group of a CRD" $group) -}}
+    {{- end -}}
+    {{- $_ := set $isWide (print "*." $group) false -}}
+    {{- range $c.v.overrides -}}
+      {{- if and .owned (eq (include "waiter.group" .resource) $group) (not (hasKey $isWide .resource)) -}}
+        {{- $_ := set $isWide .resource false -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+  {{- range $resource, $wide := $isWide -}}
+    {{- range $namespace := ternary (list "") $namespaces $wide -}}
+      {{- $settings := dict -}}
+      {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
+      {{- if or (not $settings.skip) $settings.someAreRead -}}
+        {{- include "waiter.grantToFollow" (dict "c" $c "stage" $.stage "grants" $.stage.grants "namespace" $namespace "isWide" $wide "resource" $resource "name" "" "settings" $settings) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Grants the channels of `report`, and adds it to `document`. `job` is the name of the stage's Job. */ -}}
+{{- define "waiter.report" -}}
+  {{- $report := .c.v.report -}}
+  {{- $grants := .stage.grants -}}
+  {{- $home := .c.root.Release.Namespace -}}
+  {{- $about := deepCopy ($report.object | default dict) -}}
+  {{- $events := not (empty (or $report.events $about)) -}}
+  {{- if or $report.jobStatus (and $events (not $about)) -}}
+    {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" "jobs.batch" "verbs" "get" "name" .job) -}}
+  {{- end -}}
+  {{- if $report.jobStatus -}}
+    {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" "jobs/status.batch" "verbs" "patch" "name" .job) -}}
+  {{- end -}}
+  {{- $written := dict "events" $events "jobStatus" (not (empty $report.jobStatus)) "job" .job -}}
+  {{- with $about -}}
+    {{- include "waiter.checkKeys" (dict "place" "waiter.report.object" "given" . "known" (list "apiVersion" "kind" "name" "namespace")) -}}
+    {{- include "waiter.renderNames" (dict "c" $.c "place" "waiter.report.object" "given" .) -}}
+    {{- if not (and .apiVersion .kind .name) -}}
+      {{- fail "waiter.report.object needs apiVersion, kind and name" -}}
+    {{- end -}}
+    {{- $home = .namespace | default $home -}}
+    {{- $stem := regexReplaceAll "([^aeiou])y$" (regexReplaceAll "(s|x|z|ch|sh)$" (lower .kind) "${1}e") "${1}ie" -}}
+    {{- $resource := printf "%ss.%s" $stem (splitList "/" .apiVersion | initial | join "") | trimSuffix "." -}}
+    {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" $resource "verbs" "get" "name" .name) -}}
+    {{- $_ := set $written "object" . -}}
+  {{- end -}}
+  {{- if $events -}}
+    {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" "events" "verbs" "create") -}}
+  {{- end -}}
+  {{- if or $events $report.jobStatus -}}
+    {{- $_ := set .document "report" $written -}}
+  {{- end -}}
+{{- end -}}

@@ -1,0 +1,169 @@
+{{- /* The manifests of one stage. */ -}}
+
+{{- /* Several mappings as one YAML mapping of strings. The last wins. */ -}}
+{{- define "waiter.strings" -}}
+  {{- $all := dict -}}
+  {{- range . -}}
+    {{- range $key, $value := . -}}
+      {{- $_ := set $all $key (ternary $value (toJson $value) (kindIs "string" $value)) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toYaml $all -}}
+{{- end -}}
+
+{{- /* The start of a manifest of `hook`, with `apiVersion` and `kind`, and optionally `namespace` and `annotations` */ -}}
+{{- define "waiter.head" -}}
+{{- $hook := .hook }}
+---
+apiVersion: {{ .apiVersion }}
+kind: {{ .kind }}
+metadata:
+  name: {{ $hook.name | quote }}
+  {{- with .namespace }}
+  namespace: {{ toJson . }}
+  {{- end }}
+  labels: {{- include "waiter.strings" (list $hook.v.labels $hook.labels) | nindent 4 }}
+  annotations: {{- include "waiter.strings" (list $hook.v.annotations $hook.annotations .annotations) | nindent 4 }}
+{{- end -}}
+
+{{- define "waiter.resources" -}}
+{{- $v := .c.v -}}
+{{- $stage := .stage -}}
+{{- $release := .c.root.Release -}}
+{{- $known := splitList " " "pre-install post-install pre-upgrade post-upgrade pre-delete post-delete pre-rollback post-rollback test" -}}
+{{- $events := include "waiter.list" $stage.events | fromJsonArray -}}
+{{- range $events | default (list "") -}}
+  {{- if not (has . $known) -}}
+    {{- fail (printf "waiter: the events of %s hold %q, and must be some of %s" $stage.name (toString .) (join ", " $known)) -}}
+  {{- end -}}
+{{- end -}}
+{{- $name := include "waiter.name" . -}}
+{{- $weight := $stage.weight | default 0 | int -}}
+{{- $labels := dict "app.kubernetes.io/name" "waiter" "app.kubernetes.io/instance" $release.Name "app.kubernetes.io/component" $stage.name "waiter/hook" $name -}}
+{{- /* What the Job needs is made just before it. Naming any delete policy drops Helm's default one, so that is named too. */ -}}
+{{- $annotations := dict "helm.sh/hook" (join "," $events) "helm.sh/hook-weight" (sub $weight 1) "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
+{{- $hook := dict "root" .c.root "v" $v "stage" $stage "name" $name "namespace" $release.Namespace "labels" $labels "annotations" $annotations "weight" $weight -}}
+{{- $_ := set $hook "account" ($v.serviceAccount.name | default $name) -}}
+{{- if not $v.serviceAccount.name }}
+{{- if not $v.serviceAccount.create }}{{ fail "waiter.serviceAccount.name must name an account when waiter.serviceAccount.create is false" }}{{ end }}
+{{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "ServiceAccount" "namespace" $release.Namespace) }}
+{{- end }}
+{{- if $v.rbac.create }}
+{{- include "waiter.roles" $hook }}
+{{- end }}
+{{- with $stage.document }}
+{{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "ConfigMap" "namespace" $release.Namespace) }}
+data:
+  waiter.yaml: | {{- nindent 4 . }}
+{{- end }}
+{{- if $v.networkPolicy.enabled }}
+{{- include "waiter.head" (dict "hook" $hook "apiVersion" "networking.k8s.io/v1" "kind" "NetworkPolicy" "namespace" $release.Namespace) }}
+spec:
+  podSelector:
+    matchLabels:
+      waiter/hook: {{ $name | quote }}
+  policyTypes: [Egress]
+  egress:
+    - to: {{ $v.networkPolicy.to | default list | toJson }}
+      ports:
+        {{- range $v.networkPolicy.ports }}
+        - {protocol: TCP, port: {{ int . }}}
+        {{- end }}
+{{- end }}
+{{- include "waiter.job" $hook }}
+{{ end -}}
+
+{{- define "waiter.roles" -}}
+{{- range $namespace, $rules := .stage.grants }}
+{{- $kind := ternary "ClusterRole" "Role" (empty $namespace) }}
+{{- include "waiter.head" (dict "hook" $ "apiVersion" "rbac.authorization.k8s.io/v1" "kind" $kind "namespace" $namespace) }}
+rules:
+  {{- range $rule, $named := $rules }}
+  {{- $words := splitList " " $rule }}
+  {{- $type := splitList "." (first $words) }}
+  {{- $names := keys $named }}
+  - apiGroups: [{{ rest $type | join "." | toJson }}]
+    resources: [{{ first $type | toJson }}]
+    {{- /* More than 20 objects share one watch, which cannot be limited by name. */}}
+    {{- if not (or (has "" $names) (and (has "watch" $words) (gt (len $names) 20))) }}
+    resourceNames: {{ sortAlpha $names | toJson }}
+    {{- end }}
+    verbs: {{ rest $words | toJson }}
+  {{- end }}
+{{- include "waiter.head" (dict "hook" $ "apiVersion" "rbac.authorization.k8s.io/v1" "kind" (print $kind "Binding") "namespace" $namespace) }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $.name | quote }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ toJson $.account }}, namespace: {{ toJson $.namespace }}}
+{{- end }}
+{{- end -}}
+
+{{- define "waiter.job" -}}
+{{- $v := .v -}}
+{{- $logs := ternary "hook-succeeded,hook-failed" "hook-failed" (hasKey .stage "alwaysLog") -}}
+{{- /* A sidecar would keep the pod running, and the Job would never end. */ -}}
+{{- $meshLabels := dict "sidecar.istio.io/inject" "false" "kuma.io/sidecar-injection" "disabled" -}}
+{{- $meshAnnotations := dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled" "consul.hashicorp.com/connect-inject" "false" -}}
+{{- $pod := include "waiter.pod" . | fromYaml -}}
+{{- include "waiter.mergePodSpec" (dict "given" (deepCopy $v.podSpec) "into" $pod) -}}
+{{- include "waiter.head" (dict "hook" . "apiVersion" "batch/v1" "kind" "Job" "namespace" .namespace "annotations" (dict "helm.sh/hook-weight" .weight "helm.sh/hook-output-log-policy" $logs)) }}
+spec:
+  backoffLimit: 0
+  {{- /* This one deletes the pod and its log, so it is only for a Job that gets no pod. It leaves time for one that replaces an evicted pod. */}}
+  activeDeadlineSeconds: {{ mul 2 (int64 ($pod.activeDeadlineSeconds | default 86400)) }}
+  podFailurePolicy:
+    rules:
+      - action: Ignore
+        onPodConditions: [{type: DisruptionTarget, status: "True"}]
+  ttlSecondsAfterFinished: {{ int64 $v.ttlSecondsAfterFinished }}
+  template:
+    metadata:
+      labels: {{- include "waiter.strings" (list $meshLabels $v.labels $v.podLabels .labels) | nindent 8 }}
+      annotations: {{- include "waiter.strings" (list $meshAnnotations $v.podAnnotations) | nindent 8 }}
+    spec: {{- toYaml $pod | nindent 6 }}
+{{- end -}}
+
+{{- define "waiter.pod" -}}
+{{- $v := .v -}}
+{{- $timeout := include "waiter.seconds" (dict "place" (print "waiter: the timeout of " .stage.name) "duration" .stage.timeout) -}}
+{{- $startup := include "waiter.seconds" (dict "place" "waiter.startupTimeout" "duration" $v.startupTimeout) -}}
+restartPolicy: Never
+activeDeadlineSeconds: {{ add $timeout (max $startup 5) }}
+serviceAccountName: {{ toJson .account }}
+automountServiceAccountToken: true
+enableServiceLinks: false
+{{- range $key, $value := pick $v "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- if $value }}
+{{ $key }}: {{ toJson $value }}
+{{- end }}
+{{- end }}
+{{- with include "waiter.pullSecrets" . | fromJsonArray }}
+imagePullSecrets: {{ toJson . }}
+{{- end }}
+securityContext: {{ toJson $v.podSecurityContext }}
+containers:
+  - name: waiter
+    image: {{ include "waiter.image" . | toJson }}
+    {{- with include "waiter.render" (dict "text" ($v.image.pullPolicy | default "") "root" .root) }}
+    imagePullPolicy: {{ toJson . }}
+    {{- end }}
+    args: {{ concat .stage.args (ternary list (list "--log-format" $v.logFormat) (eq $v.logFormat "text")) | toJson }}
+    {{- with $v.env }}
+    env: {{ toJson . }}
+    {{- end }}
+    resources: {{ toJson $v.resources }}
+    securityContext: {{ toJson $v.securityContext }}
+    terminationMessagePolicy: FallbackToLogsOnError
+{{- end -}}
+
+{{- /* Like "waiter.overlay", but a container named waiter is merged over the hook's own, and others are added. */ -}}
+{{- define "waiter.mergePodSpec" -}}
+  {{- $own := first .into.containers -}}
+  {{- range $container := .given.containers -}}
+    {{- if eq ($container.name | default "waiter") "waiter" -}}
+      {{- include "waiter.overlay" (dict "given" $container "into" $own) -}}
+    {{- else -}}
+      {{- $_ := set $.into "containers" (append $.into.containers $container) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- include "waiter.overlay" (dict "given" (omit .given "containers") "into" .into) -}}
+{{- end -}}

@@ -1,0 +1,170 @@
+"""The workloads that an object owns decide, and explain."""
+
+import json
+import time
+
+import pytest
+import yaml
+
+from tests.support.api import eventually, unique
+from tests.support.kinds import OPEN, Kind, condition, ready, unready
+from tests.support.workloads import owned_by, pod, pod_status, set_pods, workload
+
+SILENT = {"type": "object", "properties": {"spec": OPEN}}
+
+
+@pytest.fixture(autouse=True)
+def _account(api, namespace):
+    eventually(lambda: api.list("v1", "ServiceAccount", namespace))
+
+
+def test_an_upgrade_whose_new_pods_crash_is_held_though_the_operator_says_ready(api, namespace, widgets, make, wait):
+    made = make("a", ready())
+    deployment = api.create(workload(made))
+    set_pods(api, namespace, "ready")
+    assert (
+        wait(f"{widgets.name}/a", "--owned", "-o", "json").ends(0, "it owns Deployment db").objects[0]["basis"]
+        == "status"
+    )
+
+    api.patch(deployment, {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "new"}]}}}})
+    (crashing,) = set_pods(api, namespace, "crashing")
+    wait(f"{widgets.name}/a").ends(0)
+    name = crashing["metadata"]["name"]
+    running = wait(f"{widgets.name}/a", "--owned").says("but it owns Deployment db").says("cause: ")
+    assert f"> Pod {name}: container app keeps crashing (CrashLoopBackOff), last with exit code 3" in running.err
+    assert f"kubectl logs -n {namespace} {name} -c app --previous" in running.err
+    running.keeps_running()
+    api.set_status(crashing, pod_status("ready"))
+    running.ends(0)
+
+
+def test_workloads_decide_through_another_resource_where_the_status_cannot(api, namespace, wait):
+    parent = Kind(schema=SILENT).install(api)
+    child = Kind("Shard", parent.group, schema=SILENT).install(api)
+    made = api.create(parent.object("a", namespace))
+    running = wait(f"{parent.name}/a", "--owned", "--settle=5s", "-o", "json").says("one may appear within 5s")
+    api.create(workload(api.create(child.object("shard", **owned_by(made)))))
+    running.says("it owns Deployment db").keeps_running(5)
+    rolled_out = time.monotonic()
+    set_pods(api, namespace, "ready")
+    (found,) = running.ends(0).objects
+    assert (found["basis"], found["proven"]) == ("owned", True)
+    assert time.monotonic() - rolled_out >= 5
+
+
+def test_what_holds_nothing_back(api, namespace, widgets, make, wait):
+    made = make("a", ready())
+    api.create(workload(make("other"), "others"))
+    api.create(workload(made, "migration", "Job") | {"metadata": owned_by(made) | {"name": "migration"}})
+    api.create(pod(made, "finished") | {"status": {"phase": "Succeeded"}})
+    api.create(pod(made, "evicted") | {"status": {"phase": "Failed", "reason": "Evicted"}})
+    leaving = api.create(pod(made, "leaving", nodeName="gone"))
+    running = wait(f"{widgets.name}/a", "--owned").says("it owns Pod leaving")
+    api.delete(leaving)
+    running.ends(0)
+    wait(f"{widgets.name}/a", "--owned", "--for=condition=Never", "--timeout=0").ends(1)
+
+
+def test_the_catalogue_knows_whether_a_workload_will_come(api, namespace, wait):
+    will, wont = Kind("RedisFailover", "databases.spotahome.com"), Kind("Middleware", "traefik.io")
+    for kind in (will, wont):
+        api.create(kind.install(api).object("a", namespace))
+    wait(f"{will.name}/a", "--timeout=0").ends(0)
+    wait(f"{will.name}/a", "--owned", "--settle=0", "--timeout=0").ends(1, "its kind always does")
+    wait(f"{wont.name}/a", "--owned", "--timeout=0").ends(0)
+
+
+def test_workloads_that_may_not_be_read_are_exit_4_and_rbac_prints_what_is_needed(
+    api, namespace, widgets, make, wait, waiter
+):
+    api.create(workload(make("a", ready())))
+    set_pods(api, namespace, "no-image")
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [widgets.rule("a")])
+    refused = wait(f"{widgets.name}/a", "--owned", "--timeout=0", "-o", "json", token=token).ends(
+        4, "`owned` must read"
+    )
+    assert {each["state"] for each in refused.objects} == {"pending"}
+    blind = wait(f"{widgets.name}/a", "--for=condition=Never", "--timeout=0", token=token).ends(1)
+    assert (blind.err.count("rbac.diagnose"), "cause:" in blind.err) == (1, False)
+
+    role = yaml.safe_load(
+        waiter("rbac", f"{widgets.name}/a", "--owned", kubeconfig=api.kubeconfig(namespace)).ends(0).out
+    )
+    assert not {"secrets", "pods/log", "*"} & {name for rule in role["rules"] for name in rule["resources"]}
+    api.grant(namespace, account, role["rules"])
+    assert (
+        "rbac.diagnose" not in wait(f"{widgets.name}/a", "--owned", "--timeout=4s", token=token).ends(1, "cause: ").err
+    )
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        ("no-image", "cannot pull the image"),
+        ("no-secret", 'secret "absent" not found'),
+        ("no-node", "no node fits (Unschedulable): 0/1 nodes are available"),
+    ],
+)
+def test_like_causes_are_grouped_with_the_chain_that_leads_to_them(api, namespace, widgets, make, wait, status, said):
+    api.create(workload(make("a", unready()), replicas=3))
+    set_pods(api, namespace, status, count=3)
+    done = wait(f"{widgets.name}/a", "--timeout=0", "-o", "json").ends(1, said, "(and 2 more like it)")
+    (cause,) = done.objects[0]["causes"]
+    assert ([each["kind"] for each in cause["chain"]], cause["count"]) == (["Deployment", "ReplicaSet", "Pod"], 3)
+    wait("deploy/db", "--timeout=0").ends(1, "cause: ReplicaSet db-", said)
+
+
+def test_an_unbound_claim_is_deeper_than_its_pod(api, namespace, widgets, make, wait):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    metadata = {"name": "data", "namespace": namespace}
+    claim = api.create({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata, "spec": spec})
+    about = {"kind": claim["kind"], "uid": claim["metadata"]["uid"], **metadata}
+    event = {"involvedObject": about, "type": "Warning", "reason": "ProvisioningFailed", "message": "no such class"}
+    api.create({"apiVersion": "v1", "kind": "Event", "metadata": metadata | {"name": unique("e")}, **event})
+    api.create(
+        workload(make("a", unready()), volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}])
+    )
+    set_pods(api, namespace, "no-node")
+    wait(f"{widgets.name}/a", "--timeout=0").ends(
+        1, "> PersistentVolumeClaim data: the claim is not bound", "no such class"
+    )
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
+def test_a_quota_that_refuses_pods(api, namespace, widgets, make, wait, kind):
+    quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "none", "namespace": namespace}}
+    api.create(quota | {"spec": {"hard": {"pods": "0"}}})
+    eventually(lambda: api.get(quota)["status"])
+    made = make("a", unready())
+    running = wait(f"{widgets.name}/a").says("still provisioning").keeps_running(2)
+    api.create(workload(made, kind=kind))
+    running.says("exceeded quota: none")
+
+
+def test_a_child_resources_own_message(api, namespace, wait):
+    certificate = Kind("Certificate").install(api)
+    group = f"acme.{certificate.group}"
+    owner = api.create(certificate.object("web", namespace, {"conditions": [condition("Ready", "False", "issuing")]}))
+    for kind, status in (
+        (Kind("CertificateRequest", certificate.group), unready()),
+        (Kind("Order", group), {"state": "pending"}),
+        (Kind("Challenge", group), {"state": "pending", "reason": "the self check got a 404"}),
+    ):
+        owner = api.create(kind.install(api).object("web-1", status=status, **owned_by(owner)))
+    eventually(lambda: group in api.send("GET", "/apis").data.decode())
+    wait(f"{certificate.name}/web").says(
+        "CertificateRequest web-1 > Order web-1 > Challenge web-1: status.state is pending: the self check got a 404"
+    )
+
+
+def test_check_uses_the_owned_objects_of_its_input(api, namespace, widgets, make, waiter):
+    made = make("a", ready())
+    api.create(workload(made))
+    set_pods(api, namespace, "no-image")
+    kinds = (("apps/v1", "Deployment"), ("apps/v1", "ReplicaSet"), ("v1", "Pod"))
+    objects = json.dumps([made, *(obj for kind in kinds for obj in api.list(*kind, namespace))])
+    assert waiter("check", "-f", "-", "-o", "json", stdin=objects).ends(1).objects[0]["state"] == "ready"
+    found = waiter("check", "-f", "-", "--owned", "-o", "json", stdin=objects).ends(1).objects[0]
+    assert (found["state"], "ImagePullBackOff" in found["causes"][0]["reason"]) == ("pending", True)

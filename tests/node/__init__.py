@@ -1,0 +1,1 @@
+"""`make test-node`: a real kubelet and containerd, in an emulated guest."""

@@ -1,0 +1,46 @@
+"""Workloads beneath a custom resource. The pods' statuses are what a real kubelet wrote under `make test-node`."""
+
+import json
+from pathlib import Path
+
+from tests.support.api import eventually
+
+RECORDED = Path(__file__).with_name("pod_statuses.json")
+
+
+def pod_status(name):
+    return json.loads(RECORDED.read_text())[name]
+
+
+def owned_by(owner):
+    reference = {key: owner[key] for key in ("apiVersion", "kind")} | {
+        key: owner["metadata"][key] for key in ("name", "uid")
+    }
+    return {"namespace": owner["metadata"]["namespace"], "ownerReferences": [reference | {"controller": True}]}
+
+
+def workload(owner, name="db", kind="Deployment", replicas=1, **pod):
+    pod = {"containers": [{"name": "app", "image": "none"}]} | pod
+    spec = {"template": {"metadata": {"labels": {"app": name}}, "spec": pod}}
+    if kind == "Job":
+        pod["restartPolicy"] = "Never"
+    else:
+        spec |= {"replicas": replicas, "selector": {"matchLabels": {"app": name}}}
+    version = "batch/v1" if kind == "Job" else "apps/v1"
+    return {"apiVersion": version, "kind": kind, "metadata": owned_by(owner) | {"name": name}, "spec": spec}
+
+
+def pod(owner, name, **spec):
+    spec = {"containers": [{"name": "app", "image": "none"}]} | spec
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": owned_by(owner) | {"name": name}, "spec": spec}
+
+
+def set_pods(api, namespace, status, name="db", count=1):
+    """Give this status to the workload's pods that have none yet, as a kubelet would."""
+
+    def fresh():
+        found = api.list("v1", "Pod", namespace, f"labelSelector=app={name}")
+        found = [each for each in found if not each["status"].get("conditions")]
+        return len(found) >= count and found
+
+    return [api.set_status(each, pod_status(status)) for each in eventually(fresh)]

@@ -1,0 +1,172 @@
+"""The flags, in the groups that commands share."""
+
+import argparse
+import re
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import TypeVar
+
+from waiter.base.durations import parse_duration, parse_settle
+from waiter.base.errors import InputError
+from waiter.base.fields import show
+from waiter.plan.model import check_name, check_namespace
+from waiter.readiness.criteria import Unknown
+
+T = TypeVar("T")
+
+
+def _typed(read: Callable[[str], T]) -> Callable[[str], T]:
+    def convert(written: str) -> T:
+        try:
+            return read(written)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def _whole(least: int) -> Callable[[str], int]:
+    def read(written: str) -> int:
+        if not re.fullmatch("[0-9]{1,9}", written) or int(written) < least:
+            raise InputError(f"{show(written)} is not a whole number of at least {least}")
+        return int(written)
+
+    return _typed(read)
+
+
+def _given(written: str) -> str:
+    """An empty value is usually a variable that was not set, and must not drop its targets silently."""
+    if not written.strip():
+        raise argparse.ArgumentTypeError("must not be empty")
+    return written
+
+
+def _targets(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("targets").add_argument
+    add("targets", nargs="*", metavar="TYPE/NAME | TYPE NAME", help="as kubectl takes them")
+    add("-l", "--selector", type=_given, help="a live set of TYPE, by label")
+    add("--field-selector", type=_given, metavar="SELECTOR", help="a live set of TYPE, by field")
+    add("--all", action="store_true", help="every object of TYPE")
+    add("-A", "--all-namespaces", action="store_true", help="select in every namespace")
+    add("--min-count", type=_whole(0), metavar="N", help="how many must match a selection (default 1)")
+    add(
+        "--configmap",
+        type=_given,
+        action="append",
+        default=[],
+        metavar="[NS/]NAME",
+        help="a ConfigMap with the document",
+    )
+    add("--compare-crds", action="store_true", help="a CRD of -f or --release must have every field of its manifest")
+
+
+def _files(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("files").add_argument
+    add("-f", "--filename", type=_given, action="append", default=[], metavar="FILE|DIR|-", help="manifests")
+    add("-R", "--recursive", action="store_true", help="read the folders below DIR too")
+    if not parser.prog.endswith("plan"):
+        add("--config", type=_given, action="append", default=[], metavar="FILE", help="a targets document")
+
+
+def _release(parser: ArgumentParser) -> None:
+    add, required = parser.add_argument_group("release").add_argument, parser.prog.endswith("guard")
+    add("--release", type=_typed(check_name), required=required, metavar="NAME", help="a Helm release")
+    add("--revision", type=_whole(1), required=required, metavar="N", help="its revision")
+    if not required:
+        add("--at-work", action="store_true", help="in a hook: judge the revision that Helm is working on, N or later")
+    add("--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n")
+
+
+def _rules(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("rules").add_argument
+    forms = "condition=TYPE[=VALUE], jsonpath={PATH}[=VALUE], cel=EXPR"
+    add("--for", dest="goal", action="append", default=[], metavar="RULE", help=f"{forms}, create, delete or served")
+    add("--fail-on", action="append", default=[], metavar="RULE", help="end with exit code 3 once this holds")
+    add(
+        "--settle",
+        type=_typed(parse_settle),
+        metavar="TIME|never",
+        help="when to believe an unproven status (default 15s)",
+    )
+    add(
+        "--unknown",
+        type=_typed(Unknown.parse),
+        metavar="wait|pass|fail",
+        help="for a status that nothing understands (default wait)",
+    )
+    add("--ignore-generation", action="store_true", help="believe a status whichever spec it describes")
+    add("--owned", action="store_true", default=None, help="also wait for the workloads that each object owns")
+    add("--report-only", action="store_true", help="report as usual, but exit 0 in place of 1, 3 and 4")
+    add("--no-catalogue", action="store_true", help="judge known operators by the conventions alone")
+
+
+def _stability(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--stable-for", type=_typed(parse_duration), metavar="TIME", help="how long all must stay ready"
+    )
+
+
+def _cluster(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("cluster").add_argument
+    if not parser.prog.endswith(("plan", "post-render")):
+        add(
+            "--timeout",
+            type=_typed(parse_duration),
+            metavar="TIME",
+            help="for the whole wait (default 4m; 0 looks once)",
+        )
+    add("-n", "--namespace", type=_typed(check_namespace), metavar="NS", help="default: the pod's, or the context's")
+    add("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, the pod's service account, ~/.kube/config")
+    add("--context", metavar="NAME", help="a context of the kubeconfig")
+
+
+def _output(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    formats = {"rbac": ["yaml", "json"], "plan": ["text", "values", "json"]}.get(
+        parser.prog.split()[-1], ["text", "json"]
+    )
+    add("-o", "--output", choices=formats, help="the form of standard output")
+    add("--log-format", choices=["text", "json"], help="the form of standard error")
+    add("-v", "--verbose", action="store_true", help="log every object and every retry")
+
+
+def _guard(parser: ArgumentParser) -> None:
+    parser.add_argument("--allow-delete", action="append", default=[], metavar="CRD", help="let Helm delete this CRD")
+
+
+def _rbac(parser: ArgumentParser) -> None:
+    parser.add_argument("--name", type=_typed(check_name), default="waiter", help="of the roles (default waiter)")
+    parser.add_argument("--events", action="store_true", help="also let the summary read Warning Events")
+    parser.add_argument("--diagnose", action="store_true", help="also let it look beneath an object for the cause")
+
+
+def _image(parser: ArgumentParser) -> None:
+    parser.add_argument("--image", type=_given, metavar="REPOSITORY[:TAG]", help="the waiter's image in your registry")
+
+
+def _values(parser: ArgumentParser) -> None:
+    parser.add_argument("--values", type=_given, metavar="FILE", help="the `waiter:` values for the hook")
+
+
+def _why(parser: ArgumentParser) -> None:
+    parser.add_argument("release", type=_typed(check_name), metavar="RELEASE", help="a Helm release")
+    parser.add_argument(
+        "--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n"
+    )
+
+
+def _shell(parser: ArgumentParser) -> None:
+    parser.add_argument("shell", choices=["bash", "zsh"], help="the shell to complete for")
+
+
+_WAIT = (_stability, _targets, _files, _release, _rules, _cluster, _output)
+GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
+    "wait": _WAIT,
+    "check": (_files, _rules, _output),
+    "plan": (_image, _files, _cluster, _output),
+    "why": (_why, _cluster, _output),
+    "guard": (_guard, _release, _cluster, _output),
+    "rbac": (_rbac, *_WAIT),
+    "post-render": (_image, _values, _cluster),
+    "completion": (_shell,),
+}

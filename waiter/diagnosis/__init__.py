@@ -1,0 +1,1 @@
+"""Follows an unready object down to the deepest cause. It never changes a verdict."""

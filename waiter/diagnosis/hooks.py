@@ -1,0 +1,100 @@
+"""What has become of a release's hooks: their summaries, or why their pods never ran."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from waiter.base.fields import Json, integer, mapping, mappings, text
+from waiter.diagnosis.nodes import describe_event, of_pod, time_of_event
+from waiter.kube.client import Client, path_of
+from waiter.kube.collection import Collection
+from waiter.kube.errors import ApiError
+from waiter.resources.builtin import EVENT, kind_named
+from waiter.resources.grants import LIST
+from waiter.resources.model import Resource
+from waiter.rules import status
+
+JOB, POD = map(kind_named, ("Job", "Pod"))
+_OURS = "app.kubernetes.io/name=waiter"
+_LOG_LINES = 8
+_DEADLINE = "Its deadline is waiter.timeout plus waiter.startupTimeout"
+
+
+class Hook(NamedTuple):
+    name: str
+    stage: str
+    state: str
+    said: list[str]
+
+
+class Hooks:
+    def __init__(self, client: Client, namespace: str) -> None:
+        self._client, self._namespace = client, namespace
+
+    def jobs(self) -> list[Json]:
+        """Of every release, oldest first."""
+        return sorted(self._list(JOB, selector=_OURS), key=lambda job: text(job, "metadata", "creationTimestamp"))
+
+    def explain(self, job: Json) -> Hook:
+        ends = [status.find_condition(job, name) for name in ("Failed", "FailureTarget", "Complete")]
+        end = next((each for each in ends if status.condition_value(each) == "true"), None)
+        pods = [
+            pod
+            for pod in self._list(POD, selector=f"job-name={text(job, 'metadata', 'name')}")
+            if text(job, "metadata", "uid")
+            in (text(each, "uid") for each in mappings(pod, "metadata", "ownerReferences"))
+        ]
+        pod = max(pods, key=lambda each: text(each, "metadata", "creationTimestamp"), default=None)
+        state = "passed" if text(end, "type") == "Complete" else "failed" if end else "not started"
+        if not end and text(pod, "status", "phase") == "Running":
+            state = "running"
+        said = list(self._of_pod(pod) if pod else self._of_job_without_a_pod(job, end))
+        return Hook(
+            text(job, "metadata", "name"), text(job, "metadata", "labels", "app.kubernetes.io/component"), state, said
+        )
+
+    def _of_pod(self, pod: Json) -> Iterator[str]:
+        own = next((each for each in mappings(pod, "status", "containerStatuses") if each.get("name") == "waiter"), {})
+        ended, is_running = mapping(own, "state", "terminated"), "running" in mapping(own, "state")
+        if why := text(pod, "status", "reason"):
+            yield status.with_message(f"its pod was ended ({why})", text(pod, "status", "message"))
+            yield from [_DEADLINE] if why == "DeadlineExceeded" else []
+        if text(ended, "message") and text(ended, "reason") != "ContainerStatusUnknown":
+            yield from text(ended, "message").splitlines()
+        elif is_running:
+            yield from self._log_of(pod) or ["it is running, and its log is empty or may not be read"]
+        elif ended and not why:
+            yield f"it ended with exit code {integer(ended, 'exitCode')} ({text(ended, 'reason')}), and left no summary"
+        else:
+            complaint = of_pod(pod)
+            yield from [f"its pod has not run: {complaint.reason}"] if not why and complaint.reason else []
+            yield from self._warnings(pod) if complaint.is_vague or why else []
+
+    def _of_job_without_a_pod(self, job: Json, end: Json | None) -> Iterator[str]:
+        if text(end, "message").startswith("waiter:"):  # report.jobStatus
+            yield from text(end, "message").splitlines()
+            return
+        if end:
+            yield f"the Job has ended, and has no pod: {status.describe_condition(end)}"
+        refusals = self._warnings(job)
+        yield from (f"no pod could be made: {each}" if each.startswith("FailedCreate") else each for each in refusals)
+        yield from [] if end or refusals else ["the Job has no pod yet"]
+
+    def _log_of(self, pod: Json) -> list[str]:
+        with suppress(ApiError):
+            path = path_of(POD, self._namespace, text(pod, "metadata", "name")) + "/log"
+            return self._client.plain_text(path, {"container": "waiter", "tailLines": _LOG_LINES}).splitlines()
+        return []
+
+    def _warnings(self, obj: Json) -> list[str]:
+        """The latest of each reason."""
+        with suppress(ApiError):
+            events = self._list(EVENT, fields=f"involvedObject.uid={text(obj, 'metadata', 'uid')},type=Warning")
+            return list(
+                {text(each, "reason"): describe_event(each) for each in sorted(events, key=time_of_event)}.values()
+            )
+        return []
+
+    def _list(self, resource: Resource, selector: str = "", fields: str = "") -> list[Json]:
+        listed = Collection(self._client, resource, self._namespace, "", selector, fields, verbs=LIST).list()
+        return [item.obj for item in listed]

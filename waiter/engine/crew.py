@@ -1,0 +1,51 @@
+"""Threads, with a ceiling. They are daemons, so one that is stuck is abandoned when the process ends."""
+
+import queue
+import threading
+from collections.abc import Callable
+
+Work = Callable[[], None]
+
+
+class Pool:
+    """Work waits its turn."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._threads = size, 0
+        self._work: queue.SimpleQueue[Work | None] = queue.SimpleQueue()
+        self._idle = threading.Semaphore(0)
+        self._is_closed = False
+
+    def submit(self, work: Work) -> None:
+        self._work.put(work)
+        if not self._idle.acquire(blocking=False) and self._threads < self._size:
+            self._threads += 1
+            threading.Thread(target=self._run, daemon=True).start()
+
+    def close(self) -> None:
+        self._is_closed = True
+        for _ in range(self._threads):
+            self._work.put(None)
+
+    def _run(self) -> None:
+        while (work := self._work.get()) and not self._is_closed:
+            work()
+            self._idle.release()
+
+
+class Seats:
+    """Work starts at once, or not at all."""
+
+    def __init__(self, size: int) -> None:
+        self._free = threading.Semaphore(size)
+
+    def start(self, work: Work) -> bool:
+        def run() -> None:
+            try:
+                work()
+            finally:
+                self._free.release()
+
+        if is_seated := self._free.acquire(blocking=False):
+            threading.Thread(target=run, daemon=True).start()
+        return is_seated

@@ -1,0 +1,284 @@
+"""Keeps the ledger informed of every feed, with a bounded number of threads and connections.
+
+A feed is read, and then watched if there is a seat for it. Otherwise it is polled, and what it missed between two
+reads is fetched from the server's history. All the state here belongs to the main thread: the others only post to it.
+"""
+
+import heapq
+import math
+import random
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from waiter.base.errors import InputError, as_a_bug
+from waiter.engine.confirmation import Confirmation
+from waiter.engine.crew import Pool, Seats
+from waiter.engine.ledger import Ledger, Problem, Step
+from waiter.engine.model import Change, Feed, Link, Observer, Reading
+from waiter.kube.errors import ApiError
+from waiter.kube.retry import Pauses
+from waiter.kube.sharing import IS_SECOND_TRY
+from waiter.rules.verdict import State
+
+READERS, SECOND_TRIES, WATCHES = 12, 24, 64
+NARROW = WATCHES // 2
+"""Up to this many feeds are all watched. In a wider wait, a feed gives up its seat once it is ready."""
+POLLS_PER_SECOND = 200
+READY_POLLED_EVERY = 15.0
+FIRST_SILENCE = 3.0
+"""After this long with no byte, a read is tried again beside the first, and then after twice as long each time."""
+SHARED_FOR = 0.25
+"""Feeds may share each other's answers up to this age."""
+
+Follow = Callable[[bool], Iterator[Change]]
+
+
+@dataclass(eq=False)
+class _Attempt:
+    feed: int
+    began: float
+    confirms: Confirmation | None
+    history: tuple[Follow, dict[Hashable, Hashable]] | None = None
+    """How to go on from what the ledger holds, and what that is."""
+    silence: float = FIRST_SILENCE
+    thread: int | None = None
+
+
+@dataclass
+class _Track:
+    pauses: Pauses = field(default_factory=Pauses)
+    attempts: list[_Attempt] = field(default_factory=list)
+    due: float = math.inf
+    settled: float = -math.inf
+    """The answer to a read that began before this time is out of date."""
+    watcher: object = None
+    last_change: float = -math.inf
+    follow: Follow | None = None
+    """Goes on from what the ledger holds, while nothing else uses it."""
+
+
+class Followers:
+    def __init__(
+        self,
+        feeds: Sequence[Feed],
+        ledger: Ledger,
+        link: Link,
+        observer: Observer,
+        post: Callable[[Callable[[], object]], None],
+        *,
+        repeatable: bool,
+    ) -> None:
+        self._feeds, self._ledger, self._link, self._observer = feeds, ledger, link, observer
+        self._post, self._repeatable = post, repeatable
+        self._tracks = [_Track() for _ in feeds]
+        self._is_wide = len(feeds) > NARROW
+        self._readers, self._spare, self._watches = Pool(READERS), Seats(SECOND_TRIES), Seats(WATCHES)
+        self._running: set[_Attempt] = set()
+        self._confirming: Confirmation | None = None
+        self._is_over = False
+        # Neighbours often share a request, and would keep all the readers waiting for the same one.
+        self._rank = random.Random(0).sample(range(len(feeds)), len(feeds)) if self._is_wide else range(len(feeds))
+        self._schedule: list[tuple[float, int, int]] = []
+        for feed in range(len(feeds)):
+            self._read_at(feed, 0.0)
+
+    def close(self) -> None:
+        self._is_over = True
+        self._readers.close()
+
+    def tend(self, now: float) -> float:
+        """Start what is due, and return when to call again."""
+        ledger = self._ledger
+        while ledger.lagging:
+            self._link.drop_idle_connections()
+            self._tracks[feed := ledger.lagging.pop()].watcher = None
+            self._read_at(feed, now)
+        if ledger.confirmation and ledger.confirmation is not self._confirming:
+            self._confirming = ledger.confirmation
+            for feed in ledger.confirmation.unread:
+                self._read_at(feed, now)
+        while self._schedule and self._schedule[0][0] <= now:
+            due, _, feed = heapq.heappop(self._schedule)
+            if (track := self._tracks[feed]).due == due:
+                track.due = math.inf
+                if not track.attempts and (not track.watcher or self._confirmation_for(feed)):
+                    self._start(feed, now)
+        self._try_again(now, 0.0)
+        return min(self._schedule[0][0] if self._schedule else math.inf, now + 0.25 if self._running else math.inf)
+
+    def look_again(self, now: float) -> None:
+        """Whatever is being waited on may be a dead connection, so ask afresh. Nothing under way is given up."""
+        self._link.drop_idle_connections()
+        self._try_again(now, FIRST_SILENCE - SHARED_FOR)
+        for feed, track in enumerate(self._tracks):
+            if not track.attempts and (self._ledger.holds_back(feed) or self._feeds[feed].is_of_workloads):
+                self._start(feed, now)
+
+    def _read_at(self, feed: int, due: float) -> None:
+        self._tracks[feed].due = due
+        heapq.heappush(self._schedule, (due, self._rank[feed], feed))
+
+    def _confirmation_for(self, feed: int) -> Confirmation | None:
+        confirmation = self._ledger.confirmation
+        return confirmation if confirmation and feed in confirmation.unread else None
+
+    def _start(self, feed: int, now: float) -> None:
+        track, attempt = self._tracks[feed], _Attempt(feed, now, self._confirmation_for(feed))
+        if track.follow and (self._feeds[feed].is_of_workloads or not self._ledger.holds_back(feed)):
+            attempt.history = track.follow, self._ledger.identities(feed)
+        track.follow = None
+        track.attempts.append(attempt)
+        self._running.add(attempt)
+        self._readers.submit(partial(self._read, attempt))
+
+    def _try_again(self, now: float, haste: float) -> None:
+        for slow in [each for each in self._running if each.thread is not None] if self._repeatable else ():
+            silent_since = self._link.silent_since(slow.thread or 0)
+            if silent_since is not None and now - silent_since >= slow.silence - haste:
+                self._link.drop_idle_connections()
+                attempt = _Attempt(slow.feed, now, self._confirmation_for(slow.feed), silence=2 * slow.silence)
+                if self._spare.start(partial(self._read, attempt, is_second_try=True)):
+                    slow.silence = math.inf
+                    self._tracks[slow.feed].attempts.append(attempt)
+                    self._running.add(attempt)
+
+    def _send(self, action: Callable[..., None], *news: object) -> None:
+        self._post(lambda: None if self._is_over else action(*news, time.monotonic()))
+
+    def _read(self, attempt: _Attempt, *, is_second_try: bool = False) -> None:
+        """In a reader's thread."""
+        attempt.thread = threading.get_ident()
+        IS_SECOND_TRY.set(is_second_try)
+        try:
+            reading = self._feeds[attempt.feed].read(
+                attempt.confirms.began if attempt.confirms else attempt.began - SHARED_FOR
+            )
+            self._send(self._landed, attempt, reading, _missed(*attempt.history, reading) if attempt.history else [])
+        except Exception as error:
+            self._send(self._broke, attempt, error)
+        attempt.thread = None
+
+    def _finish(self, attempt: _Attempt) -> bool:
+        """Return whether its answer still counts."""
+        track = self._tracks[attempt.feed]
+        self._running.discard(attempt)
+        if attempt in track.attempts:
+            track.attempts.remove(attempt)
+        return attempt.began > track.settled
+
+    def _landed(self, attempt: _Attempt, reading: Reading, missed: list[Change], now: float) -> None:
+        if not self._finish(attempt):
+            return
+        feed, track, ledger = attempt.feed, self._tracks[attempt.feed], self._ledger
+        track.settled, track.attempts = now, []
+        if not track.watcher or not (attempt.confirms or track.last_change > attempt.began):
+            for change in missed:
+                ledger.changed(feed, change, now)
+            ledger.read(feed, reading.seen, now)
+            self._follow(feed, reading, now)
+        if attempt.confirms:
+            ledger.confirmed(feed, attempt.confirms, reading.seen, now)
+        if self._confirmation_for(feed):
+            self._read_at(feed, now)
+
+    def _broke(self, attempt: _Attempt, error: Exception, now: float) -> None:
+        if self._finish(attempt):
+            track = self._tracks[attempt.feed]
+            track.attempts = []  # one that is silent may yet answer, but nothing waits for it
+            step = Step.CONFIRM if attempt.confirms else Step.WATCH if track.watcher else Step.READ
+            self._fail(attempt.feed, step, error, now)
+
+    def _fail(self, feed: int, step: Step, error: Exception, now: float) -> None:
+        if isinstance(error, InputError) or not self._repeatable:
+            raise error
+        problem = Problem(step, as_a_bug(error))
+        if isinstance(error, ApiError):
+            problem = Problem(step, str(error), error.hint, error.refused)
+        if self._ledger.troubled(feed, problem, now):
+            self._observer.troubled(self._feeds[feed].subjects, problem.message, problem.hint)
+        self._poll(feed, now, getattr(error, "retry_after", 0.0))
+
+    def _follow(self, feed: int, reading: Reading, now: float) -> None:
+        track, token = self._tracks[feed], object()
+        track.watcher, track.follow = token, reading.follow
+        unready = {each.slot for each in reading.seen if each.verdict.state is not State.READY}
+        wants_a_seat = bool(unready) or not self._is_wide
+        if (
+            reading.follow
+            and wants_a_seat
+            and self._watches.start(partial(self._watch, feed, token, reading.follow, unready))
+        ):
+            track.follow = None
+        else:
+            track.watcher = None
+            self._poll(feed, now)
+
+    def _poll(self, feed: int, now: float, retry_after: float = 0.0) -> None:
+        due = now + self._tracks[feed].pauses.next(retry_after)
+        if self._is_wide:  # all on one beat, so that they can share their requests
+            beat = max(len(self._feeds) / POLLS_PER_SECOND, 1.0)
+            is_urgent = (
+                self._ledger.holds_back(feed) or self._confirmation_for(feed) or self._feeds[feed].is_of_workloads
+            )
+            due = math.ceil((due if is_urgent else now + READY_POLLED_EVERY) / beat) * beat
+        self._read_at(feed, due)
+
+    def _watch(self, feed: int, token: object, follow: Follow, unready: set[Hashable]) -> None:
+        """In a thread of its own."""
+        began, rest, error = time.monotonic(), None, None
+        try:
+            for change in follow(False):
+                self._send(self._changed, feed, token, change)
+                unready -= {*change.gone, *(each.slot for each in change.seen)}
+                unready |= {each.slot for each in change.seen if each.verdict.state is not State.READY}
+                if self._is_over or self._tracks[feed].watcher is not token:
+                    return
+                if self._is_wide and not unready:
+                    rest = follow
+                    break
+        except Exception as caught:
+            error = caught
+        self._send(self._watch_ended, feed, token, began, rest, error)
+
+    def _changed(self, feed: int, token: object, change: Change, now: float) -> None:
+        if (track := self._tracks[feed]).watcher is token:
+            track.last_change = now if change.seen or change.gone else track.last_change
+            self._ledger.changed(feed, change, now)
+
+    def _watch_ended(
+        self, feed: int, token: object, began: float, rest: Follow | None, error: Exception | None, now: float
+    ) -> None:
+        if (track := self._tracks[feed]).watcher is not token:
+            return
+        track.watcher, track.follow = None, rest
+        if track.attempts and track.last_change > track.attempts[0].began:  # their answers may be older than that
+            track.settled, track.attempts = now, []
+        if now - began > 5:
+            track.pauses.reset()
+        if error:
+            self._fail(feed, Step.WATCH, error, now)
+        elif self._confirmation_for(feed):
+            self._read_at(feed, now)
+        else:
+            self._poll(feed, now)
+
+
+def _missed(follow: Follow, known: dict[Hashable, Hashable], reading: Reading) -> list[Change]:
+    """The changes that lead from what is known to this reading. None, if they can no longer be had."""
+    goal = {each.slot: each.identity for each in reading.seen}
+    differing = {slot for slot in known.keys() | goal.keys() if known.get(slot) != goal.get(slot)}
+    changes: list[Change] = []
+    with suppress(ApiError):
+        for change in follow(True) if differing else ():
+            changes.append(change)
+            for slot, identity in (
+                dict.fromkeys(change.gone) | {each.slot: each.identity for each in change.seen}
+            ).items():
+                (differing.discard if identity == goal.get(slot) else differing.add)(slot)
+            if not differing:
+                return changes
+    return []

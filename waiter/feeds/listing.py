@@ -1,0 +1,166 @@
+"""One list of a kind, and the watch that follows it. Objects are judged as they come, and not kept."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from waiter.base.fields import text
+from waiter.engine.model import Change, Reading, Sighting, Subject
+from waiter.feeds.advice import advise
+from waiter.feeds.cluster import Cluster, subject_of, with_hint
+from waiter.kube.collection import Collection, Item, View
+from waiter.kube.errors import ApiError
+from waiter.plan.model import Target
+from waiter.plan.plan import watched_name
+from waiter.readiness.builtin import is_cast_off
+from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.precedence import judge
+from waiter.readiness.shape import Shape
+from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.model import Resource
+from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
+
+CATCH_UP_SECONDS = 2
+
+
+class Listing:
+    """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
+
+    def __init__(self, cluster: Cluster, targets: Sequence[Target], resource: Resource, since: float) -> None:
+        self._cluster, self._targets, self._resource, self._since = cluster, targets, resource, since
+        self._selects = not targets[0].name
+        self._by_name = defaultdict(list)
+        for index, target in enumerate(targets):
+            self._by_name[target.name].append(index)
+        self._members: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
+        self._must_poll = False
+        """Set when a verdict depends on something that no watch reports."""
+        view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
+        if all(
+            each.criteria.needs_only_metadata(resource.group, resource.kind) and not each.exceptions for each in targets
+        ):
+            view = View.METADATA
+        first = targets[0]
+        namespace = "" if first.all_namespaces else first.namespace
+        self._collection = Collection(
+            cluster.client, resource, namespace, watched_name(targets), first.selector, first.field_selector, view
+        )
+
+    def read(self) -> Reading:
+        with self._advising():
+            seen = [sighting for item in self._collection.list() for sighting in self._sightings(item)]
+        if self._selects:
+            seen += self._shortfalls().seen
+        else:
+            present = {sighting.slot: sighting for sighting in seen}
+            seen = [
+                present.get((index, "", each.name)) or self._absent(index) for index, each in enumerate(self._targets)
+            ]
+        return Reading(seen, None if self._must_poll else self._follow)
+
+    @property
+    def version(self) -> str:
+        return self._collection.version
+
+    def resume(self, seen: Sequence[Sighting], version: str) -> Reading:
+        """Take what a wider list has seen of these named targets in place of a list of their own."""
+        self._collection.version = version
+        return Reading(seen, self._follow)
+
+    def _follow(self, briefly: bool) -> Iterator[Change]:
+        with self._advising():
+            for item in self._collection.watch(CATCH_UP_SECONDS, once=True) if briefly else self._collection.watch():
+                self._since = time.monotonic()
+                yield Change() if item is None else self._change(item)
+                if self._must_poll:
+                    return
+        if not briefly:
+            self._cluster.shapes.forget(self._resource)  # the server ends a watch when the CRD changes
+
+    @contextmanager
+    def _advising(self) -> Iterator[None]:
+        try:
+            yield
+        except ApiError as error:
+            if error.grant:
+                advise(error, self._targets[0], self._resource, is_the_charts_hook=self._cluster.is_the_charts_hook)
+            raise
+
+    def _change(self, item: Item) -> Change:
+        key = text(item.obj, "metadata", "namespace"), text(item.obj, "metadata", "name")
+        if not self._selects:
+            return Change(
+                [*map(self._absent, self._by_name.get(key[1], ()))] if item.deleted else self._sightings(item)
+            )
+        seen, counts = self._sightings(item), self._shortfalls()
+        gone = {(index, *key) for index in self._by_name[""]} - {each.slot for each in seen}
+        return Change([*seen, *counts.seen], [*gone, *counts.gone])
+
+    def _members_criteria(self, item: Item, namespace: str, name: str) -> dict[int, Criteria]:
+        """By target. An evicted pod is no member of a selection, since its replacement is; only `delete` counts it."""
+        has_left = item.deleted or (self._selects and is_cast_off(item.obj))
+        return {
+            index: criteria
+            for index in self._by_name.get("" if self._selects else name, ())
+            if (criteria := self._targets[index].criteria_for(namespace, name))
+            and (not has_left or (not item.deleted and criteria.goal.is_only("delete")))
+        }
+
+    def _sightings(self, item: Item) -> list[Sighting]:
+        namespace, name, uid = (text(item.obj, "metadata", key) for key in ("namespace", "name", "uid"))
+        subject = Subject(self._resource.api_version, self._resource.kind, namespace, name, uid)
+        version = text(item.obj, "metadata", "resourceVersion")
+        counted = self._members_criteria(item, namespace, name)
+        for index in self._by_name.get("", ()):
+            (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
+        return [
+            Sighting(
+                subject, self._judge(index, criteria, item), (index, namespace if self._selects else "", name), version
+            )
+            for index, criteria in counted.items()
+        ]
+
+    def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
+        target = self._targets[index]
+        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, self._discovered)
+        verdict = judge(item.obj, criteria, traits)
+        self._must_poll |= verdict.gap is Gap.DISCOVERY or (target.is_crd and bool(verdict.timing.delay))
+        return with_hint(verdict, target, criteria)
+
+    def _shape(self) -> Shape | None:
+        shape, is_final = self._cluster.shapes.of(self._resource)
+        self._must_poll |= not is_final
+        return shape
+
+    def _discovered(self, crd_name: str) -> set[str]:
+        return {each.version for each in self._cluster.discovery.served(crd_name, self._since)}
+
+    def _absent(self, index: int) -> Sighting:
+        target = self._targets[index]
+        verdict = Verdict(
+            State.PENDING, "it does not exist yet", expected=str(target.criteria.goal) or "it exists and is ready"
+        )
+        if target.criteria.goal.is_only("delete"):
+            verdict = Verdict(State.READY, "it is gone", Rule.USER, basis=Basis.EXISTENCE)
+        else:
+            verdict = replace(verdict, hint=self._cluster.why_absent(target, self._resource))
+        return Sighting(subject_of(target, self._resource), with_hint(verdict, target), (index, "", target.name))
+
+    def _shortfalls(self) -> Change:
+        """A selection has an entry of its own while it is too small or empty."""
+        seen, gone = [], []
+        for index, target in enumerate(self._targets):
+            count = len(self._members[index])
+            least = 0 if target.criteria.goal.is_only("delete") else target.min_count
+            if count and count >= least:
+                gone.append((index, "", ""))
+                continue
+            verdict = Verdict(State.READY, "no object matches", Rule.USER)
+            if count < least:
+                reason = f"{count} of the {least} objects that must match {'do' if count != 1 else 'does'}"
+                reason = reason if count else "no object matches yet"
+                verdict = Verdict(State.PENDING, reason, expected=f"at least {least} matching")
+            seen.append(Sighting(subject_of(target, self._resource), with_hint(verdict, target), (index, "", "")))
+        return Change(seen, gone)

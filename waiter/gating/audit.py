@@ -1,0 +1,74 @@
+"""The permissions that the waiter's hooks in a manifest will need and do not have."""
+
+from collections.abc import Iterator, Sequence
+
+from waiter.base.errors import at
+from waiter.base.fields import Json, dig, mappings, text
+from waiter.feeds.advice import setting_for
+from waiter.gating.kinds import GatedKind
+from waiter.plan.document import from_config_map
+from waiter.plan.model import Flags, Part
+from waiter.plan.plan import Plan, watched_name
+from waiter.plan.rbac import Known
+from waiter.plan.release import of_release
+from waiter.resources.beneath import WORKLOADS
+from waiter.resources.grants import FOLLOW, Grant
+from waiter.resources.types import TypeName
+
+
+def types_in_hooks(objects: Sequence[Json]) -> set[TypeName]:
+    documents = (
+        obj for obj in objects if obj["kind"] == "ConfigMap" and text(obj, "metadata", "labels", "waiter/hook")
+    )
+    return {target.type for document in documents for target in from_config_map(document).targets}
+
+
+def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -> Iterator[str]:
+    """A hook that brings no role uses an account of the user's, of which the manifest says nothing."""
+    for job in objects:
+        if job["kind"] != "Job" or not (hook := text(job, "metadata", "labels", "waiter/hook")):
+            continue
+        own = [obj for obj in objects if text(obj, "metadata", "labels", "waiter/hook") == hook]
+        roles = [obj for obj in own if obj["kind"] in ("Role", "ClusterRole")]
+        for document in (obj for obj in own if obj["kind"] == "ConfigMap" and roles):
+            with at(f"the hook {hook}"):
+                plan = _plan_of(job, from_config_map(document), kinds, known)
+                said = dict.fromkeys(_unmet(plan, roles, known))
+            yield from (f"the hook {hook} may not {each}" for each in said)
+
+
+def _plan_of(job: Json, document: Part, kinds: Sequence[GatedKind], known: Known) -> Plan:
+    namespace = text(job, "metadata", "namespace") or "default"
+    arguments = [
+        word for each in mappings(job, "spec", "template", "spec", "containers") for word in each.get("args") or ()
+    ]
+    targets = [of_release(target, namespace) for kind in kinds for target in kind.targets if "--release" in arguments]
+    parts = [document, Part(tuple(targets), may_be_empty=True)]
+    return Plan.of(parts, Flags(), lambda: namespace, [*known.served, *known.defined])
+
+
+def _unmet(plan: Plan, roles: Sequence[Json], known: Known) -> Iterator[str]:
+    for stream in plan.streams():
+        target, resource = stream[0], known.resource_of(stream[0])
+        where = "" if target.all_namespaces or not resource.namespaced else target.namespace
+        if not target.criteria.optional and not _allows(roles, Grant(resource, FOLLOW, where, watched_name(stream))):
+            cure = setting_for(target, resource) or str(Grant(resource, FOLLOW, where))
+            yield f"read {resource.name}{where and f' in {where}'}: {cure}"
+        elif target.is_owned and not all(_allows(roles, Grant(each, FOLLOW, where)) for each in WORKLOADS):
+            yield f"read the workloads of {resource.name}: name that kind in waiter.release.resources"
+
+
+def _allows(roles: Sequence[Json], grant: Grant) -> bool:
+    def covers(rule: Json) -> bool:
+        wanted = {"apiGroups": [grant.resource.group], "resources": [grant.resource.plural], "verbs": grant.verbs}
+        has_all = all(
+            each in rule.get(key, ()) or "*" in rule.get(key, ()) for key, values in wanted.items() for each in values
+        )
+        return has_all and (not rule.get("resourceNames") or grant.name in rule["resourceNames"])
+
+    return any(
+        covers(rule)
+        for role in roles
+        if role["kind"] == "ClusterRole" or (grant.scope and dig(role, "metadata", "namespace") == grant.scope)
+        for rule in mappings(role, "rules")
+    )

@@ -1,0 +1,146 @@
+"""The hook for a rendered manifest. It is defined only in the chart's template, so Helm is asked to render that."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, mapping, mappings, show, text
+from waiter.base.parsing import parse
+from waiter.gating.kinds import GatedKind
+from waiter.plan.manifests import is_hook
+from waiter.readiness.crd import served_versions
+from waiter.resources.builtin import BUILT_IN, CRD
+
+PATIENCE = 120.0
+_HERE = "the-namespace-of-the-release"
+"""Stands in for a namespace that is not known, and is taken out again, so that Helm fills in the real one."""
+_NAMESPACED = {each.kind for each in BUILT_IN if each.namespaced}
+_RELEASE = re.compile(r"[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?")
+
+
+def image_values(reference: str) -> Json:
+    if not (parts := re.fullmatch(r"(?P<repository>[^@\s]+?)(?::(?P<tag>\w[\w.-]*))?(?:@(?P<digest>\S+))?", reference)):
+        raise InputError(f"--image: {show(reference)} is not an image; write it like registry.example.com/waiter")
+    return {key: value for key, value in parts.groupdict().items() if value}
+
+
+def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, namespace: str | None) -> str:
+    """Nothing, if there is nothing to wait for."""
+    if text(values, "storageNamespace") or mapping(values, "guard").get("enabled"):
+        raise InputError(
+            "a post-renderer is not told the release's name, so it cannot read Helm's record or run the guard"
+        )
+    given = values.get("targets") or []
+    named = {(text(each, "resource") or CRD.name, text(each, "name") or text(each, "crd")) for each in given}
+    own = [
+        each
+        for kind in kinds
+        for each in _targets(kind)
+        if (each.get("resource", CRD.name), each.get("name") or each["crd"]) not in named
+    ]
+    values = values | {"targets": [*own, *given], "release": {"enabled": False}}
+    render = partial(_render, values, _release_name(objects), _fingerprint(objects))
+    hook = render(namespace or _HERE)
+    if not namespace:
+        hook = render(_namespace_shown_by(objects)) if any(map(_must_name_it, hook)) else list(map(_placeless, hook))
+    return yaml.safe_dump_all(hook, explicit_start=True, sort_keys=False, width=10_000)
+
+
+def _targets(kind: GatedKind) -> Iterator[Json]:
+    for obj, target in zip(kind.objects, kind.targets, strict=True):
+        criteria, resource = target.criteria, kind.resource
+        written: Json = {
+            "for": criteria.goal.forms,
+            "failOn": [each.source for each in criteria.fail_on],
+            "optional": criteria.optional,
+        }
+        if resource.name == CRD.name:
+            written |= {"crd": target.name, "for": written["for"] or ["served"], "versions": served_versions(obj)}
+        elif resource.namespaced:
+            written |= {"resource": resource.name, "name": target.name, "namespace": target.namespace}
+        else:
+            written |= {"resource": resource.name, "name": target.name, "scope": "Cluster"}
+        yield {key: value for key, value in written.items() if value}
+
+
+def _namespace_shown_by(objects: Sequence[Json]) -> str:
+    """Helm does not say where the release goes. Its objects do, if they agree and leave no room for another."""
+    named = {text(obj, "metadata", "namespace") for obj in objects} - {""}
+    has_an_account_there = any(
+        obj["kind"] == "ServiceAccount" and text(obj, "metadata", "namespace") for obj in objects
+    )
+    is_silent = any(obj["kind"] in _NAMESPACED and not text(obj, "metadata", "namespace") for obj in objects)
+    if len(named) == 1 and has_an_account_there and not is_silent:
+        return named.pop()
+    raise InputError(
+        "the hook must name the release's namespace, which Helm does not tell a post-renderer: "
+        "add --post-renderer-args=--namespace=NAMESPACE"
+    )
+
+
+def _release_name(objects: Sequence[Json]) -> str:
+    """Only for the hook's name and labels."""
+    labels = (mapping(obj, "metadata", "labels") for obj in objects)
+    names = Counter(text(each, "app.kubernetes.io/instance") or text(each, "release") for each in labels)
+    return next((name for name, _ in names.most_common() if _RELEASE.fullmatch(name)), "release")
+
+
+def _fingerprint(objects: Sequence[Json]) -> str:
+    """No two releases can hold the same object, so this tells them apart."""
+    held = sorted(
+        [obj["kind"], text(obj, "metadata", "namespace"), text(obj, "metadata", "name")]
+        for obj in objects
+        if not is_hook(obj)
+    )
+    return hashlib.sha256(json.dumps(held).encode()).hexdigest()[:16]
+
+
+def _render(values: Json, release: str, fingerprint: str, namespace: str) -> list[Json]:
+    with tempfile.TemporaryDirectory() as folder:
+        chart = Path(folder)
+        (chart / "templates").mkdir()
+        shutil.copy(Path(__file__).with_name("_waiter.tpl"), chart / "templates")
+        (chart / "templates/waiter.yaml").write_text('{{ include "waiter.hook" . }}')
+        (chart / "Chart.yaml").write_text(
+            json.dumps({"apiVersion": "v2", "name": f"waiter-{fingerprint}", "version": "0.0.0"})
+        )
+        (chart / "values.yaml").write_text(yaml.safe_dump({"waiter": values}))
+        try:
+            command = [_helm(), "template", release, folder, "--namespace", namespace]
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=False)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise InputError(f"Helm, which renders the hook, cannot be run: {error}") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").partition("\n\nUse --debug")[0]
+        raise InputError(re.sub(r"^Error: (execution error at \(.*?\): )?", "", said.strip()))
+    return parse(done.stdout)
+
+
+def _helm() -> str:
+    """The Helm that is running this post-renderer, which need not be on the PATH."""
+    parent = Path(os.path.realpath(f"/proc/{os.getppid()}/exe"))
+    return str(parent) if parent.name.startswith("helm") else os.environ.get("HELM_BIN") or "helm"
+
+
+def _must_name_it(obj: Json) -> bool:
+    """A binding outside the hook's own namespace must say where the hook's account is."""
+    is_from_afar = obj["kind"].endswith("Binding") and text(obj, "metadata", "namespace") != _HERE
+    return is_from_afar or _HERE in json.dumps(obj.get("data"))
+
+
+def _placeless(obj: Json) -> Json:
+    for place in (obj["metadata"], *mappings(obj, "subjects")):
+        if place.get("namespace") == _HERE:
+            del place["namespace"]
+    return obj

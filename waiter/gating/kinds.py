@@ -1,0 +1,66 @@
+"""The kinds of a rendered manifest that a hook would wait for, with as much as can be known of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from waiter.base.fields import Json, mapping, text
+from waiter.plan.manifests import is_gated, own_criteria, target_for
+from waiter.plan.model import Target
+from waiter.plan.rbac import Known
+from waiter.readiness.conventions.vocabulary import words
+from waiter.resources.builtin import plural_of
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName, defined_by, is_crd
+
+# Of kinds that are not named Cluster..., Global... or ...Class.
+_CLUSTER_SCOPED = {
+    "SecurityContextConstraints", "ConstraintTemplate", "CompositeResourceDefinition", "Composition", "NodePool",
+    "IPPool", "CiliumLoadBalancerIPPool", "CiliumL2AnnouncementPolicy", "NodeFeatureRule", "Bundle",
+}  # fmt: skip
+
+
+@dataclass
+class GatedKind:
+    resource: Resource
+    is_guessed: bool
+    objects: list[Json] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+
+
+def gated(objects: Sequence[Json]) -> list[Json]:
+    return [obj for obj in objects if is_gated(obj) and own_criteria(obj) is not None]
+
+
+def defined_in(objects: Sequence[Json]) -> list[Resource]:
+    return [resource for obj in objects if is_crd(obj) for resource, _ in defined_by(obj)]
+
+
+def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
+    """By apiVersion and kind."""
+    return {
+        (resource.api_version, resource.kind): mapping(version, "schema", "openAPIV3Schema")
+        for obj in objects
+        if is_crd(obj)
+        for resource, version in defined_by(obj)
+    }
+
+
+def kinds_of(objects: Sequence[Json], known: Known) -> list[GatedKind]:
+    kinds: dict[TypeName, GatedKind] = {}
+    for obj in gated(objects):
+        if (name := TypeName.of(obj)) not in kinds:
+            found = known.find(name)
+            kinds[name] = GatedKind(found or _guess(obj, name), is_guessed=not found)
+        kinds[name].objects.append(obj)
+        kinds[name].targets += filter(None, [target_for(obj, compare_crds=False)])
+    return sorted(kinds.values(), key=lambda each: (each.resource.group, each.resource.plural))
+
+
+def _guess(obj: Json, name: TypeName) -> Resource:
+    kind, named = obj["kind"], words(obj["kind"])
+    sounds_wide = len(named) > 1 and (
+        named[-1] == "class" or bool({"cluster", "clusterwide", "global"} & set(named[:-1]))
+    )
+    is_wide = (sounds_wide or kind in _CLUSTER_SCOPED) and not text(obj, "metadata", "namespace")
+    plural = kind.lower() if kind.endswith("ts") else plural_of(kind)
+    return Resource(name.group or "", obj["apiVersion"].rpartition("/")[2], plural, kind, namespaced=not is_wide)

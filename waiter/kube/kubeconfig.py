@@ -1,0 +1,164 @@
+"""A kubeconfig, read as kubectl reads it. The `kubernetes` package gets only the one context that is in use."""
+
+import base64
+import ipaddress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
+
+from kubernetes.client import Configuration
+from kubernetes.client.rest import should_bypass_proxies
+from kubernetes.config import ConfigException
+from kubernetes.config.kube_config import KubeConfigLoader
+
+from waiter.base.errors import InputError, at
+from waiter.base.fields import Json, mapping, mappings, show, text
+from waiter.base.parsing import MAX_BYTES, parse
+from waiter.kube.connection import Connection
+from waiter.kube.errors import ApiError
+from waiter.kube.plugin import run_plugin
+
+_FILES = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+_RUN_KUBECTL = "the waiter never refreshes an OIDC token, which would spend your refresh token: run kubectl once"
+
+
+class _Chosen(NamedTuple):
+    namespace: str
+    cluster: Json
+    user: Json
+    users_folder: Path
+
+
+class Kubeconfig:
+    def __init__(self, files: list[Path], context: str | None, place: str) -> None:
+        self._files, self._context, self._place = files, context, place
+        self.running_plugin = ""
+        with _explained(place):
+            self._unused: _Chosen | None = self._choose()  # kept, since a pipe can be read only once
+        self.namespace = self._unused.namespace or "default"
+
+    def connection(self) -> Connection:
+        with _explained(self._place):
+            (_, cluster, user, folder), self._unused = self._unused or self._choose(), None
+            server = urlsplit(cluster["server"])
+            if server.scheme not in ("http", "https") or not server.hostname or server.port == 0:
+                raise InputError("the server must be a URL, like https://example.com:6443")
+            if plugin := user.pop("exec", None):
+                user.update(self._ask(plugin, cluster, folder))
+            if is_oidc := text(user, "auth-provider", "name") == "oidc":
+                user["token"] = text(user.pop("auth-provider"), "config", "id-token")
+                if not user["token"]:
+                    raise ApiError(f"the kubeconfig has no id-token; {_RUN_KUBECTL}", refused=True)
+            loaded = _load(cluster, user)
+            token = loaded.api_key.get("BearerToken")
+            is_direct = _is_loopback(server.hostname) or should_bypass_proxies(loaded.host, loaded.no_proxy or "")
+            return Connection(
+                loaded.host,
+                (*([("Authorization", token)] if token else []), *_impersonation(user)),
+                loaded.ssl_ca_cert,
+                loaded.cert_file,
+                loaded.key_file,
+                loaded.verify_ssl,
+                loaded.tls_server_name,
+                cluster.get("proxy-url") or (None if is_direct else loaded.proxy),
+                _RUN_KUBECTL if is_oidc else Connection.if_unauthorized,
+            )
+
+    def _choose(self) -> _Chosen:
+        """The first file to name something wins, and an empty file names nothing."""
+        configs = []
+        for file in self._files:
+            with file.open("rb") as opened:
+                configs += [(file.parent, each) for each in parse(opened.read(MAX_BYTES + 1), repeated_keys=True)[:1]]
+
+        def find(noun: str, name: str) -> tuple[Json, Path] | None:
+            for folder, config in configs:
+                for entry in mappings(config, f"{noun}s"):
+                    if str(entry.get("name")) == name:
+                        body = mapping(entry, noun)
+                        return body | {
+                            key: str(folder.absolute() / body[key]) for key in _FILES if body.get(key)
+                        }, folder
+            return None
+
+        self._context = self._context or next(filter(None, (text(each, "current-context") for _, each in configs)), "")
+        if not self._context:
+            raise InputError("it has no current-context; choose one with --context")
+        if not (context := find("context", self._context)):
+            raise InputError(f"it has no context {show(self._context)}")
+        if not (cluster := find("cluster", str(context[0]["cluster"]))):
+            raise InputError(f"it has no cluster {show(context[0]['cluster'])}")
+        user = find("user", str(context[0].get("user"))) or ({}, Path())
+        return _Chosen(text(context[0], "namespace"), cluster[0], *user)
+
+    def _ask(self, plugin: Json, cluster: Json, folder: Path) -> Json:
+        self.running_plugin = text(plugin, "command")
+        try:
+            given = run_plugin(plugin, cluster, folder.absolute())
+        finally:
+            self.running_plugin = ""
+        inline = {"client-certificate-data": "clientCertificateData", "client-key-data": "clientKeyData"}
+        user = {key: base64.b64encode(given[name].encode()).decode() for key, name in inline.items() if given.get(name)}
+        return user | ({"token": given["token"]} if given.get("token") else {})
+
+
+def _load(cluster: Json, user: Json) -> Any:
+    _keep_in_memory(cluster, "certificate-authority")
+    _keep_in_memory(user, "client-certificate")
+    _keep_in_memory(user, "client-key")
+    config = {
+        "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
+        "clusters": [{"name": "it", "cluster": cluster}],
+        "users": [{"name": "it", "user": user}],
+    }
+    configuration = Configuration()
+    KubeConfigLoader(config, "it").load_and_set(configuration)
+    return configuration
+
+
+def _impersonation(user: Json) -> Iterator[tuple[str, str]]:
+    """The package drops these, which would leave the waiter with more rights than were asked for."""
+    yield from (
+        (f"Impersonate-{name}", str(user[key])) for key, name in (("as", "User"), ("as-uid", "Uid")) if user.get(key)
+    )
+    yield from (("Impersonate-Group", str(group)) for group in user.get("as-groups") or ())
+    for key, values in mapping(user, "as-user-extra").items():
+        yield from ((f"Impersonate-Extra-{quote(key, safe='')}", str(value)) for value in values)
+
+
+def _keep_in_memory(section: Json, key: str) -> None:
+    """The package would write inline certificates and keys to a temporary folder, and the image has none."""
+    if section.get(f"{key}-data") and hasattr(os, "memfd_create"):
+        section[key] = _memory_file(base64.b64decode(section.pop(f"{key}-data")))
+
+
+@cache
+def _memory_file(content: bytes) -> str:
+    descriptor = os.memfd_create("kubeconfig")
+    os.write(descriptor, content)
+    return f"/proc/self/fd/{descriptor}"
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@contextmanager
+def _explained(place: str) -> Iterator[None]:
+    """The package's errors can quote whole entries of a kubeconfig, tokens included, so only their start is kept."""
+    try:
+        with at(place):
+            yield
+    except (ConfigException, OSError) as error:
+        raise InputError(f"{place}: {str(error).partition('{')[0]}") from None
+    except KeyError as error:
+        raise InputError(f"{place}: the key {error} is missing") from None
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(f"{place}: a value in it has the wrong shape or encoding") from None

@@ -1,0 +1,68 @@
+"""A list read one object at a time, so that a page of large ones is never held whole."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+_FILLER = re.compile(r"[\s,:]*")
+_CHUNK = 2**16
+
+
+def members(read: Callable[[int], bytes], lists: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
+    """Each key of a JSON object with its value. A list under one of `lists` comes as None, and then item by item.
+
+    Raises ValueError for anything else, and for an object that is cut short.
+    """
+    source = _Source(read)
+    if not source.skip("{"):
+        raise ValueError("not an object")
+    while not source.skip("}"):
+        key = source.value()
+        if key in lists and source.skip("["):
+            yield key, None
+            while not source.skip("]"):
+                yield key, source.value()
+        else:
+            yield key, source.value()
+    while read(_CHUNK):  # only a connection that has been read to its end can be used again
+        pass
+
+
+class _Source:
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read, self._text, self._position = read, "", 0
+        self._utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._decoder = json.JSONDecoder()
+
+    def skip(self, sign: str) -> bool:
+        """Step over this sign, if it comes next."""
+        self._to_next()
+        is_next = self._text[self._position] == sign
+        self._position += is_next
+        return is_next
+
+    def value(self) -> Any:
+        self._to_next()
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._position)
+            except ValueError:
+                end = len(self._text)
+            if end < len(self._text):  # a number at the very end may go on
+                self._position = end
+                return value
+            self._read_more()
+
+    def _to_next(self) -> None:
+        while (filler := _FILLER.match(self._text, self._position)) and filler.end() == len(self._text):
+            self._read_more()
+        self._position = filler.end() if filler else self._position
+
+    def _read_more(self) -> None:
+        """As much again as is unread, so that a large value is tried only a few times."""
+        rest = self._text[self._position :]
+        if not (more := self._read(max(_CHUNK, len(rest)))):
+            raise ValueError("cut short")
+        self._text, self._position = rest + self._utf8.decode(more), 0

@@ -1,0 +1,135 @@
+"""The one validated, immutable Plan that all sources add up to."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from waiter.base.durations import format_duration
+from waiter.base.errors import InputError
+from waiter.plan.model import Clue, Flags, Part, Report, Target
+from waiter.plan.overrides import Overrides, without_replaced
+from waiter.readiness.criteria import Criteria
+from waiter.resources.builtin import BUILT_IN
+from waiter.resources.model import Resource
+
+T = TypeVar("T")
+DEFAULT_TIMEOUT = 240.0
+MOST_WATCHED_BY_NAME = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    targets: tuple[Target, ...]
+    timeout: float
+    stable_for: float
+    clues: tuple[Clue, ...]
+    defined: tuple[Resource, ...]
+    report: Report
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, parts: Sequence[Part], flags: Flags, default_namespace: Callable[[], str], served: Sequence[Resource] = ()
+    ) -> "Plan":
+        """`served` helps to tell which names are of the same type."""
+        if not any(part.targets or part.may_be_empty for part in parts):
+            raise InputError("there is nothing to wait for: the sources given hold no target")
+        timeout, stable_for = timeout_of(parts, flags), first([flags.stable_for, *(part.stable_for for part in parts)])
+        if stable_for and 0 < timeout <= stable_for:
+            raise InputError(
+                f"stableFor ({format_duration(stable_for)}) must be less than the timeout "
+                f"({format_duration(timeout)}), or the wait can never pass"
+            )
+        defined = tuple(resource for part in parts for resource in part.defined)
+        known = (*served, *defined, *BUILT_IN)
+        overrides = Overrides([override for part in parts for override in part.overrides], known)
+        placed = [
+            each if each.namespace else replace(each, namespace=default_namespace()) for each in _targets(parts, flags)
+        ]
+        targets = tuple(filter(None, map(overrides.applied_to, without_replaced(placed, known))))
+        return cls(
+            targets,
+            timeout,
+            stable_for or 0.0,
+            tuple(clue for part in parts for clue in part.clues),
+            defined,
+            first(part.report for part in parts) or Report(),
+            (*(warning for part in parts for warning in part.warnings), *overrides.warnings()),
+        )
+
+    def streams(self) -> list[tuple[Target, ...]]:
+        """The targets that are read by list and watch, in groups that share one."""
+        alike = defaultdict(list)
+        for target in self.targets:
+            if not target.needs_only_discovery and target.admits is None:
+                place = "" if target.all_namespaces else target.namespace
+                alike[
+                    target.type,
+                    place,
+                    target.selector,
+                    target.field_selector,
+                    bool(target.name),
+                    target.criteria.optional,
+                ].append(target)
+        groups: list[tuple[Target, ...]] = []
+        for targets in alike.values():
+            by_name = defaultdict(list)
+            for target in targets:
+                by_name[target.name].append(target)
+            groups += [tuple(targets)] if len(by_name) > MOST_WATCHED_BY_NAME else map(tuple, by_name.values())
+        return groups
+
+
+def _targets(parts: Sequence[Part], flags: Flags) -> Iterable[Target]:
+    """Each with the settings that it does not have of its own."""
+    shared = shared_criteria(parts, flags)
+    # --for and --fail-on describe the targets given beside them or, with none of those, the document's.
+    only_documents = all(part.is_document for part in parts if part.targets or part.may_be_empty)
+    for part in parts:
+        for target in part.targets:
+            own = target.criteria
+            goal, fail_on = own.goal, own.fail_on
+            if only_documents:
+                goal, fail_on = flags.goal or goal, flags.fail_on or fail_on
+            elif not part.is_document:
+                goal, fail_on = goal or flags.goal, fail_on or flags.fail_on
+            criteria = replace(
+                shared,
+                goal=goal,
+                fail_on=fail_on,
+                needs=own.needs,
+                optional=own.optional,
+                settle=first([flags.settle, own.settle, shared.settle]),
+                unknown=first([flags.unknown, own.unknown, shared.unknown]),
+                owned=first([flags.owned, own.owned, shared.owned]),
+                ignore_generation=shared.ignore_generation or own.ignore_generation,
+            )
+            yield replace(target, criteria=criteria, min_count=first([flags.min_count, target.min_count]) or 0)
+
+
+def watched_name(stream: Sequence[Target]) -> str:
+    """The one name that a group of `Plan.streams` is limited to, if it is."""
+    return stream[0].name if all(target.name == stream[0].name for target in stream) else ""
+
+
+def shared_criteria(parts: Sequence[Part], flags: Flags) -> Criteria:
+    return Criteria(
+        flags.goal,
+        flags.fail_on,
+        tuple(check for part in parts for check in part.health_checks),
+        first([flags.settle, *(part.settle for part in parts)]),
+        flags.ignore_generation,
+        flags.use_catalogue,
+        first([flags.unknown, *(part.unknown for part in parts)]),
+        first([flags.owned, *(part.owned for part in parts)]),
+    )
+
+
+def timeout_of(parts: Sequence[Part], flags: Flags) -> float:
+    timeout = first([flags.timeout, *(part.timeout for part in parts)])
+    return DEFAULT_TIMEOUT if timeout is None else timeout
+
+
+def first(settings: Iterable[T | None]) -> T | None:
+    return next((setting for setting in settings if setting is not None), None)

@@ -1,0 +1,10 @@
+"""The kinds that can be beneath an object, which `owned` and the diagnosis read."""
+
+from waiter.resources.builtin import kind_named
+
+WORKLOADS = tuple(map(kind_named, ("Deployment", "StatefulSet", "DaemonSet", "Pod")))
+FOLLOWED = (*WORKLOADS, *map(kind_named, ("ReplicaSet", "Job")))
+CLAIM = kind_named("PersistentVolumeClaim")
+DIAGNOSED = (*FOLLOWED, CLAIM, kind_named("Event"))
+CHILD_GROUPS = {"cert-manager.io": ["acme.cert-manager.io"]}
+"""Further groups to grant with one, where an operator keeps the children of its kinds apart."""
