@@ -6,6 +6,7 @@ from tests.support.control_plane import ControlPlane
 from tests.support.helm import Helm, example
 from tests.support.node import Node
 from tests.support.operator import Operator
+from tests.support.workloads import set_pods, workload
 
 
 def main():
@@ -27,6 +28,11 @@ def main():
         show("1. Plain Helm returns too early.", "install", "plain", "--wait", "--set=waiter.enabled=false")
         show("2. The hook holds the release until the Widget is ready.", "install", "held", "--wait")
         show("3. A broken upgrade fails, and says why.", "upgrade", "held", "--set=size=galactic", code=1)
+
+        api.create(workload(api.call("GET", "/apis/example.com/v1/namespaces/default/widgets/held")))
+        set_pods(api, "default", "no-image")  # no kubelet runs here, so the pod gets a status that a real one wrote
+        flags = "--set=size=small,waiter.owned=true,waiter.timeout=15s"
+        show("4. The operator says Ready, but the Widget's pod cannot start.", "upgrade", "held", flags, code=1)
 
 
 if __name__ == "__main__":

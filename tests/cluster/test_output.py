@@ -2,12 +2,19 @@
 
 import json
 import os
+import pty
+import re
 import signal
+import subprocess
+import termios
+from contextlib import suppress
 
+import pytest
 import yaml
 
 from tests.support.api import unique
 from tests.support.kinds import ready, unready
+from tests.support.process import WAITER
 
 
 def test_a_summary_explains_each_object(api, namespace, widgets, make, wait):
@@ -87,3 +94,57 @@ def test_a_pipe_that_stays_open_cannot_outlast_the_deadline(wait):
     wait("-f", "-", "--timeout=1s", stdin=reading).ends(1, "no answer yet", within=20)
     os.close(reading)
     os.close(writing)
+
+
+def test_hints_come_when_they_are_known_and_only_once(api, namespace, widgets, make, wait):
+    make("frontend", ready())
+    targets = [
+        {"resource": widgets.name, "name": "frontnd"},
+        {"resource": widgets.name, "name": "a", "namespace": "nowhere"},
+        {"resource": f"widgts.{widgets.group}", "name": "a"},
+    ]
+    running = wait("--config=-", stdin=json.dumps({"targets": targets}))
+    for hint in ("did you mean frontend?", "the namespace nowhere does not exist", f"did you mean {widgets.name}?"):
+        running.says(hint)
+    assert running.keeps_running(2).err.count("hint: ") == 3
+
+
+def test_a_long_message_is_not_repeated_before_the_summary(api, widgets, make, wait):
+    paragraph = "the disk is full, " * 30
+    made = make("a", unready(message=paragraph))
+    running = wait(f"{widgets.name}/a").says(paragraph.strip())
+    api.set_status(made, unready(message="trying again"))
+    api.set_status(made, unready(message=paragraph))
+    api.set_status(made, ready())
+    assert running.ends(0).err.count(paragraph.strip()) == 1
+
+
+@pytest.mark.parametrize("flags", [[], ["--log-format=json", "-o", "json"]])
+def test_a_controllers_text_cannot_command_a_ci_system(widgets, make, wait, flags):
+    message = "##[error]a ###vso[task.complete]b ##teamcity[buildProblem]\n::error::c"
+    make("a", unready(message=message))
+    done = wait(f"{widgets.name}/a", "--timeout=0", *flags).ends(1, "teamcity[")
+    assert not re.search(r"(?m)##\w*\[|^\s*::", done.out + done.err)
+    assert not flags or message in done.objects[0]["reason"]
+
+
+@pytest.mark.parametrize(("columns", "environment"), [(100, {}), (40, {"NO_COLOR": "1"})])
+def test_a_terminal_gets_a_live_table(api, namespace, widgets, make, columns, environment):
+    made = make("a", unready(message="[bold]still provisioning"))
+    near, far = pty.openpty()
+    termios.tcsetwinsize(far, (24, columns))
+    given = os.environ | {"KUBECONFIG": api.kubeconfig(namespace), "TERM": "xterm", "NO_COLOR": ""} | environment
+    running = subprocess.Popen([*WAITER, "wait", f"{widgets.name}/a"], stdin=far, stdout=far, stderr=far, env=given)
+    os.close(far)
+    shown = b""
+    with suppress(OSError):
+        while b"[bold]still" not in shown or b"left" not in shown:
+            shown += os.read(near, 4096)
+        api.set_status(made, ready())
+        while True:
+            shown += os.read(near, 4096)
+    os.close(near)
+    assert running.wait() == 0
+    assert b"waiter: ready after" in shown
+    assert b" pending: Widget" not in shown
+    assert (b"\x1b[33m" in shown, b"REASON" in shown) == (not environment, columns == 100)

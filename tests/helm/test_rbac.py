@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from tests.support.kinds import Kind, ready
@@ -63,3 +64,35 @@ def test_the_rules_suffice_and_the_chart_grants_the_same(api, helm, namespace, w
     api.create(wide.object("a", status=ready()))
     assert "forbidden" not in running.ends(0).err
     assert {verb for *_, verb, _ in permissions(roles)} == {"get", "list", "watch", "create"}
+
+
+@pytest.mark.parametrize(
+    ("values", "flags"),
+    [
+        ({"owned": True}, []),
+        ({"rbac": {"diagnose": True}}, ["--diagnose"]),
+        (
+            {
+                "overrides": [
+                    {"resource": "widgets.example.com", "skip": True},
+                    {"resource": "wides.example.com", "owned": True},
+                ]
+            },
+            [],
+        ),
+        ({"report": {"events": True, "jobStatus": True}}, []),
+        ({"report": {"object": {"apiVersion": "example.com/v1", "kind": "Policy", "name": "a", "namespace": "b"}}}, []),
+    ],
+)
+def test_the_chart_and_the_command_grant_the_same_for_each_feature(offline_helm, chart, waiter, values, flags):
+    targets = [
+        {"resource": "widgets.example.com", "name": "a"},
+        {"resource": "certificates.cert-manager.io", "all": True, "namespace": "other"},
+        {"resource": "wides.example.com", "name": "a", "scope": "Cluster"},
+        {"resource": "deployments.apps", "name": "a", "namespace": "third"},
+        {"resource": "services", "name": "a", "namespace": "fourth"},
+    ]
+    rendered = offline_helm.render(chart({"targets": targets} | values), "-n", "prod")
+    (document,) = (obj["data"]["waiter.yaml"] for obj in rendered if obj["kind"] == "ConfigMap")
+    printed = yaml.safe_load_all(waiter("rbac", "--config=-", "-n", "prod", *flags, stdin=document).ends(0).out)
+    assert {each[2] for each in permissions(rendered) ^ permissions(printed)} == {"configmaps"}

@@ -1,6 +1,7 @@
 """The files under chart-snippet/examples/, run as docs/recipes.md says."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import yaml
 
 from tests.support import tools
 from tests.support.api import eventually
-from tests.support.helm import SNIPPET, example, write_chart
+from tests.support.helm import SNIPPET, Helm, example, install_flux_crds, write_chart
 from tests.support.kinds import Kind, ready, stalled
 from tests.support.process import Process
 from tests.support.webhook import Webhook
@@ -30,25 +31,101 @@ def widget(api):
 
 
 def test_the_demo():
-    said = ("The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic")
+    said = ("The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic", "ImagePullBackOff")
     Process([sys.executable, "-m", "tests.demo"]).ends(0, *said, within=240)
 
 
-def test_the_flux_recipe_fits_fluxs_own_crd_and_the_chart(api, offline_helm, tmp_path):
-    exported = Process([tools.tool("flux"), "install", "--export", "--components=helm-controller"]).ends(0).out
-    (crd,) = (obj for obj in yaml.load_all(exported, yaml.CSafeLoader) if obj["kind"] == "CustomResourceDefinition")
-    api.get(crd) or api.create(crd)
+def test_the_flux_recipe_fits_fluxs_own_crd_and_its_values_hold_a_workspace(
+    api, helm, namespace, chart, live, hook_says
+):
+    install_flux_crds(api)
     release = yaml.safe_load((RECIPES / "flux-helmrelease.yaml").read_text())
-    release["metadata"]["namespace"] = "default"
-    assert api.call("POST", f"{api.path(release, named=False)}?dryRun=All&fieldValidation=Strict", release)
-    (tmp_path / "values.yaml").write_text(yaml.safe_dump(release["spec"]["values"]))
-    jobs = [
-        obj
-        for obj in offline_helm.render(example("widget", tmp_path), "-f", tmp_path / "values.yaml")
-        if obj["kind"] == "Job"
-    ]
-    longest = max(job["spec"]["template"]["spec"]["activeDeadlineSeconds"] for job in jobs)
-    assert 15 * 60 < longest < int(release["spec"]["timeout"].removesuffix("m")) * 60
+    release["metadata"]["namespace"] = namespace
+    assert api.call("POST", f"{api.path(release, named=False)}?fieldValidation=Strict", release)
+    workspace = Kind("Workspace", "app.terraform.io", "v1alpha2")
+    absent(api, workspace).install(api)
+    written = chart(release["spec"]["values"]["waiter"], templates=[workspace.object("app")])
+    (job,) = (obj for obj in helm.render(written) if obj["kind"] == "Job")
+    assert (
+        15 * 60 < job["spec"]["template"]["spec"]["activeDeadlineSeconds"] < 60 * int(release["spec"]["timeout"][:-1])
+    )
+
+    installing = helm.deploy(written)
+    run = {"observedGeneration": 1, "workspaceID": "ws-1", "runStatus": {"id": "run-1", "status": "applying"}}
+    api.set_status(live(kind=workspace), run)
+    hook_says("status.runStatus.status is applying")
+    api.set_status(live(kind=workspace), {"runStatus": {"status": "applied"}})
+    installing.ends(0)
+    assert api.list("v1", "Event", namespace, "fieldSelector=reason=WaiterReady,involvedObject.name=network")
+    absent(api, workspace)
+
+
+def test_a_rollback_and_an_uninstall_are_held_and_a_trial_only_reports(api, helm, widget, chart, live, hook_says):
+    made = widget.install(api).object("app", spec={"size": "{{ .Values.size }}"}, finalizers=["example.com/slow"])
+    written = chart({"targets": [{"resource": widget.name, "name": "app"}]}, templates=[made], values={"size": "a"})
+    recipes = [f"--values={RECIPES / name}.values.yaml" for name in ("rollback", "post-delete", "report-only")]
+    helm.deploy(written, *recipes[:2], "--no-hooks").ends(0)
+    helm.deploy(written, *recipes, "--set=size=b,waiter.timeout=2s").ends(0, "it has no status yet")
+    rolling_back = helm("rollback", "app", "1")
+    hook_says("it has no status yet")
+    found = api.set_status(live(kind=widget, generation=3), ready(3))
+    rolling_back.ends(0)
+    uninstalling = helm("uninstall", "app")
+    hook_says("held by the finalizers")
+    api.patch(found, {"metadata": {"finalizers": None}})
+    uninstalling.ends(0)
+
+
+@pytest.fixture
+def three_releases(api, node, namespace, widget, tmp_path, monkeypatch):
+    """The folder of the helmfile and Terraform recipes. The test plays the operator, which makes its CRD late."""
+    write_chart(tmp_path / "operator", snippet=None)
+    write_chart(tmp_path / "app", snippet=None, templates=[widget.object("app")])
+    shutil.copytree(SNIPPET / "gate", tmp_path / "gate")
+    for name in ("helmfile.yaml", "terraform.tf", "gate.values.yaml"):
+        shutil.copy(RECIPES / name, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return Helm("helm3", tmp_path / "helm", api.kubeconfig(namespace))
+
+
+def test_helmfile_holds_the_resources_behind_the_gate(api, three_releases, widget, live, hook_says):
+    command = [tools.tool("helmfile"), "--helm-binary", three_releases.program, "sync"]
+    running = Process(command, three_releases.environment | {"HELMFILE_UPGRADE_NOTICE_DISABLED": "true"})
+    hook_says("not served yet")
+    api.create(widget.crd())
+    running.ends(0)
+    assert live(kind=widget)
+
+
+def test_opentofu_holds_them_too_and_prints_the_reason(
+    api, three_releases, namespace, widget, live, hook_says, tmp_path
+):
+    plugins = tools.install(tools.PACKAGES["terraform-provider-helm"]).parent / "plugins"
+    (tmp_path / "tofurc").touch()
+    (tmp_path / "providers.tf").write_text(
+        'terraform {\n required_providers {\n helm = { source = "registry.terraform.io/hashicorp/helm" }\n }\n}\n'
+    )
+    environment = three_releases.environment | {
+        "HELM_NAMESPACE": namespace,
+        "TF_CLI_CONFIG_FILE": str(tmp_path / "tofurc"),
+    }
+    environment["KUBE_CONFIG_PATH"] = environment["KUBECONFIG"]
+
+    def tofu(*arguments):
+        return Process([tools.tool("tofu"), *arguments, "-no-color", "-input=false"], environment)
+
+    tofu("init", f"-plugin-dir={plugins}").ends(0)
+    applying = tofu("apply", "-auto-approve")
+    hook_says("not served yet")
+    api.create(widget.crd())
+    applying.ends(0)
+
+    api.set_status(live(kind=widget), stalled())
+    values = yaml.safe_load((tmp_path / "gate.values.yaml").read_text())
+    values["waiter"]["targets"] = [{"resource": widget.name, "name": "app"}]
+    (tmp_path / "gate.values.yaml").write_text(yaml.safe_dump(values))
+    error = " ".join(tofu("apply", "-auto-approve").ends(1).err.split())
+    assert f"Widget {namespace}/app: Stalled is True: quota exceeded" in error
 
 
 @pytest.mark.parametrize(("values", "jobs"), [("argo-cd", 1), ("from-kubectl-wait", 2)])

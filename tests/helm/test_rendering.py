@@ -93,7 +93,7 @@ def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespa
     (container,) = pod["spec"]["containers"]
     assert container["image"] == f"mirror.example.com/team/waiter@sha256:{'0' * 64}"
     assert (container["env"], container["resources"]["limits"]) == (values["env"], {"cpu": "1", "memory": "256Mi"})
-    assert (pod["spec"]["imagePullSecrets"], pod["spec"]["activeDeadlineSeconds"]) == ([{"name": "pull"}], 5431)
+    assert (pod["spec"]["imagePullSecrets"], pod["spec"]["activeDeadlineSeconds"]) == ([{"name": "pull"}], 5701)
     assert all(pod["spec"][key] == values[key] for key in ("tolerations", "affinity", "priorityClassName"))
     assert (
         the("NetworkPolicy", rendered)["spec"]["podSelector"]["matchLabels"].items()
@@ -159,3 +159,30 @@ def test_the_packaged_chart_works_as_a_dependency(offline_helm, chart):
     offline_helm("package", SNIPPET, "-d", written / "charts").ends(0)
     offline_helm("lint", SNIPPET).ends(0)
     assert the("Job", offline_helm.render(written))
+
+
+@SNIPPETS
+def test_the_pod_takes_a_charts_globals_and_any_spec(offline_helm, chart, snippet):
+    mount = {"name": "trust", "mountPath": "/trust"}
+    values = {
+        "targets": [TARGET],
+        "image": {
+            "registry": "{{ .Values.global.imageRegistry }}",
+            "repository": "waiter",
+            "tag": "{{ .Chart.Version }}",
+        },
+        "startupTimeout": "10m",
+        "podSpec": {
+            "hostNetwork": True,
+            "nodeSelector": {"pool": "a"},
+            "containers": [{"name": "waiter", "volumeMounts": [mount]}],
+        },
+    }
+    shared = {"global": {"imageRegistry": "mirror.example.com", "imagePullSecrets": ["one", {"name": "two"}]}}
+    job = the("Job", offline_helm.render(chart(values, snippet=snippet, values=shared)))
+    pod = job["spec"]["template"]["spec"]
+    (container,) = pod["containers"]
+    assert (container["image"], container["volumeMounts"]) == ("mirror.example.com/waiter:1.0.0", [mount])
+    assert pod["imagePullSecrets"] == [{"name": "one"}, {"name": "two"}]
+    assert (pod["hostNetwork"], pod["nodeSelector"]) == (True, {"kubernetes.io/os": "linux", "pool": "a"})
+    assert job["spec"]["activeDeadlineSeconds"] > pod["activeDeadlineSeconds"] == 240 + 600

@@ -6,6 +6,7 @@ import signal
 import socket
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,7 @@ def test_it_is_small_and_has_no_shell(image):
     assert image.facts["unpacked"] <= 90e6
     assert image.facts["compressed"] <= 32e6
     programs = {path.name for path in image.root.glob("**/*bin/*")}
+    assert not list(image.root.glob("**/rich*")) + list(image.root.glob("**/pygments*"))
     assert programs == {"python3", "waiter"}
     assert (
         not list(image.root.glob("**/pip")) + list(image.root.glob("**/ensurepip")) + list(image.root.glob("**/*.py"))
@@ -113,6 +115,7 @@ def test_a_pod_ignores_proxy_variables_and_follows_its_token(api, namespace, wid
     token = (folder / "account/token").read_text()
     (folder / "account/token").write_text(unique("expired"))
     running = in_cluster(f"{widgets.name}/a", HTTPS_PROXY="http://127.0.0.1:1").says("401")
+    running.says("Helm has deleted this hook's service account")
     (folder / "account/token").write_text(token + "\n")
     running.ends(0)
 
@@ -124,3 +127,11 @@ def test_an_ipv6_service_host(api, widgets, make, in_cluster):
         in_cluster(
             f"{widgets.name}/a", KUBERNETES_SERVICE_HOST="::1", KUBERNETES_SERVICE_PORT=str(listener.getsockname()[1])
         ).ends(0)
+
+
+def test_a_pod_that_is_ended_while_it_starts_does_not_speak_of_a_kubeconfig(in_cluster):
+    running = in_cluster("--configmap=absent")
+    while running.popen.poll() is None:  # PID 1 ignores the signal until it has a handler
+        time.sleep(0.15)
+        signal_container(running.popen, signal.SIGTERM)
+    assert "kubeconfig" not in running.ends(143, "ConfigMap").err

@@ -16,7 +16,7 @@ from tests.support.control_plane import free_ports
 from tests.support.image import run
 
 SERVICES = "10.0.2.96/28"
-"""The `kubernetes` Service gets the first address, which is the forward to the API server, so no kube-proxy is needed."""
+"""The `kubernetes` Service gets the first, which is the forward to the API server, so no kube-proxy is needed."""
 API, REGISTRY = "10.0.2.97:443", "10.0.2.120:5000"
 NODE = "localhost"
 PACKAGES = (

@@ -45,6 +45,13 @@ def write_chart(folder, waiter=None, *, templates=(), crds=(), snippet="dependen
     return folder
 
 
+def install_flux_crds(api):
+    exported = Process([tools.tool("flux"), "install", "--export", "--components=source-controller,helm-controller"])
+    for obj in yaml.load_all(exported.ends(0).out, yaml.CSafeLoader):
+        if obj and obj["kind"] == "CustomResourceDefinition" and not api.get(obj):
+            api.create(obj)
+
+
 class Helm:
     def __init__(self, name, home, kubeconfig="/nonexistent"):
         self.name, self.program = name, tools.tool(name)

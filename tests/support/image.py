@@ -7,6 +7,7 @@ import shutil
 import ssl
 import subprocess
 import tarfile
+from contextlib import chdir
 from pathlib import Path
 
 from tests.support.tools import ROOT, cached
@@ -110,7 +111,8 @@ class Image:
     def push(self, registry, busybox):
         """Push this image as `waiter`, and two that only sleep, as `pause` and `app`."""
         with cached("builder"):
-            names = {f"waiter:{__version__}": self._buildah("pull", "-q", f"oci:{self._oci}")}
+            with chdir(self._oci.parent):  # Buildah names the image after its path, and not every path is a name
+                names = {f"waiter:{__version__}": self._buildah("pull", "-q", "oci:oci")}
             container = self._buildah("from", "scratch")
             self._buildah("copy", container, busybox, "/busybox")
             self._buildah("config", "--entrypoint", '["/busybox", "sleep", "1000000"]', "--user=65532", container)

@@ -56,6 +56,8 @@ class _Track:
     settled: float = -math.inf
     """The answer to a read that began before this time is out of date."""
     watcher: object = None
+    is_suspect: bool = False
+    """Its watch may be dead, so it is read until that succeeds."""
     last_change: float = -math.inf
     follow: Follow | None = None
     """Goes on from what the ledger holds, while nothing else uses it."""
@@ -105,7 +107,7 @@ class Followers:
             due, _, feed = heapq.heappop(self._schedule)
             if (track := self._tracks[feed]).due == due:
                 track.due = math.inf
-                if not track.attempts and (not track.watcher or self._confirmation_for(feed)):
+                if not track.attempts and (not track.watcher or track.is_suspect or self._confirmation_for(feed)):
                     self._start(feed, now)
         self._try_again(now, 0.0)
         return min(self._schedule[0][0] if self._schedule else math.inf, now + 0.25 if self._running else math.inf)
@@ -116,6 +118,7 @@ class Followers:
         self._try_again(now, FIRST_SILENCE - SHARED_FOR)
         for feed, track in enumerate(self._tracks):
             if not track.attempts and (self._ledger.holds_back(feed) or self._feeds[feed].is_of_workloads):
+                track.is_suspect = True
                 self._start(feed, now)
 
     def _read_at(self, feed: int, due: float) -> None:
@@ -174,7 +177,7 @@ class Followers:
         if not self._finish(attempt):
             return
         feed, track, ledger = attempt.feed, self._tracks[attempt.feed], self._ledger
-        track.settled, track.attempts = now, []
+        track.settled, track.attempts, track.is_suspect = now, [], False
         if not track.watcher or not (attempt.confirms or track.last_change > attempt.began):
             for change in missed:
                 ledger.changed(feed, change, now)

@@ -1,12 +1,13 @@
-import * as command from "@pulumi/command";
+// `gate` is a copy of chart-snippet/gate.
 import * as k8s from "@pulumi/kubernetes";
+import * as pulumi from "@pulumi/pulumi";
 
 const operator = new k8s.helm.v3.Release("operator", { chart: "./operator" });
 
-const served = new command.local.Command(
-  "widgets-served",
-  { create: "waiter wait crd/widgets.example.com --for=served --timeout 5m", triggers: [operator.status] },
+const gate = new k8s.helm.v3.Release(
+  "gate",
+  { chart: "./gate", valueYamlFiles: [new pulumi.asset.FileAsset("gate.values.yaml")] },
   { dependsOn: [operator] },
 );
 
-new k8s.helm.v3.Release("app", { chart: "./app" }, { dependsOn: [served] });
+new k8s.helm.v3.Release("app", { chart: "./app" }, { dependsOn: [gate] });

@@ -1,7 +1,6 @@
-"""`make bench`: the waiter beside `kubectl wait`, on one local API server."""
+"""The waiter beside `kubectl wait`."""
 
 import os
-import platform
 import statistics
 import subprocess
 import sys
@@ -11,7 +10,6 @@ from pathlib import Path
 
 from tests.support import tools
 from tests.support.api import eventually
-from tests.support.control_plane import ControlPlane
 from tests.support.kinds import Kind, ready, unready
 from tests.support.process import Process
 from tests.support.proxy import Proxy
@@ -63,14 +61,13 @@ class Bench:
             )
         return ["-n", namespace], names
 
-    def measure(self, *commands, runs=7):
+    def measure(self, *commands, runs=7, code=0):
         """The median seconds and the peak megabytes of each command. They take turns, so that drift hits all alike."""
 
         def once(command):
-            seconds, megabytes, status = (
-                Process([self.python, "-Sc", METER, *command], self.environment).ends(0).out.split()[-3:]
-            )
-            assert status == "0", command
+            running = Process([self.python, "-Sc", METER, *command], self.environment).ends(0, within=700)
+            seconds, megabytes, status = running.out.split()[-3:]
+            assert os.waitstatus_to_exitcode(int(status)) == code, running.err[-2000:]
             return float(seconds), float(megabytes)
 
         rounds = [[once(command) for command in commands] for _ in range(runs)]
@@ -145,25 +142,9 @@ class Bench:
                 {"KUBECONFIG": self.api.kubeconfig(server=proxy.url)},
             )
             eventually(lambda: proxy.watches)
+            running.keeps_running(10)  # the diagnosis lists what may be beneath them once, and then watches it
             requests, used = len(proxy.requests), seconds_used()
             running.keeps_running(60)
             requests, share = len(proxy.requests) - requests, (seconds_used() - used) / 60
             running.popen.kill()
         row("An idle minute with 1,000", f"{requests} requests, {share:.2%} of a core", requests <= 5 and share < 0.01)
-
-
-def main():
-    with ControlPlane(controllers=False) as plane:
-        bench = Bench(plane.api, install(plane.folder / "venv"))
-        print(
-            f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}, "
-            f"Kubernetes {plane.version}\n"
-        )
-        bench.one()
-        bench.latency()
-        bench.many()
-        bench.idle()
-
-
-if __name__ == "__main__":
-    main()

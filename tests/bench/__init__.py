@@ -1,0 +1,1 @@
+"""`make bench`, on one local API server."""

@@ -1,0 +1,105 @@
+"""Where the reason goes: Events, the Job's failure condition, and `waiter why`."""
+
+import json
+
+import pytest
+
+from tests.support import tools
+from tests.support.api import eventually
+from tests.support.helm import Helm, install_flux_crds
+from tests.support.kinds import ready, stalled, unready
+from tests.support.process import Process
+from tests.support.workloads import pod_status
+
+
+@pytest.fixture
+def helm3(api, node, namespace, tmp_path):
+    return Helm("helm3", tmp_path, api.kubeconfig(namespace))
+
+
+@pytest.fixture
+def why(api, namespace, waiter):
+    return lambda *flags: waiter("why", "app", *flags, kubeconfig=api.kubeconfig(namespace))
+
+
+def ours(api, namespace):
+    return [each for each in api.list("v1", "Event", namespace) if each["reason"].startswith("Waiter")]
+
+
+def test_events_on_the_job_are_bounded_however_often_the_status_changes(api, helm3, namespace, held, live):
+    installing = helm3.deploy(held({"report": {"events": True}}))
+    made = live()
+    for step in range(100):
+        api.set_status(made, unready(message=f"step {step}"))
+        installing.keeps_running(0.05)
+    eventually(lambda: any("step 99" in each["message"] for each in ours(api, namespace)))
+    api.set_status(made, ready())
+    installing.ends(0)
+    events = ours(api, namespace)
+    assert {each["reason"] for each in events} == {"WaiterWaiting", "WaiterPending", "WaiterReady"}
+    assert len(events) <= 8
+    assert all(each["involvedObject"]["kind"] == "Job" and each["involvedObject"]["uid"] for each in events)
+
+
+def test_flux_events_shows_the_reason_under_a_helm_release(api, helm3, namespace, held, live):
+    install_flux_crds(api)
+    home = api.namespace()
+    about = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease"}
+    spec = {"interval": "1h", "chartRef": {"kind": "OCIRepository", "name": "app"}}
+    api.create(about | {"metadata": {"name": "app", "namespace": home}, "spec": spec})
+    installing = helm3.deploy(held({"report": {"object": about | {"name": "{{ .Release.Name }}", "namespace": home}}}))
+    api.set_status(live(), stalled())
+    installing.ends(1)
+    events = Process([tools.tool("flux"), "events", "--for=HelmRelease/app", "-n", home], helm3.environment)
+    events.ends(0, "WaiterWaiting", "WaiterFailed", f"Widget {namespace}/app: Stalled is True: quota exceeded")
+
+
+def test_the_jobs_condition_brings_the_reason_into_helms_own_error(api, helm3, namespace, held, live, why):
+    installing = helm3.deploy(held({"report": {"jobStatus": True}, "timeout": "6s"}))
+    api.set_status(live(), unready(message="waiting for a disk"))
+    error = installing.ends(1).err.rpartition("Error:")[2]
+    assert f"Widget {namespace}/app: Ready is False: waiting for a disk" in error
+    why().ends(0, "failed: Job", "waiting for a disk")
+
+
+def test_a_channel_that_is_refused_changes_nothing(api, namespace, widgets, make, wait):
+    make("a", ready())
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [widgets.rule()])
+    document = {"targets": [{"resource": widgets.name, "name": "a"}], "report": {"events": True, "job": "a"}}
+    wait("--config=-", stdin=json.dumps(document), token=token).ends(0, "cannot report to the cluster")
+
+
+def test_why_meanwhile_and_afterwards(api, helm3, held, live, hook_says, why):
+    why().ends(0, "has no waiter hook")
+    installing = helm3.deploy(held())
+    hook_says("it has no status yet")
+    why().ends(0, "running: Job", "(stage targets)", "it has no status yet")
+    api.set_status(live(), stalled())
+    installing.ends(1)
+    (hook,) = json.loads(why("-o", "json").ends(0).out)["hooks"]
+    assert (hook["state"], "quota exceeded" in hook["summary"]) == ("failed", True)
+
+
+def test_why_names_pod_security(api, node, tmp_path, held, waiter):
+    strict = api.namespace(labels={"pod-security.kubernetes.io/enforce": "restricted"})
+    installing = Helm("helm3", tmp_path, api.kubeconfig(strict)).deploy(held({"podSpec": {"hostNetwork": True}}))
+    eventually(lambda: api.list("v1", "Event", strict, "fieldSelector=reason=FailedCreate"))
+    waiter("why", "app", "-n", strict, kubeconfig=api.kubeconfig()).ends(0, "not started: Job", "violates PodSecurity")
+    installing.popen.kill()
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        ("no-image", "cannot pull the image"),
+        ("no-node", "no node fits"),
+        ({"phase": "Failed", "reason": "DeadlineExceeded"}, "waiter.startupTimeout"),
+    ],
+)
+def test_why_names_what_kept_a_pod_from_running(api, helm3, namespace, held, why, status, said):
+    installing = helm3.deploy(held({"podSpec": {"nodeName": "elsewhere"}}))
+    (pod,) = eventually(lambda: api.list("v1", "Pod", namespace))
+    api.set_status(pod, pod_status(status) if isinstance(status, str) else status)
+    why().ends(0, said)
+    installing.popen.kill()
