@@ -32,7 +32,9 @@ def blocks(language, start=""):
 def test_values_render_into_documents_that_the_waiter_accepts(offline_helm, tmp_path):
     (include,) = blocks("yaml", "# templates")
     for block in blocks("yaml", "waiter:"):
-        chart = write_chart(tmp_path / "app", yaml.safe_load(block)["waiter"])
+        chart = write_chart(
+            tmp_path / "app", yaml.safe_load(block)["waiter"], values={"global": {"imageRegistry": "a"}}
+        )
         (chart / "templates/waiter.yaml").write_text(include)
         for obj in offline_helm.render(chart):
             if obj["kind"] == "ConfigMap":

@@ -11,7 +11,16 @@ from tests.support.process import Process
 from tests.support.tools import ROOT, tool
 from waiter import __version__
 
-VERSIONED = ("waiter/__init__.py", "Dockerfile", "chart-snippet/Chart.yaml", "chart-snippet/templates/_waiter.tpl")
+VERSIONED = (
+    "waiter/__init__.py",
+    "Dockerfile",
+    "chart-snippet/Chart.yaml",
+    "chart-snippet/templates/_waiter.tpl",
+    "chart-snippet/gate/Chart.yaml",
+    "chart-snippet/gate/templates/_8-generated.tpl",
+    "chart-snippet/plugin/plugin.yaml",
+    "waiter/gating/_waiter.tpl",
+)
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])

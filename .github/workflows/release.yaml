@@ -10,6 +10,19 @@ permissions:
   contents: read
 
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # the tests run the chart of an earlier release
+      - name: The lint and the tests
+        run: |
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0  # the tests run the image under bubblewrap
+          sudo apt-get update -qq && sudo apt-get install -y -qq python3-venv
+          sudo git config --system --add safe.directory "$PWD"
+          sudo bash .ci/run
+
   example:
     runs-on: ubuntu-latest
     strategy:
@@ -47,7 +60,7 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: example
+    needs: [check, example]
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -80,11 +93,11 @@ jobs:
             SOURCE=${{ github.server_url }}/${{ github.repository }}
             REVISION=${{ github.sha }}
       - uses: azure/setup-helm@v4
-      - name: Publish the chart
+      - name: Publish the library chart and the gate chart
         env:
           OWNER: ${{ steps.names.outputs.owner }}
           TOKEN: ${{ github.token }}
         run: |
           echo "$TOKEN" | helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin
-          helm package chart-snippet --destination dist
-          helm push dist/waiter-*.tgz "oci://$OWNER/charts"
+          helm package chart-snippet chart-snippet/gate --destination dist
+          for chart in dist/*.tgz; do helm push "$chart" "oci://$OWNER/charts"; done

@@ -39,9 +39,10 @@ def test_the_flux_recipe_fits_fluxs_own_crd_and_its_values_hold_a_workspace(
     api, helm, namespace, chart, live, hook_says
 ):
     install_flux_crds(api)
-    release = yaml.safe_load((RECIPES / "flux-helmrelease.yaml").read_text())
-    release["metadata"]["namespace"] = namespace
-    assert api.call("POST", f"{api.path(release, named=False)}?fieldValidation=Strict", release)
+    for name in ("flux-gate.yaml", "flux-helmrelease.yaml"):
+        release = yaml.safe_load((RECIPES / name).read_text())
+        release["metadata"]["namespace"] = namespace
+        assert api.call("POST", f"{api.path(release, named=False)}?fieldValidation=Strict", release)
     workspace = Kind("Workspace", "app.terraform.io", "v1alpha2")
     absent(api, workspace).install(api)
     written = chart(release["spec"]["values"]["waiter"], templates=[workspace.object("app")])

@@ -116,6 +116,7 @@ def test_an_annotation_pauses_only_in_its_operators_domain_or_once_obeyed():
         ("apps/v1", "StatefulSet", {"replicas": 0}, "{observedGeneration: 1, replicas: 1}", "pending"),
         ("batch/v1", "Job", {"suspend": True}, "conditions: Suspended=True", "pending"),
         ("example.com/v1", "TrainingJob", {"suspend": True}, "phase: Suspended", "pending"),
+        ("example.com/v1", "JobSet", {"suspend": True}, "conditions: Suspended=True", "pending"),
         ("sparkoperator.k8s.io/v1beta2", "SparkApplication", {"suspend": True}, None, "pending"),
     ],
 )

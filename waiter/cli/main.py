@@ -34,6 +34,6 @@ def run(argv: list[str], started: float, inbox: Inbox) -> int:
         return BAD_INPUT
     except Exception as error:
         reporter.gave_up(as_a_bug(error))
-        return _EXIT_CODES[End.NOT_READY]
+        outcome = Outcome(End.NOT_READY, [])
     is_only_a_report = vars(options).get("report_only") and not outcome.signal
     return 0 if is_only_a_report else _EXIT_CODES[outcome.end] + outcome.signal

@@ -95,7 +95,9 @@ def _explained(outcome: Outcome, sources: Sources, survey: Survey) -> Outcome:
         line._replace(events=events.get(line.subject.uid, ()), causes=survey.causes.get(line.subject, ()))
         for line in outcome.lines
     ]
-    return replace(outcome, lines=lines, notes=(_NO_DIAGNOSIS,) * survey.was_refused)
+    return replace(
+        outcome, lines=lines, notes=tuple(filter(None, (_NO_DIAGNOSIS if survey.was_refused else "", survey.bug)))
+    )
 
 
 def _finish(outcome: Outcome, sources: Sources, reporter: Reporter, channels: Channels | None) -> Outcome:

@@ -3,11 +3,11 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
+from waiter.base.errors import as_a_bug
 from waiter.base.fields import text
 from waiter.diagnosis.nodes import Node, describe_event, node_of, time_of_event
 from waiter.diagnosis.tree import Tree
@@ -63,7 +63,7 @@ class Survey:
         self._news, self._haste, self._complete = threading.Event(), threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self.causes: Causes = {}
-        self.was_refused = False
+        self.was_refused, self.bug = False, ""
 
     def note(self, lines: Iterable[Sighting]) -> None:
         for subject, verdict, *_ in lines:
@@ -89,8 +89,16 @@ class Survey:
             self._news.wait(LISTED_EVERY)
             self._haste.wait(PACE)
             self._news.clear()
-            with suppress(ApiError):
+            try:
                 self._conclude(list(self._roots.values()))
+            except Exception as error:
+                self._note(error)
+                self._complete.set()
+
+    def _note(self, error: Exception) -> None:
+        """A diagnosis must never end the wait."""
+        if not isinstance(error, ApiError):
+            self.bug = as_a_bug(error)
 
     def _conclude(self, roots: list[Subject]) -> None:
         sources = list(self._sources.values())
@@ -140,7 +148,8 @@ class Survey:
             source.nodes, source.events = fresh.nodes, fresh.events
             if not self._watches.start(partial(self._watch, source)):
                 source.due = due
-        except Exception as error:  # a diagnosis must never end the wait
+        except Exception as error:
+            self._note(error)
             is_refused = isinstance(error, ApiError) and error.status == 403
             self.was_refused |= is_refused and source.collection.resource.group in BUILT_IN_GROUPS
             source.due = None if is_refused else due
@@ -149,10 +158,12 @@ class Survey:
 
     def _watch(self, source: _Source) -> None:
         began = time.monotonic()
-        with suppress(Exception):
+        try:
             for item in filter(None, source.collection.watch(WATCH_SECONDS)):
                 source.take(item)
                 self._news.set()
+        except Exception as error:
+            self._note(error)
         source.due = began + LISTED_EVERY
 
 

@@ -83,7 +83,8 @@ class Followers:
         self._confirming: Confirmation | None = None
         self._is_over = False
         # Neighbours often share a request, and would keep all the readers waiting for the same one.
-        self._rank = random.Random(0).sample(range(len(feeds)), len(feeds)) if self._is_wide else range(len(feeds))
+        order = random.Random(0).sample(range(len(feeds)), len(feeds)) if self._is_wide else range(len(feeds))
+        self._rank = [-1 if feed.is_of_workloads else rank for feed, rank in zip(feeds, order, strict=True)]
         self._schedule: list[tuple[float, int, int]] = []
         for feed in range(len(feeds)):
             self._read_at(feed, 0.0)
@@ -209,7 +210,7 @@ class Followers:
         track, token = self._tracks[feed], object()
         track.watcher, track.follow = token, reading.follow
         unready = {each.slot for each in reading.seen if each.verdict.state is not State.READY}
-        wants_a_seat = bool(unready) or not self._is_wide
+        wants_a_seat = bool(unready) or self._keeps_its_seat(feed)
         if (
             reading.follow
             and wants_a_seat
@@ -219,6 +220,10 @@ class Followers:
         else:
             track.watcher = None
             self._poll(feed, now)
+
+    def _keeps_its_seat(self, feed: int) -> bool:
+        """The pods of a namespace are too many to poll."""
+        return not self._is_wide or self._feeds[feed].is_of_workloads
 
     def _poll(self, feed: int, now: float, retry_after: float = 0.0) -> None:
         due = now + self._tracks[feed].pauses.next(retry_after)
@@ -240,7 +245,7 @@ class Followers:
                 unready |= {each.slot for each in change.seen if each.verdict.state is not State.READY}
                 if self._is_over or self._tracks[feed].watcher is not token:
                     return
-                if self._is_wide and not unready:
+                if not unready and not self._keeps_its_seat(feed):
                     rest = follow
                     break
         except Exception as caught:

@@ -140,7 +140,7 @@ def _is_short_for(word: str, own: str) -> bool:
 
 def is_one_off(kind: str) -> bool:
     """Whether objects of this kind run to an end, so that running is not yet success."""
-    named = words(kind)
+    named = words(kind.removesuffix("Set"))  # a JobSet is one as much as its Jobs are
     return bool(named) and named[-1] in _ONE_OFF and not {"cron", "scheduled", "scaled"} & set(named)
 
 
