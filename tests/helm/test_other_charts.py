@@ -152,3 +152,9 @@ def test_the_gate_chart_installs_as_it_is(api, helm, hook_says, tmp_path):
     hook_says("does not exist yet")
     late.install(api)
     installing.ends(0)
+
+
+def test_a_chart_that_names_its_namespace_needs_only_the_image(helm4, widgets, chart):
+    objects = [widgets.object("a", "{{ .Release.Namespace }}"), Kind("ClusterThing").object("a")]
+    rendered = helm4.render(chart(snippet=None, templates=objects), *POST_RENDERER, "-n", "prod")
+    assert {each["namespace"] for obj in rendered for each in obj.get("subjects", ())} == {"prod"}

@@ -20,12 +20,11 @@ from waiter.base.parsing import parse
 from waiter.gating.kinds import GatedKind
 from waiter.plan.manifests import is_hook
 from waiter.readiness.crd import served_versions
-from waiter.resources.builtin import BUILT_IN, CRD
+from waiter.resources.builtin import CRD
 
 PATIENCE = 120.0
 _HERE = "the-namespace-of-the-release"
 """Stands in for a namespace that is not known, and is taken out again, so that Helm fills in the real one."""
-_NAMESPACED = {each.kind for each in BUILT_IN if each.namespaced}
 _RELEASE = re.compile(r"[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?")
 
 
@@ -42,6 +41,8 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
             "a post-renderer is not told the release's name, so it cannot read Helm's record or run the guard"
         )
     given = values.get("targets") or []
+    if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
+        raise InputError("waiter.targets must be a list of mappings")
     named = {(text(each, "resource") or CRD.name, text(each, "name") or text(each, "crd")) for each in given}
     own = [
         each
@@ -53,7 +54,11 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
     render = partial(_render, values, _release_name(objects), _fingerprint(objects))
     hook = render(namespace or _HERE)
     if not namespace:
-        hook = render(_namespace_shown_by(objects)) if any(map(_must_name_it, hook)) else list(map(_placeless, hook))
+        hook = (
+            render(_home_for(objects, values["targets"]))
+            if any(map(_must_name_it, hook))
+            else list(map(_placeless, hook))
+        )
     return yaml.safe_dump_all(hook, explicit_start=True, sort_keys=False, width=10_000)
 
 
@@ -74,15 +79,25 @@ def _targets(kind: GatedKind) -> Iterator[Json]:
         yield {key: value for key, value in written.items() if value}
 
 
-def _namespace_shown_by(objects: Sequence[Json]) -> str:
-    """Helm does not say where the release goes. Its objects do, if they agree and leave no room for another."""
-    named = {text(obj, "metadata", "namespace") for obj in objects} - {""}
-    has_an_account_there = any(
-        obj["kind"] == "ServiceAccount" and text(obj, "metadata", "namespace") for obj in objects
+def _home_for(objects: Sequence[Json], targets: Sequence[Json]) -> str:
+    """A namespace for the hook, where it must be named. Helm does not say which one the release goes to."""
+    placeless = {
+        text(obj, "metadata", "name")
+        for obj in objects
+        if obj["kind"] == "ServiceAccount" and not text(obj, "metadata", "namespace")
+    }
+    subjects = (each for obj in objects for each in mappings(obj, "subjects") if each.get("kind") == "ServiceAccount")
+    shown = {text(each, "namespace") for each in subjects if text(each, "name") in placeless} - {""}
+    if len(shown) == 1:  # a binding names the namespace of an account that the chart leaves to Helm
+        return shown.pop()
+    # If every target says where it is, the hook can run wherever most of the release is.
+    all_say = all(
+        each.get("namespace") or each.get("crd") or each.get("scope") == "Cluster" or each.get("allNamespaces")
+        for each in targets
     )
-    is_silent = any(obj["kind"] in _NAMESPACED and not text(obj, "metadata", "namespace") for obj in objects)
-    if len(named) == 1 and has_an_account_there and not is_silent:
-        return named.pop()
+    named = Counter(filter(None, (text(obj, "metadata", "namespace") for obj in objects)))
+    if all_say and named:
+        return named.most_common(1)[0][0]
     raise InputError(
         "the hook must name the release's namespace, which Helm does not tell a post-renderer: "
         "add --post-renderer-args=--namespace=NAMESPACE"
