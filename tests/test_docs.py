@@ -89,7 +89,11 @@ def test_the_table_of_operators_is_current():
 
 
 def test_the_reference_has_every_flag_and_key(waiter):
-    flags = {flag for command in COMMANDS for flag in re.findall(r"--[a-z-]+", waiter(command, "--help").ends(0).out)}
+    flags = {
+        flag
+        for command in COMMANDS
+        for flag in re.findall(r"--[a-z-]+", waiter(command, "--help").ends(0).out.partition("examples:")[0])
+    }
     assert flags == set(re.findall(r"--[a-z][a-z-]+", REFERENCE))
     assert [
         key for key in (*document.DOCUMENT, *document.TARGET) if not re.search(rf"`{key}\b|^{key}:", REFERENCE, re.M)

@@ -133,7 +133,11 @@ def test_a_terminal_gets_a_live_table(api, namespace, widgets, make, columns, en
     made = make("a", unready(message="[bold]still provisioning"))
     near, far = pty.openpty()
     termios.tcsetwinsize(far, (24, columns))
-    given = os.environ | {"KUBECONFIG": api.kubeconfig(namespace), "TERM": "xterm", "NO_COLOR": ""} | environment
+    given = (
+        os.environ
+        | {"KUBECONFIG": api.kubeconfig(namespace), "TERM": "xterm", "NO_COLOR": "", "COLUMNS": ""}
+        | environment
+    )
     running = subprocess.Popen([*WAITER, "wait", f"{widgets.name}/a"], stdin=far, stdout=far, stderr=far, env=given)
     os.close(far)
     shown = b""

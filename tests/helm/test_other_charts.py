@@ -139,6 +139,7 @@ def test_the_plugin_installs_the_waiter_if_it_is_not_on_the_path(tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/python3").symlink_to(Path(sys.executable).resolve())
     helm.environment["PATH"] = f"{tmp_path / 'bin'}:/usr/bin:/bin"
+    helm.environment["PIP_COMPILE"] = "0"
     helm("plugin", "install", SNIPPET / "plugin").ends(0, within=400)
     written = write_chart(tmp_path / "app", snippet=None, templates=[Kind().object("a")])
     assert "Job" in [obj["kind"] for obj in helm.render(written, *POST_RENDERER)]

@@ -45,7 +45,10 @@ def test_flux_events_shows_the_reason_under_a_helm_release(api, helm3, namespace
     install_flux_crds(api)
     home = api.namespace()
     about = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease"}
-    spec = {"interval": "1h", "chartRef": {"kind": "OCIRepository", "name": "app"}}
+    spec = {
+        "interval": "1h",
+        "chart": {"spec": {"chart": "app", "sourceRef": {"kind": "HelmRepository", "name": "charts"}}},
+    }
     api.create(about | {"metadata": {"name": "app", "namespace": home}, "spec": spec})
     installing = helm3.deploy(held({"report": {"object": about | {"name": "{{ .Release.Name }}", "namespace": home}}}))
     api.set_status(live(), stalled())

@@ -9,19 +9,12 @@ import pytest
 import yaml
 
 from tests.support import tools
-from tests.support.api import eventually
 from tests.support.helm import SNIPPET, Helm, example, install_flux_crds, write_chart
-from tests.support.kinds import Kind, ready, stalled
+from tests.support.kinds import Kind, absent, ready, stalled
 from tests.support.process import Process
 from tests.support.webhook import Webhook
 
 RECIPES = SNIPPET / "examples/recipes"
-
-
-def absent(api, kind):
-    api.delete(kind.crd())
-    eventually(lambda: not api.get(kind.crd()))
-    return kind
 
 
 @pytest.fixture

@@ -5,12 +5,13 @@ import subprocess
 import pytest
 
 from tests.support.helm import SNIPPET, write_chart
-from tests.support.kinds import Kind, ready
+from tests.support.kinds import Kind, absent, ready
 from tests.support.operator import Operator
 from tests.support.tools import ROOT
 from waiter.plan.document import from_config_map
 
 RELEASED = "9b473a2"
+DEFAULTS = {"waiter": {"targets": [{"resource": "widgets.example.com", "name": "a"}]}}
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +37,11 @@ def test_its_example_works_with_todays_image(api, helm, released, tmp_path):
     chart = tmp_path / "widget"
     subprocess.run(["cp", "-r", released / "examples/widget", chart], check=True)
     helm("package", released, "-d", chart / "charts").ends(0)
+    absent(api, Kind(group="example.com"))
     with Operator(api, pace=0.5):
         helm.deploy(chart).ends(0)
         helm.deploy(chart, "--set=size=galactic").ends(1, "there is no size galactic")
+    absent(api, Kind(group="example.com"))
 
 
 def test_its_roles_suffice_for_every_stage(api, helm, namespace, widgets, make, old_chart, live):
@@ -70,7 +73,9 @@ def test_its_hook_says_so_where_it_cannot_find_the_revision(helm, widgets, old_c
 
 def test_its_values_render_with_todays_chart_into_the_same_documents(offline_helm, released, tmp_path):
     def documents(snippet, values):
-        chart = write_chart(tmp_path / "app", snippet=None, templates=['{{ include "waiter.hook" . }}'])
+        chart = write_chart(
+            tmp_path / "app", snippet=None, templates=['{{ include "waiter.hook" . }}'], values=DEFAULTS
+        )
         for old in chart.glob("charts/*"):
             old.unlink()
         offline_helm("package", snippet, "-d", chart / "charts").ends(0)

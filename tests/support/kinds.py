@@ -81,3 +81,9 @@ class Kind:
     def rule(self, *names, verbs=("list", "watch")):
         limit = {"resourceNames": list(names)} if names else {}
         return {"apiGroups": [self.group], "resources": [self.plural], "verbs": list(verbs), **limit}
+
+
+def absent(api, kind):
+    api.delete(kind.crd())
+    eventually(lambda: not api.get(kind.crd()))
+    return kind

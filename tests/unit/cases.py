@@ -28,7 +28,12 @@ def crd_for(obj, status):
 
 
 def closed(**fields):
-    return {"type": "object", "properties": {name: {"type": kind} for name, kind in fields.items()}}
+    return {
+        "type": "object",
+        "properties": {
+            name: {"type": kind} | ({"items": OPEN} if kind == "array" else {}) for name, kind in fields.items()
+        },
+    }
 
 
 def expand(node, key=None):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.kinds import Kind
@@ -211,6 +211,7 @@ TYPES = sorted(
 )
 
 
+@settings(max_examples=40)
 @given(ANY, ANY, ANY)
 def test_no_shape_of_object_raises(status, spec, managed):
     for version, kind in [

@@ -93,6 +93,8 @@ def _parse_yaml(source: bytes | str, repeated_keys: bool) -> list[Any]:
             except InputError as error:
                 raise InputError(f"{_line(event.start_mark)}{error}") from None
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and can reach its own limit first
+            raise InputError(_TOO_DEEP) from None
         said = f"{_line(error.problem_mark)}not valid YAML or JSON: {error.problem} {error.context or ''}".strip()
         raise InputError(said + _likely_cause(source, error.problem_mark)) from None
     except yaml.reader.ReaderError as error:

@@ -69,7 +69,9 @@ def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json
     release = {"enabled": True, "resources": resources, "namespaces": sorted(places - {"", namespace})}
     values: Json = {"release": {key: value for key, value in release.items() if value}}
     custom = [each for each in read if each.resource.group not in BUILT_IN_GROUPS]
-    if all(catalogue.find(each.resource.group, each.resource.kind, each.objects[0]).will_own is False for each in custom):
+    if all(
+        catalogue.find(each.resource.group, each.resource.kind, each.objects[0]).will_own is False for each in custom
+    ):
         return values
     children = sorted(
         {

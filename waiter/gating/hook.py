@@ -132,7 +132,7 @@ def _render(values: Json, release: str, fingerprint: str, namespace: str) -> lis
         )
         (chart / "values.yaml").write_text(yaml.safe_dump({"waiter": values}))
         try:
-            command = [_helm(), "template", release, folder, "--namespace", namespace]
+            command = [os.environ.get("HELM_BIN") or "helm", "template", release, folder, "--namespace", namespace]
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=False)
         except (OSError, subprocess.TimeoutExpired) as error:
             raise InputError(f"Helm, which renders the hook, cannot be run: {error}") from None
@@ -140,12 +140,6 @@ def _render(values: Json, release: str, fingerprint: str, namespace: str) -> lis
         said = done.stderr.decode(errors="replace").partition("\n\nUse --debug")[0]
         raise InputError(re.sub(r"^Error: (execution error at \(.*?\): )?", "", said.strip()))
     return parse(done.stdout)
-
-
-def _helm() -> str:
-    """The Helm that is running this post-renderer, which need not be on the PATH."""
-    parent = Path(os.path.realpath(f"/proc/{os.getppid()}/exe"))
-    return str(parent) if parent.name.startswith("helm") else os.environ.get("HELM_BIN") or "helm"
 
 
 def _must_name_it(obj: Json) -> bool:
