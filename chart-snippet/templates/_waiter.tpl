@@ -281,7 +281,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
       {{- fail (printf "%s: %s must be text; put it in quotes" $.place $key) -}}
     {{- else if contains "{{" $value -}}
       {{- $_ := set $.given $key (tpl $value $.c.root) -}}
-      {{- if not (get $.given $key) -}}
+      {{- if and (not (get $.given $key)) (has $key (list "crd" "name" "namespace")) -}}
         {{- fail (printf "%s: %s %q comes out empty" $.place $key $value) -}}
       {{- end -}}
     {{- end -}}

@@ -106,3 +106,9 @@ def test_why_names_what_kept_a_pod_from_running(api, helm3, namespace, held, why
     api.set_status(pod, pod_status(status) if isinstance(status, str) else status)
     why().ends(0, said)
     installing.popen.kill()
+
+
+@pytest.mark.usefixtures("image")
+def test_a_hook_that_outlives_helms_timeout_says_that_its_account_is_gone(helm3, held, hook_says):
+    helm3.deploy(held(), "--timeout=6s").ends(1)
+    assert hook_says("Helm has deleted this hook's service account")

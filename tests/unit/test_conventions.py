@@ -221,3 +221,10 @@ def test_no_shape_of_object_raises(status, spec, managed):
     ]:
         obj = build(None, kind, version, generation=2, managedFields=managed) | {"status": status, "spec": spec}
         assert verdict(obj, obj).reason
+
+
+def test_one_member_in_trouble_is_found_among_many_alike():
+    members = [{"name": f"m{index}", "state": "Running"} for index in range(500)]
+    assert verdict(build({"members": members})).state == "ready"
+    members[377]["state"] = "Failed"
+    assert verdict(build({"members": members})).reason == "status.members[377].state is Failed"

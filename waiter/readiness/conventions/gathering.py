@@ -10,6 +10,7 @@ from waiter.readiness.conventions.vocabulary import is_whole, words
 from waiter.rules import status
 
 _DEEPEST = 3
+_MANY = 20
 # Parts of a status that describe the past, the spec, or another system.
 _NOT_ABOUT_NOW = {
     *("history", "histories", "previous", "past", "recent", "events", "transitions", "deprecated", "log", "logs"),
@@ -40,7 +41,7 @@ def gather(obj: Json) -> list[Sign]:
 def _own_signs(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Sign]:
     fields = list(signs.field_signs(holder, path, kind))
     has_good_phase = any(sign.weight is Weight.PHASE for sign in fields)
-    for key in signs.CONDITION_KEYS:
+    for key in filter(holder.__contains__, signs.CONDITION_KEYS):
         listed = status.conditions(holder, key)
         if state := history.last_state(listed):
             said = {name: value for name, value in state.items() if signs.as_flag(value) is None}
@@ -64,7 +65,7 @@ def _part_signs(holder: Json, path: str, kind: str, depth: int) -> Iterator[Sign
         if isinstance(value, dict) and holds_members and not any(map(signs.names_a_phase, value)):
             yield from signs.member_signs(value, f"{path}.{key}", kind)
             health += signs.agreeing_members(value, f"{path}.{key}", kind)
-        parts = _parts(value, f"{path}.{key}")
+        parts = _without_repeats(_parts(value, f"{path}.{key}"), kind)
         found = [list(_signs_of_part(part, place, kind, depth)) for place, part in parts]
         is_minor = depth > 1 or named[:1] == ("last",)
         for sign in (sign for each in found for sign in each if not sign.healthy and sign.weight is not Weight.UNCLEAR):
@@ -109,6 +110,22 @@ def _parts(value: Json | list[Any], path: str) -> list[tuple[str, Json]]:
     return [(path, value)]
 
 
+def _without_repeats(parts: list[tuple[str, Json]], kind: str) -> list[tuple[str, Json]]:
+    """Of hundreds of members that differ only in names and addresses, the first tells as much as all."""
+    if len(parts) < _MANY:
+        return parts
+    distinct: dict[str, tuple[str, Json]] = {}
+    for place, part in parts:
+        is_plain = "type" not in part and not any(map(signs.counts_the_ready, part))
+        telling = [
+            item
+            for item in part.items()
+            if not is_plain or isinstance(item[1], dict | list) or signs.may_speak(item[0], kind)
+        ]
+        distinct.setdefault(repr(telling), (place, part))
+    return list(distinct.values())
+
+
 def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sign]:
     if "type" in part and signs.as_flag(part.get("status")) is not None:  # a condition, kept under another name
         yield from signs.condition_signs([part], path, kind)
@@ -119,7 +136,7 @@ def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sig
         off = sign.weight is Weight.TROUBLE and signs.weigh_phase(text(part, key), kind, main=False) is None
         if off and text(part, key) and signs.names_a_phase(key):
             sign = sign._replace(weight=Weight.DOUBT)
-        said = "" if sign.condition else status.controller_message(part)
+        said = "" if sign.condition or sign.healthy else status.controller_message(part)
         yield sign._replace(reason=status.with_message(sign.reason, said))
     if depth < _DEEPEST:
         yield from _part_signs(part, path, kind, depth + 1)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, listing, show, text
@@ -27,6 +28,10 @@ CONDITION_KEYS = ("conditions", "condition")
 COUNTED = ("ready", "available", "healthy")
 _UPDATED = ("updated", "uptodate")
 _RATIO = re.compile(r"(?<![\w./:-])([0-9]{1,9})\s*(?:/| of | out of )\s*([0-9]{1,9})(?![\w/:-]|\.\d)")
+_TELLING = {
+    *("condition", "error", "errors", "err", "failure", "problems", "failed", "message", "msg", "reason", "starting"),
+    *("unavailable", "unready", "unhealthy", "replicas", *COUNTED, *_UPDATED),
+}
 _NOT_THERE = re.compile("not(installed|configured|supported|used)")
 _NOT_IN_USE = re.compile("disabled|not(enabled|required|needed|applicable|requested)|skipped", re.IGNORECASE)
 
@@ -66,6 +71,7 @@ class Sign(NamedTuple):
         return self.weight in (Weight.SUMMARY, Weight.PHASE, Weight.HEALTH, Weight.HINT)
 
 
+@lru_cache(maxsize=4096)
 def names_a_phase(key: str) -> bool:
     return any(word in _PHASE_WORDS for word in words(key)[-1:])
 
@@ -160,6 +166,7 @@ def weigh_flag(name: str, value: bool, kind: str) -> Weight | None:
     return _when_true(meaning, name, kind) if value else _when_not_true(meaning, name, excusable=meaning is Role.PART)
 
 
+@lru_cache(maxsize=4096)
 def weigh_phase(value: str, kind: str, *, main: bool) -> Weight | None:
     """`main` is for a phase of the whole object. That of a part can show trouble, but proves nothing."""
     counted = weigh_ratio(value)
@@ -191,8 +198,16 @@ def as_flag(value: object) -> bool | None:
     return value if isinstance(value, bool) else {"true": True, "false": False}.get(text(value).lower())
 
 
+@lru_cache(maxsize=4096)
+def may_speak(key: str, kind: str) -> bool:
+    """Whether a plain value under this key can be a sign. Most keys of a large status cannot."""
+    return bool(names_a_phase(key) or role(key, kind) or _TELLING.intersection(words(key)))
+
+
 def field_signs(holder: Json, path: str, kind: str) -> Iterator[Sign]:
     for key, value in holder.items():
+        if not may_speak(key, kind):
+            continue
         if names_a_phase(key) and isinstance(value, dict) and not any(map(names_a_phase, value)):
             value = text(value, "name") or text(value, "value") or value
         if (weight := _weigh_field(key, value, kind)) is not None:
@@ -265,6 +280,8 @@ def says_it_outright(phase: str, kind: str) -> bool:
 
 def counter_signs(holder: Json, path: str, replicas: int | None = None) -> Iterator[Sign]:
     """Compare counts such as readyReplicas with what is wanted. `replicas` is what the spec asks for."""
+    if not any(map(counts_the_ready, holder)):
+        return
     counts = {words(key): (key, number) for key in holder if (number := integer(holder, key)) is not None}
     for named, (key, have) in counts.items():
         noun = tuple(word for word in named if word not in (*COUNTED, *_UPDATED, "current", "number", "num", "count"))
@@ -286,6 +303,11 @@ def counter_signs(holder: Json, path: str, replicas: int | None = None) -> Itera
             yield Sign(
                 Weight.DOUBT, Field(f"{path}.{key}"), f"{reason}, but none is counted as ready", source=Source.COUNTER
             )
+
+
+@lru_cache(maxsize=4096)
+def counts_the_ready(key: str) -> bool:
+    return bool(set(words(key)) & {*COUNTED, *_UPDATED})
 
 
 def _is_total_of(named: tuple[str, ...], noun: tuple[str, ...]) -> bool:
