@@ -78,7 +78,7 @@ class Bench:
 
     def one(self):
         where, names = self.fill(1)
-        imports = [self.python, "-c", "import kubernetes, backoff, structlog"]
+        imports = [self.python, "-c", "import sys; sys.modules['rich'] = None; import kubernetes, backoff, structlog"]
         (ours, _), (bare, _), (theirs, _) = self.measure(
             [*self.waiter, *where, *names], imports, [*self.kubectl, *where, *names], runs=21
         )

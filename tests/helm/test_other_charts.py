@@ -159,3 +159,8 @@ def test_a_chart_that_names_its_namespace_needs_only_the_image(helm4, widgets, c
     objects = [widgets.object("a", "{{ .Release.Namespace }}"), Kind("ClusterThing").object("a")]
     rendered = helm4.render(chart(snippet=None, templates=objects), *POST_RENDERER, "-n", "prod")
     assert {each["namespace"] for obj in rendered for each in obj.get("subjects", ())} == {"prod"}
+
+
+def test_plan_reads_whatever_helm_prints(waiter):
+    printed = "Pulled: a\nDigest: b\n---\n{}\n---\n{apiVersion: a.io/v1, kind: Thing, metadata: {name: a, name: a}}"
+    waiter("plan", "-f", "-", stdin=printed).ends(0, "things.a.io (1)")

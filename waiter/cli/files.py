@@ -26,10 +26,12 @@ def read_documents(options: Options, session: Session) -> list[Part]:
     )
 
 
-def read_manifests(options: Options, session: Session) -> list[Json]:
+def read_manifests(options: Options, session: Session, *, from_helm: bool = False) -> list[Json]:
     subject = Subject("", "input", "", " ".join(options.filename))
     objects = session.fetch(
-        subject, lambda: read_objects(options.filename, recursive=options.recursive), repeatable=False
+        subject,
+        lambda: read_objects(options.filename, recursive=options.recursive, from_helm=from_helm),
+        repeatable=False,
     )
     if not objects:  # as when the command before a pipe has failed
         raise InputError(f"-f {subject.name}: there is no object in it")

@@ -36,7 +36,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         raise InputError(
             "there is nothing to plan: try `helm template RELEASE CHART --include-crds | waiter plan -f -`"
         )
-    objects = read_manifests(options, session)
+    objects = read_manifests(options, session, from_helm=True)
     sources, session.timeout = Sources(options, session), 0
     sources.settle_namespace()
     custom = {kind for kind in map(TypeName.of, gated(objects)) if kind.group not in BUILT_IN_GROUPS}

@@ -11,7 +11,7 @@ from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session
 from waiter.gating.hook import hook_for, image_values
 from waiter.gating.kinds import defined_in, gated, kinds_of
-from waiter.plan.manifests import objects_in, read_bytes
+from waiter.plan.manifests import helms_objects, read_bytes
 from waiter.plan.rbac import Known
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -29,7 +29,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     values = _values(options)
     manifest = session.fetch(Subject("", "input"), lambda: read_bytes("-"), repeatable=False)
     with at("the manifest"):
-        objects = list(objects_in([each for each in parse(manifest, repeated_keys=True) if each != {}]))
+        objects = helms_objects(manifest)
     if objects and _FROM_HELM_4.encode() not in manifest:
         raise InputError(_NEEDS_HELM_4)
     session.timeout = 0

@@ -30,7 +30,7 @@ def read_bytes(name: str) -> bytes:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or 'it is closed'}") from None
 
 
-def read_objects(names: Iterable[str], *, recursive: bool) -> list[Json]:
+def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = False) -> list[Json]:
     objects: list[Json] = []
     for name in names:
         files = [name]
@@ -43,8 +43,16 @@ def read_objects(names: Iterable[str], *, recursive: bool) -> list[Json]:
                 )
         for file in files:
             with at("standard input" if file == "-" else file):
-                objects += objects_in(parse(read_bytes(file)))
+                objects += helms_objects(read_bytes(file)) if from_helm else objects_in(parse(read_bytes(file)))
     return objects
+
+
+def helms_objects(source: bytes | str) -> list[Json]:
+    """As leniently as Helm reads them. For a chart from a registry, `helm template` first prints what it has pulled."""
+    documents = parse(source, repeated_keys=True)
+    return list(
+        objects_in([each for each in documents if not (isinstance(each, dict) and each.keys() <= {"Pulled", "Digest"})])
+    )
 
 
 def objects_in(documents: list[object], noun: str = "document") -> Iterator[Json]:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, mappings, text
-from waiter.base.parsing import MAX_BYTES, parse
-from waiter.plan.manifests import SUFFIXES, is_gated, objects_in, target_for
+from waiter.base.parsing import MAX_BYTES
+from waiter.plan.manifests import SUFFIXES, helms_objects, is_gated, target_for
 from waiter.plan.model import Clue, Part, Target
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
@@ -69,7 +69,7 @@ class Record:
 
     def objects(self) -> list[Json]:
         with at("its manifest"):
-            return _objects(text(self._content, "manifest"))
+            return helms_objects(text(self._content, "manifest"))
 
     def chart_files(self, folder: str) -> dict[str, bytes]:
         """The `files` or the `templates` of the chart itself. Helm keeps none of a subchart's."""
@@ -82,16 +82,12 @@ class Record:
             raise InputError("holds a damaged chart file") from None
 
 
-def _objects(data: bytes | str) -> list[Json]:
-    return list(objects_in([each for each in parse(data, repeated_keys=True) if each != {}]))
-
-
 def from_release(record: Record, *, compare_crds: bool = False, wants_it_gone: bool = False) -> Part:
     found = [(obj, "") for obj in record.objects()]
     for name, data in record.chart_files("files").items():
         if name.startswith("crds/") and name.lower().endswith(SUFFIXES):
             with at(name):
-                found += [(obj, name) for obj in _objects(data)]
+                found += [(obj, name) for obj in helms_objects(data)]
     targets, clues = [], []
     for obj, file in found:
         outlives_it = bool(file) or is_kept(obj)
