@@ -116,6 +116,7 @@ class Followers:
     def look_again(self, now: float) -> None:
         """Whatever is being waited on may be a dead connection, so ask afresh. Nothing under way is given up."""
         self._link.drop_idle_connections()
+        self._ledger.hurry()
         self._try_again(now, FIRST_SILENCE - SHARED_FOR)
         for feed, track in enumerate(self._tracks):
             if not track.attempts and (self._ledger.holds_back(feed) or self._feeds[feed].is_of_workloads):

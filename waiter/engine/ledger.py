@@ -20,7 +20,7 @@ REFUSAL_GRACE = 15.0
 """How long access may be refused, since a new RoleBinding takes a moment to count."""
 SUMMARY_GRACE = 0.5
 """How long the end waits for the first news of targets that cannot change it."""
-CATCH_UP, MOST_CATCH_UP = 0.5, 4.0
+CATCH_UP, MOST_CATCH_UP = 0.5, 2.0
 """How long a watch that is behind may be silent. It doubles each time, since the waiter itself may be what is slow."""
 
 
@@ -166,6 +166,10 @@ class Ledger:
             self.troubled(feed, Problem(Step.READ, "its watch had fallen behind, so it is being read again"), now)
             self.lagging.append(feed)
         return None
+
+    def hurry(self) -> None:
+        """Near the deadline, there is no time to be patient with a silent watch."""
+        self._catch_up = CATCH_UP
 
     def at_deadline(self) -> End:
         problems = (problem for feed in self._required for problem, _ in self._feeds[feed].problems.values())
