@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from waiter.base.fields import Json, show, text
-from waiter.readiness.conventions import signs
+from waiter.readiness.conventions import signs, values
 from waiter.readiness.conventions.signs import Sign, Weight
 from waiter.readiness.conventions.vocabulary import Role, is_whole, role, words
 from waiter.resources.types import Columns
@@ -34,8 +34,8 @@ def _weigh(name: str, value: object, kind: str) -> Weight | None:
     if role(name, kind) is not Role.SUMMARY and not (signs.names_a_phase(name) and is_whole(words(name), kind)):
         return None
     if 0 < len(words(text(value))) <= 3:  # anything longer is a message
-        return signs.weigh_phase(text(value), kind, main=True)
-    return None if words(text(value)) else signs.weigh_ratio(text(value))
+        return values.weigh_phase(text(value), kind, main=True)
+    return None if words(text(value)) else values.weigh_ratio(text(value))
 
 
 def _explains_a_condition(obj: Json, value: object) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from waiter.base.fields import Json, integer, mapping, text
-from waiter.readiness.conventions import history, signs
+from waiter.readiness.conventions import conditions, counters, history, signs, values
 from waiter.readiness.conventions.signs import Sign, Weight
 from waiter.readiness.conventions.vocabulary import is_whole, words
 from waiter.rules import status
@@ -31,26 +31,26 @@ def gather(obj: Json) -> list[Sign]:
     parts = [sign._replace(nested=True) for sign in _part_signs(top, "status", kind, 1)]
     if has_phase:  # an object that has a phase of its own is not proven by those of its parts
         return own + [sign for sign in parts if not sign.healthy]
-    if conditions := status.conditions(top):
-        agreed = signs.agreement(history.current(conditions, kind, has_good_phase=False), "status.conditions", kind)
+    if listed := status.conditions(top):
+        agreed = conditions.agreement(history.current(listed, kind, has_good_phase=False), "status.conditions", kind)
         return [*own, *agreed, *(sign for sign in parts if not sign.healthy)]
     phases = {key: value for key, value in top.items() if signs.names_a_phase(key) and text(value)}
-    return [*own, *parts, *signs.agreeing_members(phases, "status", kind)]
+    return [*own, *parts, *values.agreeing_members(phases, "status", kind)]
 
 
 def _own_signs(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Sign]:
-    fields = list(signs.field_signs(holder, path, kind))
+    fields = list(values.field_signs(holder, path, kind))
     has_good_phase = any(sign.weight is Weight.PHASE for sign in fields)
     for key in filter(holder.__contains__, signs.CONDITION_KEYS):
         listed = status.conditions(holder, key)
         if state := history.last_state(listed):
             said = {name: value for name, value in state.items() if signs.as_flag(value) is None}
-            yield from signs.field_signs(said, f"{path}.{key}[{listed.index(state)}]", kind)
+            yield from values.field_signs(said, f"{path}.{key}[{listed.index(state)}]", kind)
         elif listed:
             current = history.current(listed, kind, has_good_phase=has_good_phase)
-            yield from signs.condition_signs(current, f"{path}.{key}", kind)
+            yield from conditions.condition_signs(current, f"{path}.{key}", kind)
     yield from fields
-    yield from signs.counter_signs(holder, path, replicas)
+    yield from counters.counter_signs(holder, path, replicas)
 
 
 def _part_signs(holder: Json, path: str, kind: str, depth: int) -> Iterator[Sign]:
@@ -63,8 +63,8 @@ def _part_signs(holder: Json, path: str, kind: str, depth: int) -> Iterator[Sign
             continue
         holds_members = signs.names_a_phase(key) or named[-1:] in (("statuses",), ("states",), ("components",))
         if isinstance(value, dict) and holds_members and not any(map(signs.names_a_phase, value)):
-            yield from signs.member_signs(value, f"{path}.{key}", kind)
-            health += signs.agreeing_members(value, f"{path}.{key}", kind)
+            yield from values.member_signs(value, f"{path}.{key}", kind)
+            health += values.agreeing_members(value, f"{path}.{key}", kind)
         parts = _without_repeats(_parts(value, f"{path}.{key}"), kind)
         found = [list(_signs_of_part(part, place, kind, depth)) for place, part in parts]
         is_minor = depth > 1 or named[:1] == ("last",)
@@ -93,7 +93,7 @@ def _as_health_of_the_whole(
 
 def _says_it_outright(sign: Sign, kind: str) -> bool:
     return sign.weight in (Weight.SUMMARY, Weight.HINT) or (
-        not sign.condition and signs.says_it_outright(sign.said, kind)
+        not sign.condition and values.says_it_outright(sign.said, kind)
     )
 
 
@@ -116,11 +116,11 @@ def _without_repeats(parts: list[tuple[str, Json]], kind: str) -> list[tuple[str
         return parts
     distinct: dict[str, tuple[str, Json]] = {}
     for place, part in parts:
-        is_plain = "type" not in part and not any(map(signs.counts_the_ready, part))
+        is_plain = "type" not in part and not any(map(counters.counts_the_ready, part))
         telling = [
             item
             for item in part.items()
-            if not is_plain or isinstance(item[1], dict | list) or signs.may_speak(item[0], kind)
+            if not is_plain or isinstance(item[1], dict | list) or values.may_speak(item[0], kind)
         ]
         distinct.setdefault(repr(telling), (place, part))
     return list(distinct.values())
@@ -128,12 +128,12 @@ def _without_repeats(parts: list[tuple[str, Json]], kind: str) -> list[tuple[str
 
 def _signs_of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Sign]:
     if "type" in part and signs.as_flag(part.get("status")) is not None:  # a condition, kept under another name
-        yield from signs.condition_signs([part], path, kind)
+        yield from conditions.condition_signs([part], path, kind)
         return
     for sign in _own_signs(part, path, kind):
         # A part may be switched off, or be something else than we think, while the object is well.
         key = "" if sign.condition else sign.name
-        off = sign.weight is Weight.TROUBLE and signs.weigh_phase(text(part, key), kind, main=False) is None
+        off = sign.weight is Weight.TROUBLE and values.weigh_phase(text(part, key), kind, main=False) is None
         if off and text(part, key) and signs.names_a_phase(key):
             sign = sign._replace(weight=Weight.DOUBT)
         said = "" if sign.condition or sign.healthy else status.controller_message(part)

@@ -1,7 +1,7 @@
 """Controllers that never take a condition back: which of its entries still speak of now."""
 
 from waiter.base.fields import Json, integer, text
-from waiter.readiness.conventions.signs import value_of
+from waiter.readiness.conventions.conditions import value_of
 from waiter.readiness.conventions.vocabulary import Role, is_one_off, is_past_by_now, role, words
 from waiter.rules import status
 
