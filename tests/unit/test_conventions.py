@@ -10,6 +10,8 @@ from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
 from waiter.plan.document import from_document
 from waiter.readiness.builtin import RULES
+from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.precedence import judge
 
 READY = [
     "conditions: Ready=True",
@@ -51,6 +53,26 @@ READY = [
     "components: {api: Running, db: Running}",
     "{apiStatus: Running, dbStatus: Ready}",
     "{conditions: Ready=True, lastError: once, history: [{phase: Failed}], backup: {state: Disabled}}",
+    "conditions: Updated=True Updating=False Degraded=False",
+    "conditions: Configured=True Progressing=False",
+    "conditions: Progressing=False/Completed",
+    "conditions: ReconcileError=False/ReconcileSuccess",
+    "conditions: Ready=True/CertificateNotExpired",
+    "conditions: Accepted=True/ConflictResolved",
+    "conditions: Reconciled=True Synchronizing=False/WaitingForSchedule",
+    "conditions: Valid=True Throttled=False",
+    "lastSyncStatus: Success",
+    "message: Reconciled successfully",
+    "loadBalancer: {ingress: [{ip: 192.0.2.1}]}",
+    "ready: 'Yes'",
+    "{phase: Running, tlsStatus: Not enabled}",
+    "{conditions: Ready=True, backupStatus: NotConfigured}",
+    "{phase: Running, upgradeStatus: NoUpgrade}",
+    "{phase: Running, error: {code: 0, message: ''}}",
+    "{phase: Running, error: <nil>, errorCode: 0, lastError: no error}",
+    "{phase: Running, version: v1.2.3, desiredVersion: '1.2'}",
+    "{phase: Running, version: '3', targetVersion: latest}",
+    "{phase: Running, lastEvent: Failed, failures: 2, pod: {lastState: {exitCode: 137, reason: Evicted}}}",
 ]
 PENDING = [
     "{}",
@@ -110,6 +132,35 @@ PENDING = [
     "{apiStatus: Running, dbStatus: Pending}",
     "{replicas: 0, readyReplicas: 0}",
     "parents: [{conditions: Accepted=True}, {conditions: []}]",
+    "conditions: Initialized=True Progressing=False",
+    "conditions: Updated=True Updating=False/WaitingForNodes",
+    "conditions: Created=True Failed=False",
+    "conditions: BackupFailed=False/Succeeded",
+    "conditions: Progressing=Unknown/Completed",
+    "conditions: Completed=True/DeadlineExceeded",
+    "conditions: Reconciled=True/InvalidSpec",
+    "conditions: Valid=True Frobbed=False/WaitingForPods",
+    "conditions: Deployed=True Running=False",
+    "conditions: Available=True RolledOut=False",
+    "lastBackupStatus: Success",
+    "lastPhase: Ready",
+    "{message: Done, conditions: Initialized=True}",
+    "{message: Done, phase: Cruise}",
+    "loadBalancer: {}",
+    "ready: 'No'",
+    "{phase: Running, tlsStatus: NotConfigured}",
+    "{phase: Running, error: {code: 7}}",
+    "{phase: Running, errorCode: 500}",
+    "{phase: Running, exception: boom}",
+    "{phase: Running, failures: [a]}",
+    "{phase: Running, reason: InvalidConfig}",
+    "{phase: Running, message: secret a not found}",
+    "{phase: Running, robustness: degraded}",
+    "{phase: Running, notReadyReplicas: 1}",
+    "{phase: Running, currentVersion: '1', targetVersion: '2'}",
+    "{phase: Running, replicas: 1, desiredReplicas: 3}",
+    "{phase: Completed, exitCode: 1}",
+    "{phase: Completed, outcome: Failed}",
 ]
 
 
@@ -123,6 +174,29 @@ def test_verdict(status, state):
 def test_running_is_not_success_for_a_kind_that_runs_to_an_end():
     assert verdict(build("phase: Running", "DatabaseBackup")).state == "pending"
     assert verdict(build("phase: Running", "ScheduledBackup")).state == "ready"
+
+
+def test_the_good_end_of_a_run_replaces_the_steps_that_it_went_through():
+    steps = "conditions: Running=True~1 Scaling=True~2"
+    assert verdict(build(f"{steps} Successful=True~3", "ResizeRequest")).state == "ready"
+    assert verdict(build(f"{steps} Successful=True~3")).state == "pending"
+    assert verdict(build(f"{steps} Successful=True~0", "ResizeRequest")).state == "pending"
+    assert verdict(build(f"{steps} Ready=True~3", "ResizeRequest")).state == "pending"
+    assert verdict(build(f"{steps} DataSynced=False~2 Complete=True~3", "ResizeRequest")).state == "pending"
+
+
+@pytest.mark.parametrize("status", ["state: created", "conditions: Created=True Failed=False"])
+def test_created_is_the_end_for_a_record_and_a_first_step_for_anything_else(status):
+    assert verdict(build(status, "StreamTopic")).state == "ready"
+    assert verdict(build(status, "StreamCluster")).state == "pending"
+    assert judge(build(status, "StreamTopic"), Criteria(), Traits()).timing.delay == 15, "more may still come"
+
+
+def test_the_false_flag_of_an_extra_counts_only_if_the_spec_asks_for_it():
+    status = "{phase: Running, backupReady: false}"
+    assert verdict(build(status)).state == "ready"
+    assert verdict(build(status, spec={"storage": {"backupRepositories": ["a"]}})).state == "pending"
+    assert verdict(build(status, "BackupServer")).state == "pending"
 
 
 def test_counters_are_held_to_the_spec():

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from waiter.base.fields import Json, integer, mapping, text
+from waiter.base.fields import Json, dig, integer, mapping, text
 from waiter.readiness.conventions import conditions, counters, history, signs, values
+from waiter.readiness.conventions.outline import outline_signs
 from waiter.readiness.conventions.signs import Sign, Weight
 from waiter.readiness.conventions.vocabulary import is_whole, words
 from waiter.rules import status
@@ -22,11 +23,13 @@ _ON_THE_SIDE = {
     *("last", "backup", "backups", "license", "certificate", "certificates", "tls", "secret", "secrets", "storage"),
     *("monitoring", "network", "validation", "source", "pending", "init", "dependencies", "upgrade", "migration"),
 }
+_EXTRAS = {"backup", "restore", "monitoring", "metrics"}
 
 
 def gather(obj: Json) -> list[Sign]:
     top, kind = mapping(obj, "status"), text(obj, "kind")
-    own = list(_own_signs(top, "status", kind, integer(obj, "spec", "replicas")))
+    own = [*_own_signs(top, "status", kind, integer(obj, "spec", "replicas")), *outline_signs(top, kind)]
+    own = [sign for sign in own if not _is_of_an_unused_extra(sign, obj)]
     has_phase = any(sign.weight in (Weight.PHASE, Weight.UNCLEAR) for sign in own)
     parts = [sign._replace(nested=True) for sign in _part_signs(top, "status", kind, 1)]
     if has_phase:  # an object that has a phase of its own is not proven by those of its parts
@@ -36,6 +39,14 @@ def gather(obj: Json) -> list[Sign]:
         return [*own, *agreed, *(sign for sign in parts if not sign.healthy)]
     phases = {key: value for key, value in top.items() if signs.names_a_phase(key) and text(value)}
     return [*own, *parts, *values.agreeing_members(phases, "status", kind)]
+
+
+def _is_of_an_unused_extra(sign: Sign, obj: Json) -> bool:
+    """A flag such as backupReady is false for good where the spec asks for no backups."""
+    extras = _EXTRAS.intersection(words(sign.name)).difference(words(text(obj, "kind")))
+    if not extras or sign.weight is not Weight.DOUBT or dig(obj, "status", sign.name) is not False:
+        return False
+    return not any(extra in repr(obj.get("spec")).lower() for extra in extras)
 
 
 def _own_signs(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Sign]:

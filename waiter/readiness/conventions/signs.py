@@ -15,7 +15,8 @@ from waiter.readiness.conventions.vocabulary import (
 )
 from waiter.rules.verdict import Condition, Field
 
-_PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result")
+_PHASE_WORDS = ("phase", "state", "status", "health", "stage", "result", "outcome", "verdict")
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 CONDITION_KEYS = ("conditions", "condition")
 COUNTED = ("ready", "available", "healthy")
 UPDATED = ("updated", "uptodate")
@@ -82,4 +83,4 @@ def weigh_flag(name: str, value: bool, kind: str) -> Weight | None:
 
 
 def as_flag(value: object) -> bool | None:
-    return value if isinstance(value, bool) else {"true": True, "false": False}.get(text(value).lower())
+    return value if isinstance(value, bool) else _FLAGS.get(text(value).lower())

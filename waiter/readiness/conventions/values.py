@@ -17,8 +17,12 @@ from waiter.readiness.conventions.signs import (
 from waiter.readiness.conventions.vocabulary import (
     Role,
     Tone,
+    is_about_the_work,
+    is_not_set_up,
     is_one_off,
+    is_recorded,
     is_success,
+    is_switched_off,
     is_whole,
     role,
     tells_of_an_error,
@@ -30,8 +34,15 @@ from waiter.rules.verdict import Field
 _RATIO = re.compile(r"(?<![\w./:-])([0-9]{1,9})\s*(?:/| of | out of )\s*([0-9]{1,9})(?![\w/:-]|\.\d)")
 _TELLING = {
     *("condition", "error", "errors", "err", "failure", "problems", "failed", "message", "msg", "reason", "starting"),
+    "exception",
     *("unavailable", "unready", "unhealthy", "replicas", *COUNTED, *UPDATED),
 }
+
+
+_ERRORS = ("error", "errors", "err", "exception", "failure", "problems")
+_ABOUT_AN_ERROR = ("message", "msg", "reason", "code", "description", "details", "text")
+_NO_ERROR = ("none", "nil", "<nil>", "null", "n/a", "-", "0", "no error", "no errors", "ok")
+_SHORT_OF_READY = ("unavailable", "unready", "unhealthy", "notready")
 
 
 @lru_cache(maxsize=4096)
@@ -43,6 +54,10 @@ def weigh_phase(value: str, kind: str, *, main: bool) -> Weight | None:
     if not counted and _RATIO.search(value) and tone(value, kind) is Tone.GOOD:  # Running (0/0)
         return Weight.DOUBT if main else None
     value = _RATIO.sub("", value)
+    if not main and is_switched_off(words(value)):
+        return None
+    if not main and is_not_set_up(words(value)):
+        return Weight.DOUBT
     match tone(value, kind):
         case Tone.BAD | Tone.BUSY:
             return Weight.TROUBLE
@@ -52,6 +67,8 @@ def weigh_phase(value: str, kind: str, *, main: bool) -> Weight | None:
             return Weight.PHASE if main else None
     if not main:
         return None
+    if is_recorded(words(value), kind):
+        return Weight.HINT
     return Weight.DOUBT if any(word.endswith("ing") for word in words(value)[:1]) else Weight.UNCLEAR
 
 
@@ -92,7 +109,7 @@ def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
         return weigh_flag("ready" if named in (("status",), ("health",)) else key, flag, kind)
     weight = None
     if isinstance(value, str) and value and (names_a_phase(key) or key == "condition"):
-        weight = weigh_phase(value, kind, main=is_whole(named[:-1], kind))
+        weight = _weigh_named_phase(named, value, kind)
     elif isinstance(value, str) and "/" in value and {"replicas", *COUNTED}.intersection(named):
         weight = weigh_ratio(value)
     elif isinstance(value, str) and tone(value, kind) and role(key, kind) in (Role.SUMMARY, Role.WHOLE):
@@ -104,6 +121,13 @@ def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
     return Weight.DOUBT if named[0] == "last" and weight is Weight.TROUBLE else weight
 
 
+def _weigh_named_phase(named: tuple[str, ...], value: str, kind: str) -> Weight | None:
+    subject = named[1:-1] if named[0] == "last" else ()
+    if subject and is_about_the_work(subject) and is_success(words(value), kind):
+        return Weight.HINT  # lastSyncStatus: Success
+    return weigh_phase(value, kind, main=is_whole(named[:-1], kind))
+
+
 def _may_tell_of_an_error(named: tuple[str, ...], value: object) -> bool:
     """A message may be left over, and failures may be attempts that were retried."""
     if named == ("failed",):
@@ -112,16 +136,15 @@ def _may_tell_of_an_error(named: tuple[str, ...], value: object) -> bool:
 
 
 def _holds_an_error(named: tuple[str, ...], value: object) -> bool:
+    counted = "".join(word for word in named if word not in ("number", "num"))
     if type(value) is int:
-        return named[0] in ("unavailable", "unready", "unhealthy")
-    if named[0] in ("failed", "unhealthy", "unready", "starting"):
+        return counted.startswith(_SHORT_OF_READY) or named == ("error", "code")
+    if counted.startswith((*_SHORT_OF_READY, "failed", "starting")):
         return isinstance(value, list)
-    subject = named[:-1] if named[-1] in ("message", "msg", "reason") else named
-    return (
-        bool(subject)
-        and subject[-1] in ("error", "errors", "err", "failure", "problems")
-        and value not in ("none", "None")
-    )
+    subject = named[:-1] if named[-1] in _ABOUT_AN_ERROR else named
+    if not subject or subject[-1] not in _ERRORS:
+        return False
+    return any(value.values()) if isinstance(value, dict) else text(value).strip().lower() not in _NO_ERROR
 
 
 def member_signs(states: Json, path: str, kind: str) -> Iterator[Sign]:

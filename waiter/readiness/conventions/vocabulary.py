@@ -13,10 +13,10 @@ _SUMMARY = _set("ready available healthy succeeded successful success complete c
 _DONE = _SUMMARY | _set("""
     synced synchronized synchronised insync reconciled accepted admitted valid deployed applied installed provisioned
     bound uptodate released connected published operational online ok active compliant issued promoted pass passed
-    stable serving
+    stable serving rolledout converged
 """)
 _GOOD_PHASE = _DONE | _set("running green up done finished live normal passing happy enabled processed")
-_GOOD_PHASE |= _set("updated upgraded restored executed open started")
+_GOOD_PHASE |= _set("updated upgraded restored executed open started steady inuse effective enforced")
 # Necessary, but not enough.
 _MILESTONE = _set("""
     initialized initialised created configured launched registered scheduled validated verified approved resolved refs
@@ -28,7 +28,7 @@ _BAD = _set("""
     timeout timedout backoff unavailable unready unreachable unschedulable unrecoverable unsupported unsynced unbound
     unauthorized unresolved unsuccessful incompatible incomplete inconclusive misconfigured disconnected partial
     partially fallback outdated outofsync outofdate noncompliant notready canceled cancelled abandoned rolledback
-    insufficient unable cannot irreconcilable evicted
+    insufficient unable cannot irreconcilable evicted stale
 """)
 _BAD_INSIDE = re.compile("failed|failure(?!domain)|failing|error|invalid|degraded|unhealthy")
 _BAD_PHASE = _set("not non no red yellow amber warn warning critical down offline")
@@ -38,6 +38,7 @@ _BUSY = _set("""
     recovering issuing syncing applying building preparing configuring reconfiguring bootstrapping launching
     connecting waiting wait awaiting queued retrying remediating finalizing finalising promoting deleting terminating
     stopping uninstalling removing draining ongoing upscaling downscaling validating verifying activating
+    rebalancing
 """)
 _STARTING_PHASE = _set("new init initial submitted requested scheduled")
 _OFF = _set("paused suspended stopped halted closed hibernated hibernating inactive terminated deleted")
@@ -52,6 +53,7 @@ _WORK = _set("""
     deployment provision provisioning apply applying create creating creation update updating upgrade upgrading
     rollout processing setup
 """)
+_NO_WORK = {("update",), ("updates",), ("upgrade",), ("change",), ("changes",)}
 _INFLECTIONS = {
     variant: word
     for word, variants in {
@@ -81,8 +83,15 @@ _WHOLE = _set("""
 """)
 _ONE_OFF = _set("""
     job run task workflow backup restore build migration experiment test analysis snapshot execution operation scan
-    import export request
+    import export request download upload clone rebalance promotion
 """)
+# Kinds that are entries in another system, with nothing of their own to start.
+_RECORDS = _set("""
+    topic user account role binding grant permission acl policy rule rules secret key token credential
+    credentials dashboard folder datasource alert record schema
+""")
+_RECORDED = _set("created configured exists present saved stored written")
+_NEGATIONS = _set("no non not without")
 _FACTS = _set("""
     id ids uid uuid arn name names namespace namespaces key keys ref refs reference references selector kind group
     time timestamp at date expiration expiry expires since resync run generation version revision hash checksum digest
@@ -90,12 +99,15 @@ _FACTS = _set("""
     ip ips port ports node image path secret secrets token region zone type size duration ttl
 """)
 _PHRASES = re.compile(
-    r"\b(up to date|out of sync|out of date|in sync|timed out|rolled back|back off|in progress|scaled down|shut down)\b"
+    r"\b(up to date|out of (sync|date)|in (sync|progress|use)|timed out|rolled (back|out)|back off"
+    r"|(scaled|shut) down)\b"
 )
+_SWITCHED_OFF = re.compile("disabled|not(enabled|required|needed|applicable|requested)|skipped")
+_NOT_SET_UP = re.compile("not(installed|configured|supported|used)")
 _ERROR_MESSAGE = re.compile(
     r"^\W*(error|err|failed|failure|unable|cannot|can't|could not|couldn't|fatal|panic)\b(?!s?: *(0|none)\b)"
     r"|^waiting for (?!(the )?next)"
-    r"|\b(failed to|unable to|error: )",
+    r"|\b(failed to|unable to|error: )|[a-z] (failed|not found)\W*$",
     re.IGNORECASE,
 )
 
@@ -117,6 +129,9 @@ class Role(Enum):
     PART = auto()  # one part or step is well
     NEGATIVE = auto()
     BUSY = auto()
+
+
+BAD_NEWS = (Role.NEGATIVE, Role.BUSY)
 
 
 @lru_cache(maxsize=4096)
@@ -144,17 +159,51 @@ def is_one_off(kind: str) -> bool:
     return bool(named) and named[-1] in _ONE_OFF and not {"cron", "scheduled", "scaled"} & set(named)
 
 
+def is_record(kind: str) -> bool:
+    return bool(_RECORDS.intersection(words(kind)[-1:]))
+
+
+def is_recorded(said: tuple[str, ...], kind: str) -> bool:
+    """Whether the words say that a record has been made. For any other kind, that is only a first step."""
+    subject = tuple(word for word in said if word not in _RECORDED)
+    return is_record(kind) and subject != said and is_whole(subject, kind)
+
+
 def is_bad(said: tuple[str, ...]) -> bool:
     return said[:1] != ("no",) and bool(_BAD.intersection(said) or _BAD_INSIDE.search("".join(said)))
+
+
+def is_plainly_bad(said: tuple[str, ...]) -> bool:
+    """Bad, and neither denied nor over, as it is in CertificateNotExpired and ConflictResolved."""
+    return is_bad(said) and not _NEGATIONS.intersection(said) and said[-1] not in _GOOD_PHASE | _MILESTONE
 
 
 def is_done(said: tuple[str, ...]) -> bool:
     return bool(said) and said[-1] in _DONE and "not" not in said and not is_bad(said)
 
 
+def is_under_way(said: tuple[str, ...]) -> bool:
+    """Whether the words begin or end with work in hand, and do not deny it."""
+    return bool(_BUSY.intersection((*said[:1], *said[-1:]))) and not _NEGATIONS.intersection(said)
+
+
+def is_about_the_work(said: tuple[str, ...]) -> bool:
+    """Whether the words name nothing but the controller's work on the whole object, or its failure."""
+    return all(word in _WORK or word == "progressing" or is_failure((word,)) for word in said)
+
+
 def is_asked_for(said: tuple[str, ...]) -> bool:
     """Whether the words tell of a pause or a stop."""
     return bool(_ASKED_FOR.intersection(said)) and not is_bad(said)
+
+
+def is_switched_off(said: tuple[str, ...]) -> bool:
+    return bool(_SWITCHED_OFF.search("".join(said)))
+
+
+def is_not_set_up(said: tuple[str, ...]) -> bool:
+    """Whether the words say that something is not there, be it unwanted or yet to come."""
+    return bool(_NOT_SET_UP.search("".join(said)))
 
 
 def is_about_use(said: tuple[str, ...]) -> bool:
@@ -192,7 +241,7 @@ def _is_an_offer(said: tuple[str, ...]) -> bool:
 @lru_cache(maxsize=4096)
 def tone(value: str, kind: str) -> Tone | None:
     said = words(value)
-    if not said or _is_an_offer(said) or (said[0] == "no" and is_bad(said[1:])):
+    if not said or _is_an_offer(said) or (said[0] == "no" and (is_bad(said[1:]) or said[1:] in _NO_WORK)):
         return None
     if is_bad(said) or _BAD_PHASE.intersection(said):
         return Tone.BAD
