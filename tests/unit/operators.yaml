@@ -676,3 +676,34 @@
   kinds: [apps.foundationdb.org/v1beta2 FoundationDBCluster FoundationDBBackup]
   ready: [{generations: {reconciled: 1}}]
   pending: [{generations: {needsBounce: 1}}]
+- operator: Flink Kubernetes Operator
+  kinds: [flink.apache.org/v1beta1 FlinkDeployment FlinkSessionJob]
+  ready: [{lifecycleState: STABLE, jobStatus: {state: RUNNING}}, {lifecycleState: STABLE, jobManagerDeploymentStatus: READY, jobStatus: {}}]
+  pending:
+    - {lifecycleState: DEPLOYED, jobManagerDeploymentStatus: READY, jobStatus: {state: CREATED}}
+    - {lifecycleState: STABLE, jobStatus: {state: RESTARTING}}
+    - {lifecycleState: STABLE, jobStatus: {state: RUNNING}, error: invalid parallelism}
+    - {lifecycleState: ROLLED_BACK, jobStatus: {state: RUNNING}}
+    - {lifecycleState: SUSPENDED}
+    - {lifecycleState: FAILED}
+- operator: Flink Kubernetes Operator
+  kinds: [flink.apache.org/v1beta1 FlinkDeployment]
+  spec: {job: {state: suspended}}
+  ready: [{lifecycleState: SUSPENDED, jobManagerDeploymentStatus: MISSING}]
+  pending: [{lifecycleState: STABLE, jobStatus: {state: RUNNING}}]
+- operator: Gardener
+  kinds: [core.gardener.cloud/v1beta1 Shoot]
+  ready: [{lastOperation: {state: Succeeded}, conditions: EveryNodeReady=True, constraints: [{type: WebhooksValid, status: "False"}]}]
+  pending: [null, {lastOperation: {state: Error}}, {lastOperation: {state: Succeeded}, conditions: EveryNodeReady=Progressing}]
+  failed: [{lastOperation: {state: Failed}}]
+- operator: Gardener
+  kinds: [core.gardener.cloud/v1beta1 Seed BackupBucket, operator.gardener.cloud/v1alpha1 Garden, extensions.gardener.cloud/v1alpha1 DNSRecord]
+  ready: [{lastOperation: {state: Succeeded}}]
+  pending: [null, {lastOperation: {state: Processing}}, {lastOperation: {state: Failed}}]
+- operator: Gardener
+  kinds: [core.gardener.cloud/v1beta1 CloudProfile ControllerRegistration SecretBinding]
+  ready: [null]
+- operator: Gardener
+  kinds: [resources.gardener.cloud/v1alpha1 ManagedResource]
+  ready: [{conditions: ResourcesApplied=True ResourcesHealthy=True ResourcesProgressing=False}]
+  pending: [{conditions: ResourcesApplied=True ResourcesHealthy=Unknown}]

@@ -929,3 +929,45 @@
   kinds: [FoundationDBCluster, FoundationDBBackup]
   for: ["cel=status.generations.reconciled == metadata.generation"]
   expected: this generation reconciled
+
+# DEPLOYED means only submitted. FAILED is not terminal, since the operator can be set to restart or roll back.
+- operator: Flink Kubernetes Operator
+  source: https://github.com/apache/flink-kubernetes-operator/blob/HEAD/flink-kubernetes-operator-api/src/main/java/org/apache/flink/kubernetes/operator/api/status/CommonStatus.java
+  groups: [flink.apache.org]
+  kinds: [FlinkDeployment, FlinkSessionJob]
+  when: ["jsonpath={.status.lifecycleState}"]
+  for:
+    - cel=status.?error.orValue('') in ['', null]
+    - >-
+      cel=spec.?job.state.orValue('') == 'suspended' ? status.lifecycleState == 'SUSPENDED'
+      : status.lifecycleState == 'STABLE' && status.?jobManagerDeploymentStatus.orValue('READY') == 'READY'
+      && status.?jobStatus.state.orValue('') in ['', null, 'RUNNING', 'FINISHED']
+  diagnosis: [.status.error, .status.lifecycleState, .status.jobManagerDeploymentStatus, .status.jobStatus.state]
+  expected: STABLE with any job running or finished, or suspended as the spec asks
+
+# Its `constraints` look like conditions, and a false one is no trouble. Error is retried, and Failed is not.
+- operator: Gardener
+  source: https://github.com/gardener/gardener/blob/HEAD/docs/usage/shoot/shoot_status.md
+  groups: [core.gardener.cloud]
+  kinds: [Shoot]
+  for: &gardener
+    - jsonpath={.status.lastOperation.state}=Succeeded
+    - cel=status.?conditions.orValue([]).all(c, c.status == 'True')
+  failOn: ["jsonpath={.status.lastOperation.state}=Failed"]
+  diagnosis: [.status.lastOperation.description]
+  expected: &gardener-in-words its last operation Succeeded, and every condition true
+
+- operator: Gardener
+  source: https://github.com/gardener/gardener/tree/HEAD/pkg/apis/core/v1beta1
+  groups: [core.gardener.cloud, security.gardener.cloud]
+  kinds: [CloudProfile, ControllerRegistration, ControllerDeployment, ExposureClass, Quota, SecretBinding, CredentialsBinding]
+  noStatus: true
+
+- operator: Gardener
+  source: https://github.com/gardener/gardener/blob/HEAD/pkg/utils/kubernetes/health/extensions.go
+  groups: [core.gardener.cloud, operator.gardener.cloud, extensions.gardener.cloud]
+  kinds: ["*"]
+  when: ["cel=kind in ['Seed', 'Garden'] || has(status.lastOperation)"]
+  for: *gardener
+  diagnosis: [.status.lastOperation.description]
+  expected: *gardener-in-words
