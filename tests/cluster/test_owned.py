@@ -39,6 +39,19 @@ def test_an_upgrade_whose_new_pods_crash_is_held_though_the_operator_says_ready(
     running.ends(0)
 
 
+def test_an_operator_that_says_ready_just_before_it_changes_the_workload_is_held(api, namespace, widgets, make, wait):
+    made = make("a", unready())
+    deployment = api.create(workload(made))
+    set_pods(api, namespace, "ready")
+    running = wait(f"{widgets.name}/a", "--owned").says("still provisioning").keeps_running()
+    api.set_status(made, ready())
+    time.sleep(0.5)
+    api.patch(deployment, {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "new"}]}}}})
+    running.says("but it owns Deployment db").keeps_running(2.5)
+    set_pods(api, namespace, "ready")
+    running.ends(0)
+
+
 def test_workloads_decide_through_another_resource_where_the_status_cannot(api, namespace, wait):
     parent = Kind(schema=SILENT).install(api)
     child = Kind("Shard", parent.group, schema=SILENT).install(api)

@@ -20,6 +20,8 @@ REFUSAL_GRACE = 15.0
 """How long access may be refused, since a new RoleBinding takes a moment to count."""
 SUMMARY_GRACE = 0.5
 """How long the end waits for the first news of targets that cannot change it."""
+OWNERS_GRACE = 2.0
+"""Under `owned`: how long after an operator has said ready it may still be about to change the workloads."""
 CATCH_UP, MOST_CATCH_UP = 0.5, 2.0
 """How long a watch that is behind may be silent. It doubles each time, since the waiter itself may be what is slow."""
 
@@ -76,7 +78,7 @@ class Ledger:
         self._timers: list[tuple[float, int, int, Hashable, _Entry, Verdict]] = []
         self._numbers = itertools.count()
         self._ready_since: float | None = None
-        self._failed_since = math.inf
+        self._failed_since, self._not_before = math.inf, -math.inf
         self._catch_up = CATCH_UP
         self._just_read = self._refused = False
         self.confirmation: Confirmation | None = None
@@ -151,7 +153,9 @@ class Ledger:
 
     @property
     def _hold(self) -> float:
-        return max(self._terms.stable_for, SUMMARY_GRACE if self._unheard else 0.0)
+        """How long all must have been ready."""
+        for_owners = self._not_before - (self._ready_since or 0.0)
+        return max(self._terms.stable_for, SUMMARY_GRACE if self._unheard else 0.0, for_owners)
 
     def _confirm(self, now: float) -> End | None:
         if self.confirmation is None:
@@ -215,6 +219,8 @@ class Ledger:
         due = history.due(self._terms.timeout, self._terms.clock_offset()) if later else math.inf
         if later and due <= now:
             verdict, later = later, None
+        if old and sighting.verdict.owning and _has_just_said_ready(old, sighting, verdict):
+            self._not_before = now + OWNERS_GRACE
         entry = entries[sighting.slot] = _Entry(sighting, verdict, None if is_incomplete else history, now)
         if old and old.history and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
             entry.since = old.since
@@ -268,7 +274,14 @@ class Ledger:
                 yield Sighting(entry.sighting.subject, verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
+        if now < self._not_before:
+            return "but its operator has only just said so, and may be about to change the workloads"
         if self.confirmation or self._ready_since is None or not self._terms.stable_for:
             return f"but {waiting_for} has not confirmed that"
         held, wanted = format_duration(now - self._ready_since), format_duration(self._terms.stable_for)
         return f"but all has been ready for only {held} of the {wanted} that it must be stable for"
+
+
+def _has_just_said_ready(old: _Entry, new: Sighting, believed: Verdict) -> bool:
+    has_turned = old.verdict.state is not State.READY and believed.state is State.READY
+    return has_turned and new.version != old.sighting.version
