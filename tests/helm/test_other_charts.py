@@ -121,6 +121,26 @@ def test_the_post_renderer_grants_exactly_what_the_manifest_needs(
     installing.ends(0)
 
 
+@pytest.mark.parametrize(
+    ("in_chart", "named", "flags", "automatic"),
+    [
+        (["prod", "test"], {}, ["--namespace=prod"], ["test"]),
+        (["prod"], {"namespace": "test"}, ["--namespace=prod"], ["prod"]),
+        (["prod"], {}, [], []),
+    ],
+)
+def test_a_target_replaces_its_own_objects_entry_and_not_a_namesakes(
+    helm4, widgets, chart, tmp_path, in_chart, named, flags, automatic
+):
+    target = {"resource": widgets.name, "name": "a", "for": ["create"], **named}
+    (tmp_path / "waiter.yaml").write_text(json.dumps({"targets": [target]}))
+    arguments = [f"--post-renderer-args={each}" for each in (*flags, f"--values={tmp_path / 'waiter.yaml'}")]
+    written = chart(snippet=None, templates=[widgets.object("a", each) for each in in_chart])
+    (document,) = (each for each in helm4.render(written, *POST_RENDERER, *arguments) if each["kind"] == "ConfigMap")
+    *own, given = yaml.safe_load(document["data"]["waiter.yaml"])["targets"]
+    assert ([each["namespace"] for each in own], given["for"]) == (automatic, ["create"])
+
+
 def test_with_nothing_to_wait_for_there_is_no_hook(helm4, chart):
     written = chart(snippet=None, templates=[SETTINGS])
     assert helm4.render(written, *POST_RENDERER) == helm4.render(written)

@@ -43,13 +43,7 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
     given = values.get("targets") or []
     if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
         raise InputError("waiter.targets must be a list of mappings")
-    named = {(text(each, "resource") or CRD.name, text(each, "name") or text(each, "crd")) for each in given}
-    own = [
-        each
-        for kind in kinds
-        for each in _targets(kind)
-        if (each.get("resource", CRD.name), each.get("name") or each["crd"]) not in named
-    ]
+    own = _not_replaced([each for kind in kinds for each in _targets(kind)], given, namespace or "")
     values = values | {"targets": [*own, *given], "release": {"enabled": False}}
     render = partial(_render, values, _release_name(objects), _fingerprint(objects))
     hook = render(namespace or _HERE)
@@ -77,6 +71,23 @@ def _targets(kind: GatedKind) -> Iterator[Json]:
         else:
             written |= {"resource": resource.name, "name": target.name, "scope": "Cluster"}
         yield {key: value for key, value in written.items() if value}
+
+
+def _not_replaced(own: Sequence[Json], given: Sequence[Json], namespace: str) -> list[Json]:
+    """A target that names an object of the release replaces its automatic entry, but not that of a namesake."""
+
+    def what(target: Json) -> tuple[str, str]:
+        return text(target, "resource") or CRD.name, text(target, "name") or text(target, "crd")
+
+    named = {(*what(each), text(each, "namespace") or namespace) for each in given}
+    namesakes = Counter(map(what, own))
+
+    def is_replaced(target: Json) -> bool:
+        if (*what(target), text(target, "namespace") or namespace) in named:
+            return True
+        return (*what(target), "") in named and namesakes[what(target)] == 1  # the release's namespace is not known
+
+    return [each for each in own if not is_replaced(each)]
 
 
 def _home_for(objects: Sequence[Json], targets: Sequence[Json]) -> str:
