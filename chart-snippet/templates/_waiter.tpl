@@ -366,6 +366,13 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- end -}}
 {{- end -}}
 
+{{- /* "true" if the workloads of an object with these `settings` are waited for, or else nothing */ -}}
+{{- define "waiter.isOwned" -}}
+  {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
+  {{- $asks := ternary .settings.owned .c.v.owned (hasKey .settings "owned") -}}
+  {{- if and $asks (not .settings.skip) (not .settings.optional) (ne $goal "delete") }}true{{ end -}}
+{{- end -}}
+
 {{- /*
 Lays the first override that covers all of `resource` `name` in `namespace` over `into`. Earlier ones that cover only
 some of those objects leave `someAreRead` and `someAreOwned` there. With no `name` it is about every object, and with no
@@ -384,7 +391,9 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
         {{- include "waiter.overlay" (dict "given" (omit $override "resource" "name" "namespace") "into" $.into) -}}
       {{- else if not $override.skip -}}
         {{- $_ := set $.into "someAreRead" true -}}
-        {{- $_ := set $.into "someAreOwned" (or $.into.someAreOwned $override.owned) -}}
+        {{- $own := deepCopy $.into -}}
+        {{- include "waiter.overlay" (dict "given" $override "into" $own) -}}
+        {{- $_ := set $.into "someAreOwned" (or $.into.someAreOwned (include "waiter.isOwned" (dict "c" $.c "settings" $own))) -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}
@@ -404,9 +413,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
 {{- define "waiter.grantToFollow" -}}
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
-  {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
-  {{- $asksForOwned := or .settings.someAreOwned (ternary .settings.owned .c.v.owned (hasKey .settings "owned")) -}}
-  {{- $isOwned := and $asksForOwned $isCustom (not .settings.optional) (ne $goal "delete") -}}
+  {{- $isOwned := and $isCustom (or .settings.someAreOwned (include "waiter.isOwned" .)) -}}
   {{- $isDiagnosed := and .c.v.rbac.diagnose (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
   {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
   {{- if and .c.v.rbac.events (not .isWide) -}}

@@ -66,6 +66,21 @@ def test_workloads_decide_through_another_resource_where_the_status_cannot(api, 
     assert time.monotonic() - rolled_out >= 5
 
 
+@pytest.mark.parametrize(
+    ("of_the_rest", "of_one"), [({"optional": True}, {"optional": False}), ({"for": "delete"}, {"for": "create"})]
+)
+def test_a_member_that_only_an_override_waits_for_is_held_by_its_workloads(
+    widgets, make, wait, api, of_the_rest, of_one
+):
+    api.create(workload(make("a", ready())))
+    document = {
+        "owned": True,
+        "targets": [{"resource": widgets.name, "all": True, **of_the_rest}],
+        "overrides": [{"resource": widgets.name, "name": "a", **of_one}],
+    }
+    wait("--config=-", "--settle=0", "--timeout=0", stdin=json.dumps(document)).ends(1, "it owns Deployment db")
+
+
 def test_what_holds_nothing_back(api, namespace, widgets, make, wait):
     made = make("a", ready())
     api.create(workload(make("other"), "others"))

@@ -80,6 +80,38 @@ def test_the_rules_suffice_and_the_chart_grants_the_same(api, helm, namespace, w
             },
             [],
         ),
+        *(
+            (
+                {
+                    "owned": True,
+                    "overrides": [
+                        {"resource": "certificates.cert-manager.io", "name": "web", **of_one},
+                        {"resource": "certificates.cert-manager.io", **of_the_rest},
+                    ],
+                    "targets": [{"resource": "certificates.cert-manager.io", "all": True, **of_the_rest}],
+                },
+                [],
+            )
+            for of_the_rest, of_one in (
+                ({"optional": True}, {"optional": False}),
+                ({"optional": True}, {"settle": "1s"}),
+                ({"for": "delete"}, {"for": "create"}),
+                ({"owned": False}, {"owned": True}),
+            )
+        ),
+        *(
+            (
+                {
+                    "owned": True,
+                    "overrides": [
+                        {"resource": "certificates.cert-manager.io", "name": "web", **of_one},
+                        {"resource": "certificates.cert-manager.io", "owned": False},
+                    ],
+                },
+                [],
+            )
+            for of_one in ({"settle": "1s"}, {"optional": True})
+        ),
         ({"report": {"events": True, "jobStatus": True}}, []),
         ({"report": {"object": {"apiVersion": "example.com/v1", "kind": "Policy", "name": "a", "namespace": "b"}}}, []),
     ],

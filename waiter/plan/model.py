@@ -81,9 +81,12 @@ class Target:
 
     @property
     def is_owned(self) -> bool:
-        asks = self.criteria.owned or any(each.changes.get("owned") for each in self.exceptions)
-        is_waited_for = not (self.criteria.optional or self.criteria.goal.is_only("delete") or self.admits)
-        return bool(asks) and is_waited_for and self.type.group not in BUILT_IN_GROUPS
+        """Whether the workloads of any of its objects are waited for."""
+        if self.admits or self.type.group in BUILT_IN_GROUPS:
+            return False
+        of_the_rest = self.criteria_for("" if self.all_namespaces else self.namespace, "")
+        in_use = filter(None, (of_the_rest, *(each.applied_to(self.criteria) for each in self.exceptions)))
+        return any(each.owned and not each.optional and not each.goal.is_only("delete") for each in in_use)
 
     @property
     def is_crd(self) -> bool:

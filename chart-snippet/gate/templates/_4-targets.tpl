@@ -92,6 +92,13 @@
   {{- end -}}
 {{- end -}}
 
+{{- /* "true" if the workloads of an object with these `settings` are waited for, or else nothing */ -}}
+{{- define "waiter.isOwned" -}}
+  {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
+  {{- $asks := ternary .settings.owned .c.v.owned (hasKey .settings "owned") -}}
+  {{- if and $asks (not .settings.skip) (not .settings.optional) (ne $goal "delete") }}true{{ end -}}
+{{- end -}}
+
 {{- /*
 Lays the first override that covers all of `resource` `name` in `namespace` over `into`. Earlier ones that cover only
 some of those objects leave `someAreRead` and `someAreOwned` there. With no `name` it is about every object, and with no
@@ -110,7 +117,9 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
         {{- include "waiter.overlay" (dict "given" (omit $override "resource" "name" "namespace") "into" $.into) -}}
       {{- else if not $override.skip -}}
         {{- $_ := set $.into "someAreRead" true -}}
-        {{- $_ := set $.into "someAreOwned" (or $.into.someAreOwned $override.owned) -}}
+        {{- $own := deepCopy $.into -}}
+        {{- include "waiter.overlay" (dict "given" $override "into" $own) -}}
+        {{- $_ := set $.into "someAreOwned" (or $.into.someAreOwned (include "waiter.isOwned" (dict "c" $.c "settings" $own))) -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}

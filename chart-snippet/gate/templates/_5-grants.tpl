@@ -12,9 +12,7 @@
 {{- define "waiter.grantToFollow" -}}
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
-  {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
-  {{- $asksForOwned := or .settings.someAreOwned (ternary .settings.owned .c.v.owned (hasKey .settings "owned")) -}}
-  {{- $isOwned := and $asksForOwned $isCustom (not .settings.optional) (ne $goal "delete") -}}
+  {{- $isOwned := and $isCustom (or .settings.someAreOwned (include "waiter.isOwned" .)) -}}
   {{- $isDiagnosed := and .c.v.rbac.diagnose (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
   {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
   {{- if and .c.v.rbac.events (not .isWide) -}}
