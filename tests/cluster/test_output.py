@@ -96,6 +96,12 @@ def test_a_pipe_that_stays_open_cannot_outlast_the_deadline(wait):
     os.close(writing)
 
 
+def test_report_only_excuses_a_wait_and_not_roles_that_could_not_be_printed(api, namespace, waiter):
+    arguments = "--configmap=absent", "--report-only", "--timeout=0"
+    waiter("wait", *arguments, kubeconfig=api.kubeconfig(namespace)).ends(0, "reportOnly is set")
+    assert waiter("rbac", *arguments, kubeconfig=api.kubeconfig(namespace)).ends(1, "does not exist yet").out == ""
+
+
 def test_hints_come_when_they_are_known_and_only_once(api, namespace, widgets, make, wait):
     make("frontend", ready())
     targets = [
