@@ -61,6 +61,20 @@ def test_a_slow_list_is_not_thrown_away(api, widgets, make, wait):
         wait(f"{widgets.name}/a", "--timeout=16s", cluster={"server": proxy.url}).ends(0)
 
 
+def test_the_last_look_keeps_a_list_that_is_about_to_finish(api, widgets, make, wait):
+    make("a", ready())
+    # The last look is at 6 s. The first list is answered after that, and no other is in time.
+    answered_at = iter([time.monotonic() + 7.5])
+    with Proxy(api) as proxy:
+
+        def hold(exchange):
+            if exchange.is_list:
+                time.sleep(max(next(answered_at, time.monotonic() + 10) - time.monotonic(), 0))
+
+        proxy.fault = hold
+        wait(f"{widgets.name}/a", "--timeout=9s", cluster={"server": proxy.url}).ends(0)
+
+
 def test_each_of_many_absent_crds_is_named_with_few_requests(api, wait):
     names = [f"crd/things{index}.g{index % 140}.absent.example.com" for index in range(1000)]
     with Proxy(api) as proxy:
