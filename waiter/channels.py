@@ -16,9 +16,9 @@ from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
 from waiter.kube.client import Client, Write, as_kind, path_of
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Report
-from waiter.plan.rbac import JOB, JOB_STATUS, reported_kind
+from waiter.plan.rbac import JOB_STATUS, reported_kind
 from waiter.report import summary
-from waiter.resources.builtin import EVENT
+from waiter.resources.builtin import EVENT, JOB
 from waiter.resources.grants import CREATE, Grant
 from waiter.rules.verdict import State
 

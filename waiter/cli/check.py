@@ -18,7 +18,7 @@ from waiter.readiness.criteria import Criteria
 from waiter.readiness.offline import Definitions
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN
-from waiter.resources.types import defined_by, is_crd
+from waiter.resources.types import defined_in
 from waiter.rules.verdict import Rule, State, Verdict
 
 
@@ -31,8 +31,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     documents = read_documents(options, session)
     options.report_only |= any(each.report_only for each in documents)
     objects = read_manifests(options, session)
-    defined = [resource for obj in objects if is_crd(obj) for resource, _ in defined_by(obj)]
-    overrides = Overrides([each for part in documents for each in part.overrides], [*defined, *BUILT_IN])
+    overrides = Overrides([each for part in documents for each in part.overrides], [*defined_in(objects), *BUILT_IN])
     shared = shared_criteria(documents, flags)
     lines = session.fetch(
         Subject("", "input"), lambda: _with_causes(list(_judged(objects, shared, overrides)), objects), repeatable=False
@@ -47,9 +46,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 def _judged(objects: list[Json], shared: Criteria, overrides: Overrides) -> Iterator[Sighting]:
     definitions = Definitions(objects)
     for obj in objects:
-        subject = Subject(
-            obj["apiVersion"], obj["kind"], *(text(obj, "metadata", key) for key in ("namespace", "name", "uid"))
-        )
+        subject = Subject.of(obj)
         with at(str(subject)):
             own = own_criteria(obj)
         if own is None:

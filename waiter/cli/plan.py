@@ -16,14 +16,14 @@ from waiter.engine.session import Session
 from waiter.gating.audit import lacking, types_in_hooks
 from waiter.gating.forecast import Forecast, forecast, values_for
 from waiter.gating.hook import image_values
-from waiter.gating.kinds import GatedKind, defined_in, gated, kinds_of, schemas_in
+from waiter.gating.kinds import GatedKind, custom_types, kinds_of, schemas_in
 from waiter.plan.rbac import Known
 from waiter.readiness.shape import Shape
 from waiter.report.log import write
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.resources.types import TypeName
+from waiter.resources.types import defined_in
 
 _ADVICE = (
     "# `owned` also holds each object for the workloads that it owns, and `rbac.diagnose` names the pod at fault.\n"
@@ -39,8 +39,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     objects = read_manifests(options, session, from_helm=True)
     sources, session.timeout = Sources(options, session), 0
     sources.settle_namespace()
-    custom = {kind for kind in map(TypeName.of, gated(objects)) if kind.group not in BUILT_IN_GROUPS}
-    known = Known(sources.served(custom | types_in_hooks(objects), with_relatives=True), defined_in(objects))
+    asked = custom_types(objects) | types_in_hooks(objects)
+    known = Known(sources.served(asked, with_relatives=True), defined_in(objects))
     kinds = kinds_of(objects, known)
     values = {
         "waiter": ({"image": image_values(options.image)} if options.image else {})

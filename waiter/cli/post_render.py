@@ -10,12 +10,11 @@ from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session
 from waiter.gating.hook import hook_for, image_values
-from waiter.gating.kinds import defined_in, gated, kinds_of
+from waiter.gating.kinds import custom_types, kinds_of
 from waiter.plan.manifests import helms_objects, read_bytes
 from waiter.plan.rbac import Known
 from waiter.report.output import Reporter
-from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.resources.types import TypeName
+from waiter.resources.types import defined_in
 
 _FROM_HELM_4 = "postrenderer.helm.sh/postrender-filename"
 _NEEDS_HELM_4 = (
@@ -33,13 +32,12 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if objects and _FROM_HELM_4.encode() not in manifest:
         raise InputError(_NEEDS_HELM_4)
     session.timeout = 0
-    custom = {kind for kind in map(TypeName.of, gated(objects)) if kind.group not in BUILT_IN_GROUPS}
-    known = Known(Sources(options, session).served(custom, with_relatives=True), defined_in(objects))
+    known = Known(Sources(options, session).served(custom_types(objects), with_relatives=True), defined_in(objects))
     kinds = kinds_of(objects, known)
     for kind in (each for each in kinds if each.is_guessed):
         reporter.log.warning("guessed", object=kind.resource.kind, reason=f"it is taken to be {kind.resource.name}")
-    if children := {child.name for kind in kinds for child in known.children(kind.resource) if child.plural != "*"}:
-        values["rbac"] = {"children": sorted(children)} | mapping(values, "rbac")
+    if children := known.named_children(kind.resource for kind in kinds):
+        values["rbac"] = {"children": children} | mapping(values, "rbac")
     hook = hook_for(objects, kinds, values, options.namespace)
     sys.stdout.buffer.write(manifest + (b"\n" + hook.encode() if hook else b""))
     sys.stdout.flush()

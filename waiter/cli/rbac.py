@@ -28,7 +28,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     grants = [
         *sources.grants,
         *grants_for(plan, kinds, events=options.events, diagnose=options.diagnose),
-        *grants_to_report(plan.report, options.namespace),
+        *grants_to_report(sources.report, options.namespace),
     ]
     roles: list[Any] = [
         {

@@ -9,12 +9,11 @@ from waiter.diagnosis.nodes import describe_event, of_pod, time_of_event
 from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
 from waiter.kube.errors import ApiError
-from waiter.resources.builtin import EVENT, kind_named
+from waiter.resources.builtin import EVENT, JOB, POD
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
 from waiter.rules import status
 
-JOB, POD = map(kind_named, ("Job", "Pod"))
 _OURS = "app.kubernetes.io/name=waiter"
 _LOG_LINES = 8
 _DEADLINE = "Its deadline is waiter.timeout plus waiter.startupTimeout"

@@ -38,8 +38,6 @@ def node_of(obj: Json) -> Node | None:
     """None for an object that explains nothing, and has nothing beneath it that could."""
     if text(obj, "metadata", "deletionTimestamp"):
         return None
-    namespace, name, uid = (text(obj, "metadata", key) for key in ("namespace", "name", "uid"))
-    subject = Subject(obj["apiVersion"], obj["kind"], namespace, name, uid)
     owners = tuple(text(each, "uid") for each in mappings(obj, "metadata", "ownerReferences"))
     is_built_in = group_of(obj) in BUILT_IN_GROUPS
     if not is_built_in and not owners:
@@ -50,7 +48,7 @@ def node_of(obj: Json) -> Node | None:
         return None
     volumes = mappings(obj, "spec", "volumes") if is_pod and not text(obj, "spec", "nodeName") else []
     claims = filter(None, (text(each, "persistentVolumeClaim", "claimName") for each in volumes))
-    return Node(subject, owners, complaint._replace(reason=clip(complaint.reason, _LONGEST)), tuple(claims))
+    return Node(Subject.of(obj), owners, complaint._replace(reason=clip(complaint.reason, _LONGEST)), tuple(claims))
 
 
 def _of_another(obj: Json, *, is_built_in: bool) -> Complaint:

@@ -1,6 +1,5 @@
 """From all that is known of a namespace to the deepest causes beneath one object."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -35,8 +34,7 @@ class Tree:
         self.wants_events |= not found and bool(own and own.complaint.is_vague)
         alike = defaultdict(list)
         for is_vague, cause in sorted(found):
-            name = cause.chain[-1].name if cause.chain else root.name
-            alike[is_vague, re.sub(r"\d+", "", cause.reason.replace(name, ""))].append(cause)
+            alike[is_vague, cause.likeness].append(cause)
         return tuple(group[0]._replace(alike=len(group)) for group in alike.values())[:MOST_CAUSES]
 
     def _beneath(self, subject: Subject, node: Node | None, chain: tuple[Subject, ...]) -> Iterator[tuple[bool, Cause]]:

@@ -1,11 +1,13 @@
 """What feeds tell the engine, and what the engine concludes."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from waiter.base.fields import Json, text
 from waiter.rules.verdict import State, Verdict
 
 
@@ -18,6 +20,12 @@ class Subject(NamedTuple):
     name: str = ""
     uid: str = ""
     selection: str = ""
+
+    @classmethod
+    def of(cls, obj: Json) -> "Subject":
+        return cls(
+            obj["apiVersion"], obj["kind"], *(text(obj, "metadata", key) for key in ("namespace", "name", "uid"))
+        )
 
     def __str__(self) -> str:
         return f"{self.kind} {self.path}".strip()
@@ -36,6 +44,11 @@ class Cause(NamedTuple):
     hint: str = ""
     alike: int = 1
     """How many objects have a cause like this one."""
+
+    @property
+    def likeness(self) -> str:
+        """The same for causes that differ only in their object's name and in numbers."""
+        return re.sub(r"\d+", "", self.reason.replace(self.chain[-1].name, "") if self.chain else self.reason)
 
 
 class Sighting(NamedTuple):

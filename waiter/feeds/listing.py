@@ -22,8 +22,6 @@ from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
 
-CATCH_UP_SECONDS = 2
-
 
 class Listing:
     """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
@@ -71,7 +69,7 @@ class Listing:
 
     def _follow(self, briefly: bool) -> Iterator[Change]:
         with self._advising():
-            for item in self._collection.watch(CATCH_UP_SECONDS, once=True) if briefly else self._collection.watch():
+            for item in self._collection.follow(briefly=briefly):
                 self._since = time.monotonic()
                 yield Change() if item is None else self._change(item)
                 if self._must_poll:
@@ -109,9 +107,8 @@ class Listing:
         }
 
     def _sightings(self, item: Item) -> list[Sighting]:
-        namespace, name, uid = (text(item.obj, "metadata", key) for key in ("namespace", "name", "uid"))
-        subject = Subject(self._resource.api_version, self._resource.kind, namespace, name, uid)
-        version = text(item.obj, "metadata", "resourceVersion")
+        subject, version = Subject.of(item.obj), text(item.obj, "metadata", "resourceVersion")
+        namespace, name = subject.namespace, subject.name
         counted = self._members_criteria(item, namespace, name)
         for index in self._by_name.get("", ()):
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))

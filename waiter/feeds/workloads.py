@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from waiter.base.fields import Json, mappings, text
 from waiter.engine.model import Change, Feed, Reading, Sighting, Subject
 from waiter.feeds.cluster import Cluster
-from waiter.feeds.listing import CATCH_UP_SECONDS
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
@@ -95,7 +94,7 @@ class _WorkloadFeed(Feed):
 
         def follow(briefly: bool) -> Iterator[Change]:
             with _advising():
-                for item in collection.watch(CATCH_UP_SECONDS, once=True) if briefly else collection.watch():
+                for item in collection.follow(briefly=briefly):
                     if item is None:
                         yield Change()
                     elif sighting := self._sighting(item, since):
@@ -114,11 +113,8 @@ class _WorkloadFeed(Feed):
             or not (verdict := judge_workload(item.obj))
         ):
             return None
-        namespace, name, uid, version = (
-            text(item.obj, "metadata", key) for key in ("namespace", "name", "uid", "resourceVersion")
-        )
-        subject = Subject(self._resource.api_version, self._resource.kind, namespace, name, uid)
-        return Sighting(subject, verdict, uid, version, owners)
+        subject = Subject.of(item.obj)
+        return Sighting(subject, verdict, subject.uid, text(item.obj, "metadata", "resourceVersion"), owners)
 
 
 @contextmanager

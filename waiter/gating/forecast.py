@@ -73,15 +73,7 @@ def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json
         catalogue.find(each.resource.group, each.resource.kind, each.objects[0]).will_own is False for each in custom
     ):
         return values
-    children = sorted(
-        {
-            child.name
-            for each in custom
-            if each.resource.namespaced
-            for child in known.children(each.resource)
-            if child.plural != "*"
-        }
-    )
+    children = known.named_children(each.resource for each in custom if each.resource.namespaced)
     values |= {"owned": True, "rbac": {"diagnose": True} | ({"children": children} if children else {})}
     # For one of these, `owned` would have to read the workloads of the whole cluster.
     if wide := [{"resource": each.resource.name, "owned": False} for each in custom if not each.resource.namespaced]:

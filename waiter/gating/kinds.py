@@ -8,9 +8,9 @@ from waiter.plan.manifests import is_gated, own_criteria, target_for
 from waiter.plan.model import Target
 from waiter.plan.rbac import Known
 from waiter.readiness.conventions.vocabulary import words
-from waiter.resources.builtin import plural_of
+from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.model import Resource
-from waiter.resources.types import TypeName, defined_by, is_crd
+from waiter.resources.types import TypeName, versions_in
 
 # Of kinds that are not named Cluster..., Global... or ...Class.
 _CLUSTER_SCOPED = {
@@ -31,17 +31,15 @@ def gated(objects: Sequence[Json]) -> list[Json]:
     return [obj for obj in objects if is_gated(obj) and own_criteria(obj) is not None]
 
 
-def defined_in(objects: Sequence[Json]) -> list[Resource]:
-    return [resource for obj in objects if is_crd(obj) for resource, _ in defined_by(obj)]
+def custom_types(objects: Sequence[Json]) -> set[TypeName]:
+    return {kind for kind in map(TypeName.of, gated(objects)) if kind.group not in BUILT_IN_GROUPS}
 
 
 def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
     """By apiVersion and kind."""
     return {
         (resource.api_version, resource.kind): mapping(version, "schema", "openAPIV3Schema")
-        for obj in objects
-        if is_crd(obj)
-        for resource, version in defined_by(obj)
+        for resource, version in versions_in(objects)
     }
 
 

@@ -16,6 +16,7 @@ from waiter.resources.model import Resource
 from waiter.resources.types import Columns
 
 PAGE_SIZE = 500
+CATCH_UP_SECONDS = 2
 WATCH_SECONDS = 20
 """The server ends each watch after this long. One that stays silent past it is dead."""
 
@@ -75,6 +76,10 @@ class Collection:
                 yield from self._rows({"rows": [value], "columnDefinitions": head.pop("columnDefinitions", None)})
             else:
                 head[key] = value
+
+    def follow(self, *, briefly: bool) -> Iterator[Item | None]:
+        """Watch for good, or only for long enough to catch up."""
+        return self.watch(CATCH_UP_SECONDS, once=True) if briefly else self.watch()
 
     def watch(self, seconds: int = WATCH_SECONDS, *, once: bool = False) -> Iterator[Item | None]:
         """Yield None each time a watch opens. Return when the changes since the list can no longer be had."""

@@ -14,7 +14,7 @@ from waiter.plan.model import Part, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.resources.types import TypeName, defined_by, group_of, is_crd
+from waiter.resources.types import TypeName, defined_in, group_of, is_crd
 from waiter.rules.checks import Goal, parse_check
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -83,7 +83,7 @@ def _items_of(listed: Json) -> list[object]:
 
 def from_manifests(objects: list[Json], *, compare_crds: bool = False) -> Part:
     targets = [target for obj in objects if not is_hook(obj) and (target := target_for(obj, compare_crds=compare_crds))]
-    return Part(tuple(targets), defined=tuple(each for obj in objects if is_crd(obj) for each, _ in defined_by(obj)))
+    return Part(tuple(targets), defined=defined_in(objects))
 
 
 def is_gated(obj: Json) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
-from waiter.plan.model import Clue, Flags, Part, Report, Target
+from waiter.plan.model import Clue, Flags, Part, Target
 from waiter.plan.overrides import Overrides, without_replaced
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN
@@ -25,7 +25,6 @@ class Plan:
     stable_for: float
     clues: tuple[Clue, ...]
     defined: tuple[Resource, ...]
-    report: Report
     warnings: tuple[str, ...]
 
     @classmethod
@@ -54,7 +53,6 @@ class Plan:
             stable_for or 0.0,
             tuple(clue for part in parts for clue in part.clues),
             defined,
-            first(part.report for part in parts) or Report(),
             (*(warning for part in parts for warning in part.warnings), *overrides.warnings()),
         )
 

@@ -1,6 +1,6 @@
 """The least permissions that a plan needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from waiter.base.errors import InputError
@@ -8,12 +8,11 @@ from waiter.base.fields import text
 from waiter.plan.model import Report, Target
 from waiter.plan.plan import Plan, watched_name
 from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED
-from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, kind_named, plural_of
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, JOB, plural_of
 from waiter.resources.grants import CREATE, FOLLOW, GET, LIST, Grant
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 
-JOB = kind_named("Job")
 JOB_STATUS = Resource(JOB.group, JOB.version, "jobs/status", JOB.kind)
 
 
@@ -43,6 +42,10 @@ class Known:
         for group in () if parent.group in BUILT_IN_GROUPS else (parent.group, *CHILD_GROUPS.get(parent.group, ())):
             known = [each for each in (*self.served, *self.defined) if each.group == group]
             yield from [each for each in known if each.namespaced] if known else [Resource(group, "", "*", "")]
+
+    def named_children(self, parents: Iterable[Resource]) -> list[str]:
+        """For the chart's `rbac.children`."""
+        return sorted({child.name for parent in parents for child in self.children(parent) if child.plural != "*"})
 
 
 def can_own(resource: Resource) -> bool:

@@ -14,7 +14,7 @@ from waiter.plan.model import Clue, Part, Target
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import SECRET
-from waiter.resources.types import defined_by, is_crd
+from waiter.resources.types import defined_by, defined_in, is_crd
 from waiter.rules.checks import Goal
 
 _APPLY = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
@@ -106,7 +106,7 @@ def from_release(record: Record, *, compare_crds: bool = False, wants_it_gone: b
             words = frozenset(re.findall(r"[a-z0-9][a-z0-9.-]*", data.decode(errors="replace").lower()))
             why = f"the chart's {name} makes its CRD with Helm 2's crd-install hook, which Helm 3 and 4 drop"
             clues.append(Clue(words, f"{why}. Move the CRD to crds/, or remove that annotation"))
-    defined = tuple(each for obj, _ in found if is_crd(obj) for each, _ in defined_by(obj))
+    defined = defined_in(obj for obj, _ in found)
     failed = f"Helm marks revision {record.revision} as failed, so what is live may differ from what its record lists"
     warnings = (failed,) if record.status == "failed" else ()
     return Part(tuple(targets), clues=tuple(clues), defined=defined, may_be_empty=True, warnings=warnings)
@@ -122,6 +122,5 @@ def of_release(target: Target, namespace: str, file: str = "", *, wants_it_gone:
         criteria = replace(criteria, goal=criteria.goal or Goal.parse(["served"]))
         if criteria.needs.only_warns:  # a warning is not worth the fetch of every schema
             criteria = replace(criteria, needs=Needs() if file else Needs(criteria.needs.versions))
-    elsewhere = target.namespace if target.namespace != namespace else ""
-    placed = replace(target, criteria=criteria, namespace=target.namespace or namespace)
-    return replace(placed, is_automatic=True, is_elsewhere=bool(elsewhere))
+    place = target.namespace or namespace
+    return replace(target, criteria=criteria, namespace=place, is_automatic=True, is_elsewhere=place != namespace)

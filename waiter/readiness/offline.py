@@ -15,7 +15,7 @@ from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
 from waiter.resources.beneath import WORKLOADS
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.resources.types import defined_by, group_of, is_crd
+from waiter.resources.types import group_of, versions_in
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.verdict import Verdict
 
@@ -24,10 +24,7 @@ class Definitions:
     def __init__(self, objects: Sequence[Json]) -> None:
         self._objects = objects
         self._kinds = {
-            (resource.api_version, resource.kind): (resource, version)
-            for obj in objects
-            if is_crd(obj)
-            for resource, version in defined_by(obj)
+            (resource.api_version, resource.kind): (resource, version) for resource, version in versions_in(objects)
         }
 
     def judge(self, obj: Json, criteria: Criteria) -> Verdict:

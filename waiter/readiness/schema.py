@@ -7,8 +7,7 @@ from waiter.base.fields import Json, mapping
 
 def missing_fields(schema: Json, wanted: Json, path: str = "") -> Iterator[str]:
     """The paths in `wanted`, a tree of names, that the schema lacks. Lists and maps are stepped through."""
-    while inner := mapping(schema, "items") or mapping(schema, "additionalProperties"):
-        schema = inner
+    schema = _innermost(schema)
     if "$ref" in schema or any("$ref" in part for part in schema.get("allOf") or ()):
         return  # the server's own schema of object metadata
     properties = mapping(schema, "properties")
@@ -29,6 +28,12 @@ def _leaves(children: Json, path: str) -> Iterator[str]:
 
 def field_tree(schema: Json) -> Json:
     """A schema's field names alone."""
+    schema = _innermost(schema)
+    return {name: field_tree(mapping(field)) for name, field in mapping(schema, "properties").items()}
+
+
+def _innermost(schema: Json) -> Json:
+    """Step through lists and maps."""
     while inner := mapping(schema, "items") or mapping(schema, "additionalProperties"):
         schema = inner
-    return {name: field_tree(mapping(field)) for name, field in mapping(schema, "properties").items()}
+    return schema

@@ -76,7 +76,7 @@ class Reporter:
     def diagnosed(self, causes: Mapping[Subject, Sequence[Cause]]) -> None:
         for subject, cause in ((subject, cause) for subject, found in causes.items() for cause in found):
             said = summary.describe(cause) + (f". See: {cause.hint}" if cause.hint else "")
-            self._aside("cause", str(subject), said, summary.likeness(cause))
+            self._aside("cause", str(subject), said, cause.likeness)
 
     def troubled(self, subjects: Sequence[Subject], message: str, hint: str) -> None:
         # When the server is down, every feed says the same.

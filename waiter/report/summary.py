@@ -86,15 +86,11 @@ def _causes(group: list[Sighting]) -> Iterator[str]:
     """Like causes beneath the members of a group count as one."""
     alike: dict[str, Cause] = {}
     for cause in (cause for line in group for cause in line.causes):
-        known = alike.get(key := likeness(cause))
+        known = alike.get(key := cause.likeness)
         alike[key] = known._replace(alike=known.alike + cause.alike) if known else cause
     for cause in list(alike.values())[:3]:
         yield f"  cause: {describe(cause)}"
         yield from [f"  see: {cause.hint}"] if cause.hint else []
-
-
-def likeness(cause: Cause) -> str:
-    return re.sub(r"\d+", "", cause.reason.replace(cause.chain[-1].name, "") if cause.chain else cause.reason)
 
 
 def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:

@@ -63,3 +63,4 @@ def kind_named(kind: str) -> Resource:
 
 
 CRD, SECRET, CONFIG_MAP, EVENT = map(kind_named, ("CustomResourceDefinition", "Secret", "ConfigMap", "Event"))
+JOB, POD = map(kind_named, ("Job", "Pod"))

@@ -86,3 +86,12 @@ def defined_by(crd: Json) -> list[tuple[Resource, Json]]:
         )
         for version in mappings(crd, "spec", "versions")
     ]
+
+
+def versions_in(objects: Iterable[Json]) -> list[tuple[Resource, Json]]:
+    """All that the CRDs among these objects define."""
+    return [each for obj in objects if is_crd(obj) for each in defined_by(obj)]
+
+
+def defined_in(objects: Iterable[Json]) -> tuple[Resource, ...]:
+    return tuple(resource for resource, _ in versions_in(objects))
