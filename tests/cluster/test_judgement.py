@@ -210,13 +210,34 @@ def test_the_servers_schema_is_evidence_and_without_it_the_status_is_taken_as_it
     plain = Kind("Plain", schema=with_status(closed(id="string"))).install(api)
     made = api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
     api.create(plain.object("a", namespace, {"id": "p-1"}))
-    eventually(lambda: api.call("GET", f"/openapi/v3/apis/{counted.group}/v1"))
     with Proxy(api) as proxy:
-        proxy.fail(1000, lambda exchange: exchange.refuse(500, "Broken"), lambda exchange: "openapi" in exchange.path)
+        proxy.fail(1000, lambda exchange: exchange.refuse(500, "Broken"), lambda exchange: exchange.is_schema)
         wait(f"{counted.name}/a", cluster={"server": proxy.url}).ends(0, "Broken")
     running = wait(f"{counted.name}/a", f"{plain.name}/a", "-o", "json").says("readyReplicas is 0 of 3").keeps_running()
     api.set_status(made, {"readyReplicas": 3})
     assert [each["basis"] for each in running.ends(0).objects] == ["status", "written"]
+
+
+@pytest.mark.parametrize("timeout", ["0", "60s"])
+def test_a_status_does_not_pass_in_the_moment_before_its_schema_is_published(api, namespace, wait, timeout):
+    counted = Kind(schema=with_status(closed(phase="string", replicas="integer", readyReplicas="integer"))).install(api)
+    api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
+    with Proxy(api) as proxy:
+        struck = proxy.withhold_schemas(1)
+        running = wait(f"{counted.name}/a", f"--timeout={timeout}", cluster={"server": proxy.url})
+        running.says("readyReplicas is 0 of 3")
+        running.ends(1) if timeout == "0" else running.keeps_running()
+        assert struck
+
+
+def test_a_server_that_never_publishes_a_schema_does_not_fail_one_look(api, widgets, make, wait):
+    make("a", {"phase": "Running"})
+    with Proxy(api) as proxy:
+        struck = proxy.fail(
+            1000, lambda exchange: exchange.refuse(404, "NotFound"), lambda exchange: exchange.is_schema
+        )
+        wait(f"{widgets.name}/a", "--timeout=0", cluster={"server": proxy.url}).ends(0)
+        assert struck
 
 
 def test_an_unknown_status_must_stand_unchanged_and_a_pause_is_warned_of(api, widgets, make, wait):

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.api import eventually
 from tests.support.kinds import Kind, ready, unready
 from tests.support.process import WAITER, Process
 from tests.support.proxy import Proxy
@@ -87,8 +86,7 @@ def test_one_schema_is_fetched_once_for_many_objects(api, namespace, wait):
     kind = Kind().install(api)
     for name in NAMES:
         api.create(kind.object(name, namespace, {"phase": "Running"}))
-    eventually(lambda: api.call("GET", f"/openapi/v3/apis/{kind.group}/v1"))
     with Proxy(api) as proxy:
-        proxy.fault = lambda exchange: "openapi" in exchange.path and time.sleep(1)
+        proxy.fault = lambda exchange: exchange.is_schema and time.sleep(1)
         wait(kind.name, *NAMES, cluster={"server": proxy.url}).ends(0)
     assert sum("openapi" in path for path in proxy.requests) == 1

@@ -10,6 +10,7 @@ import yaml
 
 from tests.support.helm import IMAGE, SNIPPET, Helm, write_chart
 from tests.support.kinds import OPEN, Kind, ready, stalled
+from tests.support.proxy import Proxy
 from tests.unit.cases import closed
 
 POST_RENDERER = ("--post-renderer=waiter", f"--post-renderer-args=--image={IMAGE['repository']}")
@@ -72,6 +73,29 @@ def test_plans_values_are_enough_for_the_first_release(api, helm, namespace, wid
     hook_says("it has no status yet")
     api.set_status(live(namespace, kind=wide), ready())
     installing.ends(0)
+
+
+def test_plan_gives_the_schema_of_a_new_crd_a_moment_to_be_published(api, namespace, waiter):
+    late = Kind("Late", schema=with_status(closed(conditions="array"))).install(api)
+    with Proxy(api) as proxy:
+        struck = proxy.withhold_schemas(1)
+        kubeconfig = api.kubeconfig(namespace, server=proxy.url)
+        done = waiter("plan", "-f", "-", stdin=json.dumps(late.object("a")), kubeconfig=kubeconfig)
+        done.ends(0, f"{late.name} (1): by the conventions, from status.conditions\n")
+        assert struck
+
+
+def test_plan_keeps_the_schemas_that_it_got_when_others_are_never_published(api, namespace, waiter):
+    schema = with_status(closed(conditions="array"))
+    *never, known = kinds = [Kind(schema=schema) for _ in range(5)]
+    for kind in kinds:
+        api.create(kind.crd())
+    manifest = json.dumps([kind.install(api).object("a") for kind in kinds])
+    with Proxy(api) as proxy:
+        proxy.withhold_schemas(1000, lambda exchange: known.group not in exchange.path)
+        done = waiter("plan", "-f", "-", stdin=manifest, kubeconfig=api.kubeconfig(namespace, server=proxy.url))
+        done.ends(0, f"{known.name} (1): by the conventions, from status.conditions\n")
+    assert done.out.count("its schema is not known") == len(never)
 
 
 def test_plan_says_what_it_had_to_guess(waiter):

@@ -64,9 +64,15 @@ class Kind:
         }
 
     def install(self, api):
+        """Return once the kind is served and published, each of which the server does in its own time."""
         api.get(self.crd()) or api.create(self.crd())
         eventually(lambda: api.call("GET", f"/apis/{self.group}/{self.version}/{self.plural}"))
+        eventually(lambda: self._has_a_published_schema(api))
         return self
+
+    def _has_a_published_schema(self, api):
+        published = api.call("GET", f"/openapi/v3/apis/{self.group}/{self.version}")
+        return published and f"/apis/{self.group}/{self.version}/{self.plural}" in published["paths"]
 
     def object(self, name, namespace=None, status=None, spec=None, **metadata):
         metadata |= {"name": name} | ({"namespace": namespace} if namespace else {})

@@ -34,6 +34,10 @@ class Exchange(BaseHTTPRequestHandler):
     def is_list(self):
         return "limit=" in self.path
 
+    @property
+    def is_schema(self):
+        return self.path.startswith("/openapi/")
+
     def do_GET(self):
         proxy = self.server.proxy
         proxy.requests.append(self.path)
@@ -116,3 +120,7 @@ class Proxy:
 
         self.fault = fault
         return struck
+
+    def withhold_schemas(self, times, when=lambda _: True):
+        """Answer as the server does before it has published a new CRD's schema."""
+        return self.fail(times, lambda each: each.refuse(404, "NotFound"), lambda each: each.is_schema and when(each))

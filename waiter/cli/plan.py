@@ -23,6 +23,7 @@ from waiter.report.log import write
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
 from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.model import Resource
 from waiter.resources.types import defined_in
 
 _ADVICE = (
@@ -52,7 +53,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             reporter.log.warning("guessed", reason=guess)
         write(sys.stdout, _as_yaml(values))
     else:
-        forecasts = _forecasts(kinds, objects, sources)
+        forecasts = _forecasts(kinds, known, objects, sources)
         said = (
             _as_json(kinds, forecasts, values)
             if options.output == "json"
@@ -65,15 +66,16 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     return Outcome(End.READY, [])
 
 
-def _forecasts(kinds: Sequence[GatedKind], objects: Sequence[Json], sources: Sources) -> list[Forecast]:
+def _forecasts(kinds: Sequence[GatedKind], known: Known, objects: Sequence[Json], sources: Sources) -> list[Forecast]:
     """The live schema is the one that will count, since Helm never upgrades crds/."""
-    served = [each.resource for each in kinds if not each.is_guessed and each.resource.group not in BUILT_IN_GROUPS]
-    schemas = schemas_in(objects) | sources.schemas(served)
-    found = []
-    for kind in kinds:
-        schema = schemas.get((kind.resource.api_version, kind.resource.kind))
-        found.append(forecast(kind, None if schema is None else Shape.of(schema, kind.resource.kind)))
-    return found
+    custom = [each.resource for each in kinds if each.resource.group not in BUILT_IN_GROUPS]
+    live, given = sources.shapes([each for each in custom if each in known.served]), schemas_in(objects)
+
+    def shape(resource: Resource) -> Shape | None:
+        schema = given.get((resource.api_version, resource.kind))
+        return live.get(resource) or (None if schema is None else Shape.of(schema, resource.kind))
+
+    return [forecast(kind, shape(kind.resource)) for kind in kinds]
 
 
 def _guess(kind: GatedKind) -> str:

@@ -8,12 +8,12 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
 from waiter.engine.session import Session, UnfinishedError
 from waiter.feeds.records import ELSEWHERE, PRUNED, Records
+from waiter.feeds.shapes import Shapes
 from waiter.kube.access import NoClusterError, kubeconfig_reader, service_account
 from waiter.kube.client import Client
 from waiter.kube.connection import Access
@@ -25,6 +25,7 @@ from waiter.plan.model import Part, Report, check_name, check_namespace
 from waiter.plan.overrides import types_to_compare
 from waiter.plan.plan import Plan, first, timeout_of
 from waiter.plan.release import from_release
+from waiter.readiness.shape import Shape
 from waiter.resources.builtin import BUILT_IN_GROUPS, CONFIG_MAP
 from waiter.resources.grants import GET, Grant
 from waiter.resources.model import Resource
@@ -87,16 +88,11 @@ class Sources:
 
         return (self._if_there_is_a_cluster(ask) if kinds else None) or []
 
-    def schemas(self, resources: Collection[Resource]) -> dict[tuple[str, str], Json]:
-        """By apiVersion and kind."""
+    def shapes(self, served: Collection[Resource]) -> dict[Resource, Shape]:
+        def ask(discovery: Discovery) -> dict[Resource, Shape]:
+            return Shapes(discovery).of_each(served)
 
-        def ask(discovery: Discovery) -> dict[tuple[str, str], Json]:
-            versions = {(each.group, each.version) for each in resources}
-            return {
-                ("/".join(each), kind): schema for each in versions for kind, schema in discovery.schemas(*each).items()
-            }
-
-        return (self._if_there_is_a_cluster(ask) if resources else None) or {}
+        return (self._if_there_is_a_cluster(ask) if served else None) or {}
 
     def _if_there_is_a_cluster(self, ask: Callable[[Discovery], T]) -> T | None:
         """A command that only looks once also does without a cluster that does not answer."""

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Collection
 
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
@@ -11,8 +12,11 @@ from waiter.resources.model import Resource
 
 KEPT_FOR = 60.0
 ASKED_AGAIN_AFTER = 0.5
+HELD_FOR = 3.0
+"""How long nothing is judged without its schema. The server looks for those of new CRDs once a second."""
 PATIENCE = 15.0
-"""How long a schema is expected, since that of a new CRD takes a moment to be published."""
+"""How long a schema is looked for in all, since a busy server is late."""
+_PAUSE = 0.1
 MOST_FAULTS = 2
 
 
@@ -26,6 +30,22 @@ class Shapes:
 
     def of(self, resource: Resource) -> tuple[Shape | None, bool]:
         """The shape, if it can be had, and whether that answer is final."""
+        while True:
+            shape, is_final = self._look(resource)
+            if is_final or time.monotonic() - self._missing_since[resource] > HELD_FOR:
+                return shape, is_final
+            time.sleep(_PAUSE)
+
+    def of_each(self, resources: Collection[Resource]) -> dict[Resource, Shape]:
+        """Those that can be had. All are asked for first, so that the holds of the missing ones overlap."""
+        for resource in resources:
+            self._look(resource)
+        return {resource: shape for resource in resources if (shape := self.of(resource)[0])}
+
+    def forget(self, resource: Resource) -> None:
+        self._outdated[resource.api_version] = time.monotonic()
+
+    def _look(self, resource: Resource) -> tuple[Shape | None, bool]:
         now, key = time.monotonic(), resource.api_version
         since = max(now - KEPT_FOR, self._outdated.get(key, 0.0))
         if shape := self._answers.get(key, since, lambda: self._fetch(resource)).get(resource.kind):
@@ -34,9 +54,6 @@ class Shapes:
             return None, True
         self._outdated[key] = max(since, now - ASKED_AGAIN_AFTER)
         return None, False
-
-    def forget(self, resource: Resource) -> None:
-        self._outdated[resource.api_version] = time.monotonic()
 
     def _fetch(self, resource: Resource) -> dict[str, Shape]:
         try:
