@@ -233,9 +233,7 @@ def test_a_status_does_not_pass_in_the_moment_before_its_schema_is_published(api
 def test_a_server_that_never_publishes_a_schema_does_not_fail_one_look(api, widgets, make, wait):
     make("a", {"phase": "Running"})
     with Proxy(api) as proxy:
-        struck = proxy.fail(
-            1000, lambda exchange: exchange.refuse(404, "NotFound"), lambda exchange: exchange.is_schema
-        )
+        struck = proxy.withhold_schemas(1000)
         wait(f"{widgets.name}/a", "--timeout=0", cluster={"server": proxy.url}).ends(0)
         assert struck
 
