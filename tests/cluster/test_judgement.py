@@ -14,6 +14,7 @@ from tests.support.kinds import OPEN, Kind, condition, ready, stalled
 from tests.support.process import Process
 from tests.support.proxy import Proxy
 from tests.unit.cases import closed
+from waiter.feeds.shapes import HELD_FOR
 
 CLOSED = {"type": "object", "properties": {"spec": OPEN}}
 
@@ -227,6 +228,20 @@ def test_a_status_does_not_pass_in_the_moment_before_its_schema_is_published(api
         running = wait(f"{counted.name}/a", f"--timeout={timeout}", cluster={"server": proxy.url})
         running.says("readyReplicas is 0 of 3")
         running.ends(1) if timeout == "0" else running.keeps_running()
+        assert struck
+
+
+def test_one_slow_answer_from_before_a_schema_was_published_does_not_use_up_the_hold(api, namespace, wait):
+    counted = Kind(schema=with_status(closed(phase="string", replicas="integer", readyReplicas="integer"))).install(api)
+    api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
+
+    def refuse_slowly(exchange):
+        time.sleep(HELD_FOR + 0.2)
+        return exchange.refuse(404, "NotFound")
+
+    with Proxy(api) as proxy:
+        struck = proxy.fail(1, refuse_slowly, lambda exchange: exchange.is_schema)
+        wait(f"{counted.name}/a", "--timeout=0", cluster={"server": proxy.url}).ends(1, "readyReplicas is 0 of 3")
         assert struck
 
 

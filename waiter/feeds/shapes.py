@@ -31,8 +31,9 @@ class Shapes:
     def of(self, resource: Resource) -> tuple[Shape | None, bool]:
         """The shape, if it can be had, and whether that answer is final."""
         while True:
+            asked = time.monotonic()  # a slow answer tells of the time when it was asked for
             shape, is_final = self._look(resource)
-            if is_final or time.monotonic() - self._missing_since[resource] > HELD_FOR:
+            if is_final or asked - self._missing_since[resource] > HELD_FOR:
                 return shape, is_final
             time.sleep(_PAUSE)
 
@@ -46,14 +47,16 @@ class Shapes:
         self._outdated[resource.api_version] = time.monotonic()
 
     def _look(self, resource: Resource) -> tuple[Shape | None, bool]:
-        now, key = time.monotonic(), resource.api_version
-        since = max(now - KEPT_FOR, self._outdated.get(key, 0.0))
-        if shape := self._answers.get(key, since, lambda: self._fetch(resource)).get(resource.kind):
+        now = time.monotonic()
+        if shape := self._as_of(resource, max(now - KEPT_FOR, self._outdated.get(resource.api_version, 0.0))):
             return shape, True
         if now - self._missing_since.setdefault(resource, now) > PATIENCE:
             return None, True
-        self._outdated[key] = max(since, now - ASKED_AGAIN_AFTER)
-        return None, False
+        shape = self._as_of(resource, now - ASKED_AGAIN_AFTER)
+        return shape, shape is not None
+
+    def _as_of(self, resource: Resource, since: float) -> Shape | None:
+        return self._answers.get(resource.api_version, since, lambda: self._fetch(resource)).get(resource.kind)
 
     def _fetch(self, resource: Resource) -> dict[str, Shape]:
         try:
