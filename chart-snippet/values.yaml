@@ -76,6 +76,7 @@ rbac:
 
 # Where the reason goes, besides the hook's log.
 report:
+  log: failure      # when Helm's own command prints the log: failure, always or never. Flux is never asked to.
   events: false     # Events on the hook's Job
   object: {}        # Events on this instead, such as a HelmRelease: {apiVersion, kind, name, namespace}
   jobStatus: false  # into Helm 3's own error, and so Terraform's. A failed hook's pod is then deleted, with its log.

@@ -765,15 +765,31 @@ subjects:
 {{- end }}
 {{- end -}}
 
+{{- /* "true" under Helm's own command. A program that embeds Helm, such as Flux, has no commit to report. */ -}}
+{{- define "waiter.isHelmsCommand" -}}
+  {{- if .Capabilities.HelmVersion.GitCommit }}true{{ end -}}
+{{- end -}}
+
+{{- /* The annotation that makes Helm print the hook's log. It crashes Flux's helm-controller, so Flux never gets it. */ -}}
+{{- define "waiter.logPolicy" -}}
+  {{- $log := .v.report.log | default "failure" -}}
+  {{- if not (has $log (list "failure" "always" "never")) -}}
+    {{- fail "waiter.report.log must be failure, always or never" -}}
+  {{- end -}}
+  {{- if and (include "waiter.isHelmsCommand" .root) (ne $log "never") -}}
+    helm.sh/hook-output-log-policy: {{ if or .stage.alwaysLog (eq $log "always") }}hook-succeeded,{{ end }}hook-failed
+  {{- end -}}
+{{- end -}}
+
 {{- define "waiter.job" -}}
 {{- $v := .v -}}
-{{- $logs := ternary "hook-succeeded,hook-failed" "hook-failed" (hasKey .stage "alwaysLog") -}}
+{{- $annotations := set (include "waiter.logPolicy" . | fromYaml) "helm.sh/hook-weight" .weight -}}
 {{- /* A sidecar would keep the pod running, and the Job would never end. */ -}}
 {{- $meshLabels := dict "sidecar.istio.io/inject" "false" "kuma.io/sidecar-injection" "disabled" -}}
 {{- $meshAnnotations := dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled" "consul.hashicorp.com/connect-inject" "false" -}}
 {{- $pod := include "waiter.pod" . | fromYaml -}}
 {{- include "waiter.mergePodSpec" (dict "given" (deepCopy $v.podSpec) "into" $pod) -}}
-{{- include "waiter.head" (dict "hook" . "apiVersion" "batch/v1" "kind" "Job" "namespace" .namespace "annotations" (dict "helm.sh/hook-weight" .weight "helm.sh/hook-output-log-policy" $logs)) }}
+{{- include "waiter.head" (dict "hook" . "apiVersion" "batch/v1" "kind" "Job" "namespace" .namespace "annotations" $annotations) }}
 spec:
   backoffLimit: 0
   {{- /* This one deletes the pod and its log, so it is only for a Job that gets no pod. It leaves time for one that replaces an evicted pod. */}}
@@ -862,7 +878,7 @@ guard: {"enabled": false, "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""
 serviceAccount: {"create": true, "name": ""}
 rbac: {"create": true, "events": false, "diagnose": false, "children": []}
-report: {"events": false, "object": {}, "jobStatus": false}
+report: {"log": "failure", "events": false, "object": {}, "jobStatus": false}
 networkPolicy: {"enabled": false, "ports": [443, 6443], "to": []}
 resources: {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
 podSecurityContext: {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}}

@@ -24,7 +24,7 @@ guard: {"enabled": false, "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""
 serviceAccount: {"create": true, "name": ""}
 rbac: {"create": true, "events": false, "diagnose": false, "children": []}
-report: {"events": false, "object": {}, "jobStatus": false}
+report: {"log": "failure", "events": false, "object": {}, "jobStatus": false}
 networkPolicy: {"enabled": false, "ports": [443, 6443], "to": []}
 resources: {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
 podSecurityContext: {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}}
