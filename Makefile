@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test test-node lint bench generate lock version
+.PHONY: demo test test-node test-flux lint bench generate lock version
 
 demo: $(READY)
 	@$(BIN)/python -m tests.demo
@@ -15,6 +15,10 @@ test: $(READY)
 test-node: $(READY)
 	@tests/node/install-tools
 	$(BIN)/pytest tests/node $(ARGS)
+
+# PROGRAMS is a folder that holds Flux's helm-controller and source-controller.
+test-flux: $(READY)
+	PROGRAMS=$(PROGRAMS) $(BIN)/pytest tests/flux $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

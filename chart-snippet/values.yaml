@@ -34,9 +34,11 @@ hook:
   events: [post-install, post-upgrade]
   weight: 0
 
-# Waited for with `targets`: every CRD and custom resource of the release, as Helm's record lists them.
+# Waited for with `targets`: every CRD and custom resource of the release.
 release:
   enabled: false
+  by: record      # Helm's record lists them. Or `annotations`, for Flux, Argo CD and helmfile: those marked as the release's.
+  name: ""        # another release in the namespace, for the gate chart
   resources: []   # kinds to grant besides those of crds/: plural.group, or {resource: plural.group, scope: Cluster}
   apiGroups: []   # whole groups to grant; the installer must itself hold resources: ["*"] in them
   namespaces: []  # besides the release's own, if it has custom resources elsewhere
@@ -60,7 +62,8 @@ guard:
   allowDelete: []
   timeout: 1m
 
-# Where Helm keeps its records, if not in the release's namespace. Flux uses the HelmRelease's.
+# For `release.by: record` and the guard: where Helm keeps its records, if not in the release's namespace.
+# Flux uses the HelmRelease's.
 storageNamespace: ""
 
 serviceAccount:
@@ -114,5 +117,6 @@ logFormat: text
 # Merged over the pod's spec: hostNetwork, volumes, runtimeClassName, ... A container named waiter is merged over ours.
 podSpec: {}
 
-# A failed Job stays this long. A short time can remove a Job before Helm 4 has seen it end.
+# A failed Job stays this long, and never under 300 s, or Helm could miss its end. Under Flux and other programs that
+# embed Helm it has no TTL, since they take a Job that has one and is gone for a success.
 ttlSecondsAfterFinished: 86400

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.api import eventually
 from tests.support.control_plane import ControlPlane
-from tests.support.helm import Helm
+from tests.support.helm import Helm, write_chart
 from tests.support.image import Image, why_unavailable
 from tests.support.kinds import Kind
 from tests.support.node import Node
@@ -103,3 +104,45 @@ def helm(request, api, node, namespace, tmp_path):
 @pytest.fixture(params=["helm3", "helm4"])
 def offline_helm(request, tmp_path):
     return Helm(request.param, tmp_path)
+
+
+@pytest.fixture
+def chart(tmp_path):
+    return lambda waiter=None, **more: write_chart(tmp_path / "app", waiter, **more)
+
+
+@pytest.fixture
+def held(chart, widgets):
+    """A chart with one Widget named after the release, which the hook waits for."""
+
+    def write(waiter=None, **more):
+        widget = widgets.object("{{ .Release.Name }}", spec={"size": "{{ .Values.size }}"})
+        target = {"resource": widgets.name, "name": "{{ .Release.Name }}"}
+        return chart({"targets": [target]} | (waiter or {}), templates=[widget], values={"size": "small"}, **more)
+
+    return write
+
+
+@pytest.fixture
+def live(api, widgets, namespace):
+    """Wait for a Widget to exist at a generation, and return it."""
+
+    def find(name="app", generation=1, kind=widgets, where=namespace):
+        return eventually(
+            lambda: (
+                (found := api.get(kind.object(name, where))) and found["metadata"]["generation"] == generation and found
+            )
+        )
+
+    return find
+
+
+@pytest.fixture
+def hook_says(api, namespace):
+    """Wait until a running hook has logged this, and return its pod."""
+
+    def find(text, where=namespace):
+        pods = api.list("v1", "Pod", where, "fieldSelector=status.phase=Running")
+        return next((pod for pod in pods if text in api.send("GET", f"{api.path(pod)}/log").data.decode()), None)
+
+    return lambda *arguments: eventually(lambda: find(*arguments))

@@ -29,9 +29,10 @@ def main():
         show("2. The hook holds the release until the Widget is ready.", "install", "held", "--wait")
         show("3. A broken upgrade fails, and says why.", "upgrade", "held", "--set=size=galactic", code=1)
 
+        helm("rollback", "held", "1").ends(0)
         api.create(workload(api.call("GET", "/apis/example.com/v1/namespaces/default/widgets/held")))
         set_pods(api, "default", "no-image")  # no kubelet runs here, so the pod gets a status that a real one wrote
-        flags = "--set=size=small,waiter.owned=true,waiter.timeout=15s"
+        flags = "--set=size=medium,waiter.owned=true,waiter.timeout=15s"
         show("4. The operator says Ready, but the Widget's pod cannot start.", "upgrade", "held", flags, code=1)
 
 

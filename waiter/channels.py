@@ -36,8 +36,9 @@ _REASONS = {
 
 
 class Channels:
-    def __init__(self, client: Client, report: Report, namespace: str, warn: Callable[[str], None]) -> None:
+    def __init__(self, client: Client, report: Report, namespace: str, stage: str, warn: Callable[[str], None]) -> None:
         """`warn` is called from other threads."""
+        self._prefix = f"stage {stage}: " if stage else ""  # the Events of all stages can be about one object
         self._client, self._report, self._namespace, self._warn = client, report, namespace, warn
         self._kind = reported_kind(report) if report.about else JOB
         self._about: Json = {"apiVersion": self._kind.api_version, "kind": self._kind.kind}
@@ -122,7 +123,7 @@ class Channels:
             "involvedObject": self._about,
             "type": kind,
             "reason": f"Waiter{reason}",
-            "message": message,
+            "message": self._prefix + message,
             "source": {"component": "waiter"},
             "firstTimestamp": now,
             "lastTimestamp": now,

@@ -57,6 +57,27 @@ jobs:
             exit 1
           fi
           grep "the status is stale" log
+      - uses: fluxcd/flux2/action@v2.8.8
+      - name: Under Flux, a failed wait fails the HelmRelease, says why, and leaves the controller alive
+        env:
+          SOURCE: ${{ github.server_url }}/${{ github.repository }}
+        run: |
+          flux install --components=source-controller,helm-controller
+          flux create source git waiter --url="$SOURCE" --commit="$GITHUB_SHA" --ref-name="$GITHUB_REF"
+          cat > gate.yaml <<END
+          waiter:
+            image: {repository: waiter, tag: test}
+            timeout: 15s
+            targets: [{resource: widgets.example.com, name: app, namespace: default}]
+            report:
+              object: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: gate}
+          END
+          flux create helmrelease gate --source=GitRepository/waiter --chart=chart-snippet/gate --values=gate.yaml --export |
+            kubectl apply -f -
+          kubectl wait helmrelease/gate -n flux-system --for=condition=Released=False --timeout=3m
+          flux events --for HelmRelease/gate | grep "the status is stale"
+          restarts='{.items[0].status.containerStatuses[0].restartCount}'
+          test "$(kubectl get pods -n flux-system -l app=helm-controller -o jsonpath="$restarts")" = 0
 
   publish:
     if: github.ref_type == 'tag'

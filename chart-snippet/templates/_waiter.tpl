@@ -470,15 +470,32 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- $_ := set .stage "args" (concat .stage.args $arguments) -}}
 {{- end -}}
 
-{{- define "waiter.releaseGrants" -}}
+{{- /* Grants the record that lists the release's objects, and adds the arguments that name it to `stage`. */ -}}
+{{- define "waiter.byRecord" -}}
   {{- $c := .c -}}
-  {{- $revision := $c.root.Release.Revision -}}
-  {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
-  {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
-  {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
-  {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
-  {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
-  {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
+  {{- if $c.v.release.name -}}
+    {{- /* Another release's revision is not known, so its records cannot be granted by name. */ -}}
+    {{- $namespace := $c.v.storageNamespace | default $c.root.Release.Namespace -}}
+    {{- range list "secrets" "configmaps" -}}
+      {{- include "waiter.grant" (dict "grants" $.stage.grants "namespace" $namespace "resource" . "verbs" "get list") -}}
+    {{- end -}}
+    {{- $_ := set .stage "args" (concat .stage.args (list "--release" .name "--storage-namespace" $namespace "--once-deployed")) -}}
+  {{- else -}}
+    {{- $revision := $c.root.Release.Revision -}}
+    {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
+    {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
+    {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
+    {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
+    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
+    {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Grants the kinds of the release, and tells the hook how to find its objects: in `stage` or in `document`. */ -}}
+{{- define "waiter.release" -}}
+  {{- $c := .c -}}
+  {{- $named := dict "name" ($c.v.release.name | default $c.root.Release.Name) -}}
+  {{- include "waiter.renderNames" (dict "c" $c "place" "waiter.release" "given" $named) -}}
   {{- $namespaces := list $c.root.Release.Namespace -}}
   {{- range $c.v.release.namespaces -}}
     {{- $given := dict "namespace" . -}}
@@ -503,14 +520,27 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
       {{- end -}}
     {{- end -}}
   {{- end -}}
+  {{- $granted := dict -}}
   {{- range $resource, $wide := $isWide -}}
     {{- range $namespace := ternary (list "") $namespaces $wide -}}
       {{- $settings := dict -}}
       {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
       {{- if or (not $settings.skip) $settings.someAreRead -}}
         {{- include "waiter.grantToFollow" (dict "c" $c "stage" $.stage "grants" $.stage.grants "namespace" $namespace "isWide" $wide "resource" $resource "name" "" "settings" $settings) -}}
+        {{- $_ := set $granted $resource (append (get $granted $resource | default list) $namespace | uniq) -}}
       {{- end -}}
     {{- end -}}
+  {{- end -}}
+  {{- $by := $c.v.release.by | default "record" -}}
+  {{- if eq $by "record" -}}
+    {{- include "waiter.byRecord" (dict "c" $c "stage" .stage "name" $named.name) -}}
+  {{- else if ne $by "annotations" -}}
+    {{- fail "waiter.release.by must be record or annotations" -}}
+  {{- else if not $granted -}}
+    {{- fail "waiter.release.by: annotations looks only at the kinds of crds/, waiter.release.resources and waiter.release.apiGroups, and there is none" -}}
+  {{- else -}}
+    {{- $release := dict "name" $named.name "namespace" $c.root.Release.Namespace "resources" $granted -}}
+    {{- $_ := set .document "release" (ternary $release (merge (dict "application" $named.name) $release) (empty $c.v.release.name)) -}}
   {{- end -}}
 {{- end -}}
 
@@ -577,14 +607,14 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
       {{- include "waiter.checkTarget" $one -}}
       {{- include "waiter.targetGrants" $one -}}
     {{- end -}}
+    {{- $document := dict "timeout" $stage.timeout "targets" ($stage.targets | default list) -}}
     {{- if $stage.release -}}
-      {{- include "waiter.releaseGrants" . -}}
+      {{- include "waiter.release" (dict "c" $c "stage" $stage "document" $document) -}}
     {{- end -}}
     {{- if $c.v.reportOnly -}}
       {{- $_ := set $stage "args" (append $stage.args "--report-only") -}}
       {{- $_ := set $stage "alwaysLog" true -}}
     {{- end -}}
-    {{- $document := dict "timeout" $stage.timeout "targets" ($stage.targets | default list) -}}
     {{- include "waiter.report" (dict "c" $c "stage" $stage "job" $name "document" $document) -}}
     {{- if $isOfCrds -}}
       {{- $_ := set $stage "document" (toJson $document) -}}
@@ -663,6 +693,13 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- /* The last deployed record can be any earlier one, and the CRDs that the chart has dropped cannot be named. */ -}}
   {{- include "waiter.records" (dict "c" . "stage" $stage "first" (max 1 (sub .root.Release.Revision 2000)) "last" .root.Release.Revision) -}}
   {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" "" "resource" .facts.crds "verbs" "get") -}}
+  {{- /* Its document says where to report, and the ConfigMap itself shows who runs the hook. */ -}}
+  {{- $name := include "waiter.name" (dict "c" . "stage" $stage) -}}
+  {{- $document := dict "timeout" $guard.timeout -}}
+  {{- include "waiter.report" (dict "c" . "stage" $stage "job" $name "document" $document) -}}
+  {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" .root.Release.Namespace "resource" "configmaps" "verbs" "get" "name" $name) -}}
+  {{- $_ := set $stage "args" (concat $stage.args (list "--configmap" $name)) -}}
+  {{- $_ := set $stage "document" (toJson $document) -}}
   {{- include "waiter.resources" (dict "c" . "stage" (set $stage "alwaysLog" true)) -}}
 {{- end -}}
 
@@ -715,6 +752,8 @@ metadata:
 {{- if not $v.serviceAccount.name }}
 {{- if not $v.serviceAccount.create }}{{ fail "waiter.serviceAccount.name must name an account when waiter.serviceAccount.create is false" }}{{ end }}
 {{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "ServiceAccount" "namespace" $release.Namespace) }}
+{{- /* Policies ask this of every account. The hook's own pod overrides it. */}}
+automountServiceAccountToken: false
 {{- end }}
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
@@ -738,7 +777,12 @@ spec:
         - {protocol: TCP, port: {{ int . }}}
         {{- end }}
 {{- end }}
-{{- include "waiter.job" $hook }}
+{{- with without $events "test" }}
+{{- include "waiter.job" (set $hook "events" .) }}
+{{- end }}
+{{- if has "test" $events }}
+{{- include "waiter.testPod" $hook }}
+{{- end }}
 {{ end -}}
 
 {{- define "waiter.roles" -}}
@@ -782,28 +826,44 @@ subjects:
 {{- end -}}
 
 {{- define "waiter.job" -}}
-{{- $v := .v -}}
-{{- $annotations := set (include "waiter.logPolicy" . | fromYaml) "helm.sh/hook-weight" .weight -}}
-{{- /* A sidecar would keep the pod running, and the Job would never end. */ -}}
-{{- $meshLabels := dict "sidecar.istio.io/inject" "false" "kuma.io/sidecar-injection" "disabled" -}}
-{{- $meshAnnotations := dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled" "consul.hashicorp.com/connect-inject" "false" -}}
-{{- $pod := include "waiter.pod" . | fromYaml -}}
-{{- include "waiter.mergePodSpec" (dict "given" (deepCopy $v.podSpec) "into" $pod) -}}
+{{- $template := include "waiter.podTemplate" . | fromYaml -}}
+{{- $annotations := merge (include "waiter.logPolicy" . | fromYaml) (dict "helm.sh/hook" (join "," .events) "helm.sh/hook-weight" (toString .weight)) -}}
 {{- include "waiter.head" (dict "hook" . "apiVersion" "batch/v1" "kind" "Job" "namespace" .namespace "annotations" $annotations) }}
 spec:
   backoffLimit: 0
   {{- /* This one deletes the pod and its log, so it is only for a Job that gets no pod. It leaves time for one that replaces an evicted pod. */}}
-  activeDeadlineSeconds: {{ mul 2 (int64 ($pod.activeDeadlineSeconds | default 86400)) }}
+  activeDeadlineSeconds: {{ mul 2 (int64 ($template.spec.activeDeadlineSeconds | default 86400)) }}
   podFailurePolicy:
     rules:
       - action: Ignore
         onPodConditions: [{type: DisruptionTarget, status: "True"}]
-  ttlSecondsAfterFinished: {{ int64 $v.ttlSecondsAfterFinished }}
-  template:
-    metadata:
-      labels: {{- include "waiter.strings" (list $meshLabels $v.labels $v.podLabels .labels) | nindent 8 }}
-      annotations: {{- include "waiter.strings" (list $meshAnnotations $v.podAnnotations) | nindent 8 }}
-    spec: {{- toYaml $pod | nindent 6 }}
+  {{- /* Flux takes a Job that has a TTL and is gone for a success. Helm's own command must have time to see it end. */}}
+  {{- if include "waiter.isHelmsCommand" .root }}
+  ttlSecondsAfterFinished: {{ max 300 (int64 .v.ttlSecondsAfterFinished) }}
+  {{- end }}
+  template: {{- toYaml $template | nindent 4 }}
+{{- end -}}
+
+{{- /* `helm test --logs` asks for a pod of each hook's name, once all have run. So this is no Job, and it stays. */ -}}
+{{- define "waiter.testPod" -}}
+{{- $template := include "waiter.podTemplate" . | fromYaml -}}
+{{- $own := dict "helm.sh/hook" "test" "helm.sh/hook-weight" (toString .weight) "helm.sh/hook-delete-policy" "before-hook-creation" -}}
+{{- $annotations := merge $own (include "waiter.logPolicy" . | fromYaml) $template.metadata.annotations -}}
+{{- $hook := set (omit . "labels") "labels" $template.metadata.labels -}}
+{{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "Pod" "namespace" .namespace "annotations" $annotations) }}
+spec: {{- toYaml $template.spec | nindent 2 }}
+{{- end -}}
+
+{{- define "waiter.podTemplate" -}}
+{{- /* A sidecar would keep the pod running, and the Job would never end. */ -}}
+{{- $meshLabels := dict "sidecar.istio.io/inject" "false" "kuma.io/sidecar-injection" "disabled" -}}
+{{- $meshAnnotations := dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled" "consul.hashicorp.com/connect-inject" "false" -}}
+{{- $pod := include "waiter.pod" . | fromYaml -}}
+{{- include "waiter.mergePodSpec" (dict "given" (deepCopy .v.podSpec) "into" $pod) -}}
+metadata:
+  labels: {{- include "waiter.strings" (list $meshLabels .v.labels .v.podLabels .labels) | nindent 4 }}
+  annotations: {{- include "waiter.strings" (list $meshAnnotations .v.podAnnotations) | nindent 4 }}
+spec: {{- toYaml $pod | nindent 2 }}
 {{- end -}}
 
 {{- define "waiter.pod" -}}
@@ -854,7 +914,7 @@ containers:
 
 {{- /* Generated by chart-snippet/generate.py, from values.yaml and the waiter's own tables. */ -}}
 
-{{- define "waiter.version" }}0.2.0{{ end -}}
+{{- define "waiter.version" }}0.3.0{{ end -}}
 
 {{- define "waiter.defaults" -}}
 enabled: true
@@ -870,7 +930,7 @@ healthCheckExprs: []
 overrides: []
 targets: []
 hook: {"events": ["post-install", "post-upgrade"], "weight": 0}
-release: {"enabled": false, "resources": [], "apiGroups": [], "namespaces": []}
+release: {"enabled": false, "by": "record", "name": "", "resources": [], "apiGroups": [], "namespaces": []}
 prerequisites: []
 crds: {"auto": true, "compare": false, "exclude": [], "timeout": "1m"}
 stages: {}

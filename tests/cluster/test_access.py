@@ -150,3 +150,26 @@ def test_a_plugin_is_told_of_the_cluster_as_kubectl_tells_it(api, waiter, tmp_pa
         return json.loads((tmp_path / "info").read_text())["spec"]["cluster"]
 
     assert told(WAITER, *TARGET) == told([tool("kubectl")], "get", "--raw=/version")
+
+
+@pytest.mark.parametrize("right", ["token", "other"])
+@pytest.mark.parametrize("other", ["tokenFile", "exec"])
+def test_of_two_credentials_the_one_that_kubectl_takes_is_used(api, tmp_path, other, right):
+    tokens = {"token": "wrong", "other": "wrong"} | {right: api.token}
+    (tmp_path / "token").write_text(tokens["other"])
+    answer = {"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential"}
+    asked = plugin(f"print({json.dumps(answer | {'status': {'token': tokens['other']}})!r})")["exec"]
+    others = {"tokenFile": str(tmp_path / "token"), "exec": asked | {"interactiveMode": "Never"}}
+    environment = {"KUBECONFIG": api.kubeconfig(user={"token": tokens["token"], other: others[other]})}
+    kubectl = Process([tool("kubectl"), "get", "--raw=/api/v1/namespaces/default"], environment).popen.wait()
+    Process([*WAITER, *TARGET], environment).ends(4 if kubectl else 0)
+
+
+@pytest.mark.parametrize("flag", [["--timeout=-1s"], ["--timeout", "-1s"]])
+def test_a_negative_timeout_is_a_week_as_in_kubectl(wait, flag):
+    wait("ns/default", *flag).ends(0, "waiting up to 168h")
+
+
+def test_a_socks_proxy_is_refused_by_name(api, waiter):
+    kubeconfig = api.kubeconfig(**{"proxy-url": f"socks5://127.0.0.1:{free_ports(1)[0]}"})
+    waiter(*TARGET, kubeconfig=kubeconfig).ends(2, "socks5:// proxy is not supported")

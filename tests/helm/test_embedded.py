@@ -42,3 +42,10 @@ def test_an_embedded_helm_is_never_asked_for_the_log(jobs, values):
 )
 def test_helms_own_command_is_asked_as_the_values_say(jobs, values, policy):
     assert jobs(values, embedded=False)["targets"]["metadata"]["annotations"].get(LOG) == policy
+
+
+@pytest.mark.parametrize(("given", "rendered"), [(0, 300), (299, 300), (600, 600)])
+def test_the_ttl_cannot_hide_a_failure(jobs, given, rendered):
+    values = {"ttlSecondsAfterFinished": given}
+    assert {job["spec"]["ttlSecondsAfterFinished"] for job in jobs(values, embedded=False).values()} == {rendered}
+    assert not any("ttlSecondsAfterFinished" in job["spec"] for job in jobs(values, embedded=True).values())

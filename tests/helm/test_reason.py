@@ -7,7 +7,7 @@ import pytest
 from tests.support import tools
 from tests.support.api import eventually
 from tests.support.helm import Helm, install_flux_crds
-from tests.support.kinds import ready, stalled, unready
+from tests.support.kinds import Kind, ready, stalled, unready
 from tests.support.process import Process
 from tests.support.workloads import pod_status
 
@@ -112,3 +112,44 @@ def test_why_names_what_kept_a_pod_from_running(api, helm3, namespace, held, why
 def test_a_hook_that_outlives_helms_timeout_says_that_its_account_is_gone(helm3, held, hook_says):
     helm3.deploy(held(), "--timeout=6s").ends(1)
     assert hook_says("Helm has deleted this hook's service account")
+
+
+def test_the_guards_refusal_is_an_event_that_names_its_stage(api, helm3, namespace, chart):
+    values = {"guard": {"enabled": True}, "report": {"events": True}}
+    helm3.deploy(chart(values, templates=[Kind().crd()])).ends(0)
+    helm3.deploy(chart(values)).ends(1)
+    (refusal,) = (each["message"] for each in ours(api, namespace) if each["type"] == "Warning")
+    assert refusal.startswith("stage guard: ")
+    assert "this upgrade would delete it" in refusal
+
+
+@pytest.fixture
+def require_of_accounts(api, namespace):
+    def admit_only(expression):
+        policy = {"apiVersion": "admissionregistration.k8s.io/v1", "metadata": {"name": namespace}}
+        rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["serviceaccounts"]}
+        here = {"matchLabels": {"kubernetes.io/metadata.name": namespace}}
+        spec = {
+            "matchConstraints": {"resourceRules": [rule], "namespaceSelector": here},
+            "validations": [{"expression": expression, "message": "against the house rules"}],
+        }
+        api.create(policy | {"kind": "ValidatingAdmissionPolicy", "spec": spec})
+        binding = {"policyName": namespace, "validationActions": ["Deny"]}
+        api.create(policy | {"kind": "ValidatingAdmissionPolicyBinding", "spec": binding})
+        probe = f"/api/v1/namespaces/{namespace}/serviceaccounts?dryRun=All"
+        eventually(lambda: api.send("POST", probe, {"metadata": {"name": "probe"}}).status == 422)
+
+    return admit_only
+
+
+def test_a_policy_against_automounted_tokens_admits_the_hook(api, helm3, held, live, require_of_accounts):
+    require_of_accounts("object.?automountServiceAccountToken.orValue(true) == false")
+    installing = helm3.deploy(held())
+    api.set_status(live(), ready())
+    installing.ends(0)
+
+
+def test_why_names_a_part_of_the_hook_that_was_refused(helm3, held, require_of_accounts, why):
+    require_of_accounts("false")
+    helm3.deploy(held()).ends(1)
+    why().ends(0, "failed: ServiceAccount", "against the house rules")

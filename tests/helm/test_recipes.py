@@ -1,6 +1,7 @@
 """The files under chart-snippet/examples/, run as docs/recipes.md says."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -13,6 +14,8 @@ from tests.support.helm import SNIPPET, Helm, example, install_flux_crds, write_
 from tests.support.kinds import Kind, absent, ready, stalled
 from tests.support.process import Process
 from tests.support.webhook import Webhook
+from waiter.base.durations import parse_duration
+from waiter.plan.document import from_config_map
 
 RECIPES = SNIPPET / "examples/recipes"
 
@@ -23,35 +26,23 @@ def widget(api):
     return absent(api, Kind(group="example.com"))
 
 
-def test_the_demo():
-    said = ("The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic", "ImagePullBackOff")
-    Process([sys.executable, "-m", "tests.demo"]).ends(0, *said, within=240)
+def test_each_step_of_the_demo_shows_what_it_announces():
+    shown = Process([sys.executable, "-m", "tests.demo"]).ends(0, within=300).out
+    steps = re.split(r"(?m)^[0-9][.] ", shown)[1:]
+    said = ["The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic", "ImagePullBackOff"]
+    assert [words in step for words, step in zip(said, steps, strict=True)] == [True] * len(said), shown
+    assert "galactic" not in "".join(steps[3:])
 
 
-def test_the_flux_recipe_fits_fluxs_own_crd_and_its_values_hold_a_workspace(
-    api, helm, namespace, chart, live, hook_says
-):
+@pytest.mark.parametrize("path", sorted(RECIPES.glob("flux-*.yaml")), ids=lambda path: path.stem)
+def test_the_flux_recipes_fit_fluxs_own_crd_and_outlast_their_hooks(api, offline_helm, namespace, chart, path):
     install_flux_crds(api)
-    for name in ("flux-gate.yaml", "flux-helmrelease.yaml"):
-        release = yaml.safe_load((RECIPES / name).read_text())
-        release["metadata"]["namespace"] = namespace
-        assert api.call("POST", f"{api.path(release, named=False)}?fieldValidation=Strict", release)
-    workspace = Kind("Workspace", "app.terraform.io", "v1alpha2")
-    absent(api, workspace).install(api)
-    written = chart(release["spec"]["values"]["waiter"], templates=[workspace.object("app")])
-    (job,) = (obj for obj in helm.render(written) if obj["kind"] == "Job")
-    assert (
-        15 * 60 < job["spec"]["template"]["spec"]["activeDeadlineSeconds"] < 60 * int(release["spec"]["timeout"][:-1])
-    )
-
-    installing = helm.deploy(written)
-    run = {"observedGeneration": 1, "workspaceID": "ws-1", "runStatus": {"id": "run-1", "status": "applying"}}
-    api.set_status(live(kind=workspace), run)
-    hook_says("status.runStatus.status is applying")
-    api.set_status(live(kind=workspace), {"runStatus": {"status": "applied"}})
-    installing.ends(0)
-    assert api.list("v1", "Event", namespace, "fieldSelector=reason=WaiterReady,involvedObject.name=network")
-    absent(api, workspace)
+    release = yaml.safe_load(path.read_text())
+    release["metadata"]["namespace"] = namespace
+    assert api.call("POST", f"{api.path(release, named=False)}?fieldValidation=Strict", release)
+    rendered = offline_helm.render(chart(release["spec"]["values"]["waiter"]))
+    (document,) = (from_config_map(obj) for obj in rendered if obj["kind"] == "ConfigMap")
+    assert document.timeout + 60 <= parse_duration(release["spec"].get("timeout", "5m"))
 
 
 def test_a_rollback_and_an_uninstall_are_held_and_a_trial_only_reports(api, helm, widget, chart, live, hook_says):
@@ -76,7 +67,7 @@ def three_releases(api, node, namespace, widget, tmp_path, monkeypatch):
     write_chart(tmp_path / "operator", snippet=None)
     write_chart(tmp_path / "app", snippet=None, templates=[widget.object("app")])
     shutil.copytree(SNIPPET / "gate", tmp_path / "gate")
-    for name in ("helmfile.yaml", "terraform.tf", "gate.values.yaml"):
+    for name in ("helmfile.yaml", "terraform.tf", "gate.values.yaml", "gate-follows-app.yaml.gotmpl"):
         shutil.copy(RECIPES / name, tmp_path)
     monkeypatch.chdir(tmp_path)
     return Helm("helm3", tmp_path / "helm", api.kubeconfig(namespace))
@@ -84,11 +75,21 @@ def three_releases(api, node, namespace, widget, tmp_path, monkeypatch):
 
 def test_helmfile_holds_the_resources_behind_the_gate(api, three_releases, widget, live, hook_says):
     command = [tools.tool("helmfile"), "--helm-binary", three_releases.program, "sync"]
-    running = Process(command, three_releases.environment | {"HELMFILE_UPGRADE_NOTICE_DISABLED": "true"})
+    path = f"{Path(three_releases.program).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = three_releases.environment | {"HELMFILE_UPGRADE_NOTICE_DISABLED": "true", "PATH": path}
+    running = Process(command, environment)
     hook_says("not served yet")
     api.create(widget.crd())
     running.ends(0)
     assert live(kind=widget)
+
+    def gate():
+        return Process([*command[:-1], "template", "--selector=name=gate"], environment).ends(0).out
+
+    before = gate()
+    assert gate() == before
+    write_chart(Path("app"), snippet=None, templates=[widget.object("app", spec={"size": 2})])
+    assert gate() != before  # which is what makes `helmfile apply` run it
 
 
 def test_opentofu_holds_them_too_and_prints_the_reason(
@@ -114,15 +115,19 @@ def test_opentofu_holds_them_too_and_prints_the_reason(
     api.create(widget.crd())
     applying.ends(0)
 
+    write_chart(tmp_path / "app", snippet=None, templates=[widget.object("app", spec={"size": 2})])
+    tofu("plan").ends(0, "helm_release.gate will be updated")
+
     api.set_status(live(kind=widget), stalled())
     values = yaml.safe_load((tmp_path / "gate.values.yaml").read_text())
     values["waiter"]["targets"] = [{"resource": widget.name, "name": "app"}]
     (tmp_path / "gate.values.yaml").write_text(yaml.safe_dump(values))
     error = " ".join(tofu("apply", "-auto-approve").ends(1).err.split())
     assert f"Widget {namespace}/app: Stalled is True: quota exceeded" in error
+    tofu("apply", "-auto-approve").ends(1)
 
 
-@pytest.mark.parametrize(("values", "jobs"), [("argo-cd", 1), ("from-kubectl-wait", 2)])
+@pytest.mark.parametrize(("values", "jobs"), [("argo-cd", 2), ("from-kubectl-wait", 2)])
 def test_values_recipes_render(offline_helm, tmp_path, values, jobs):
     rendered = offline_helm.render(example("widget", tmp_path), "-f", RECIPES / f"{values}.values.yaml")
     assert sum(obj["kind"] == "Job" for obj in rendered) == jobs

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.support.helm import Helm
+from tests.support.helm import IMAGE, SNIPPET, Helm
 from tests.support.kinds import Kind, ready
 
 RELEASE = {"release": {"enabled": True}}
@@ -60,16 +60,8 @@ def test_the_record_may_be_in_another_namespace(api, helm, namespace, widgets, c
     storage = api.namespace()
     helm.deploy(chart(snippet=None, templates=[widgets.object("a")])).ends(0)
     (record,) = api.list("v1", "Secret", namespace)
-    api.create(
-        record
-        | {
-            "metadata": {
-                "name": record["metadata"]["name"],
-                "namespace": storage,
-                "labels": record["metadata"]["labels"],
-            }
-        }
-    )
+    labels = record["metadata"]["labels"] | {"status": "pending-install"}
+    api.create(record | {"metadata": {"name": record["metadata"]["name"], "namespace": storage, "labels": labels}})
     api.delete(record)
     wait("--release=app", "--revision=1", "--timeout=0").ends(1, "waiter.storageNamespace")
     wait("--release=app", f"--storage-namespace={storage}", "--timeout=0").ends(1, f"Widget {namespace}/a")
@@ -104,3 +96,17 @@ def test_the_output_of_helm_template_can_be_piped_in(api, helm, held, live, wait
     running = wait("-f", "-", stdin=yaml.safe_dump_all(helm.render(chart))).says("for 1 target").says("no status yet")
     api.set_status(live(), ready())
     running.ends(0)
+
+
+@pytest.mark.parametrize("by", ["record", "annotations"])
+def test_the_gate_waits_for_the_release_that_it_names(api, helm, widgets, chart, live, hook_says, tmp_path, by):
+    values = {"image": IMAGE, "release": {"enabled": True, "by": by, "resources": [widgets.name]}}
+    (tmp_path / "gate.yaml").write_text(yaml.safe_dump({"waiter": values}))
+    gate = [SNIPPET / "gate", "-f", tmp_path / "gate.yaml"]
+    helm.deploy(*gate, release="gate").ends(1, "set waiter.release.name")
+    gating = helm.deploy(*gate, "--set=waiter.release.name=app", release="gate")
+    hook_says("release")
+    helm.deploy(chart(snippet=None, templates=[widgets.object("app")])).ends(0)
+    hook_says("it has no status yet")
+    api.set_status(live(), ready())
+    gating.ends(0)

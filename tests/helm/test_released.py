@@ -1,4 +1,4 @@
-"""What was written against the released version keeps working."""
+"""What was written against a released version keeps working."""
 
 import subprocess
 
@@ -10,15 +10,16 @@ from tests.support.operator import Operator
 from tests.support.tools import ROOT
 from waiter.plan.document import from_config_map
 
-RELEASED = "9b473a2"
+RELEASED = ["9b473a2", "857de3a"]
 DEFAULTS = {"waiter": {"targets": [{"resource": "widgets.example.com", "name": "a"}]}}
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
+@pytest.fixture(scope="module", params=RELEASED)
+def released(request, tmp_path_factory):
     """That commit's chart-snippet."""
     folder = tmp_path_factory.mktemp("released")
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASED, "chart-snippet"], capture_output=True, check=True)
+    command = ["git", "-C", ROOT, "archive", request.param, "chart-snippet"]
+    archive = subprocess.run(command, capture_output=True, check=True)
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     return folder / "chart-snippet"
 
@@ -64,6 +65,7 @@ def test_its_roles_suffice_for_every_stage(api, helm, namespace, widgets, make, 
     helm("rollback", "app", "1").ends(0)
 
 
+@pytest.mark.parametrize("released", RELEASED[:1], indirect=True)
 def test_its_hook_says_so_where_it_cannot_find_the_revision(helm, widgets, old_chart):
     values = {"release": {"enabled": True, "resources": [widgets.name]}}
     helm.deploy(old_chart(values)).ends(0)
@@ -83,6 +85,6 @@ def test_its_values_render_with_todays_chart_into_the_same_documents(offline_hel
         return [obj["data"] for obj in rendered if obj["kind"] == "ConfigMap" and from_config_map(obj)]
 
     files = [*released.glob("examples/*/values.yaml"), *released.glob("examples/recipes/*.values.yaml")]
-    assert len(files) == 6
+    assert len(files) >= 6
     for values in files:
         assert documents(SNIPPET, values) == documents(released, values) != [], values

@@ -1,4 +1,4 @@
-"""A stand-in for the kubelet. It runs each Job's pod with its own token, and reports its status and its logs."""
+"""A stand-in for the kubelet. It runs each hook's pod with its own token, and reports its status and its logs."""
 
 import datetime
 import json
@@ -89,7 +89,7 @@ class Node:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _watch(self):
-        path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=job-name,app.kubernetes.io/name=waiter"
+        path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
         while not self._stopping.is_set():
             for line in self._api.send("GET", path, preload_content=False):
                 pod = json.loads(line)["object"]
@@ -136,7 +136,8 @@ class Node:
                 process.wait(0.3)
         del self._running[folder]
         ended = {"exitCode": process.returncode, "startedAt": started, "finishedAt": now()}
-        ended["message"] = (folder / "termination-log").read_text()
+        from_the_log = (folder / "log").read_text()[-2048:] if process.returncode else ""  # FallbackToLogsOnError
+        ended["message"] = (folder / "termination-log").read_text() or from_the_log
         phase = "Failed" if process.returncode else "Succeeded"
         self._api.set_status(pod, {"phase": phase, "containerStatuses": [status | {"state": {"terminated": ended}}]})
 

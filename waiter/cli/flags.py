@@ -13,6 +13,7 @@ from waiter.plan.model import check_name, check_namespace
 from waiter.readiness.criteria import Unknown
 
 T = TypeVar("T")
+WEEK = 7 * 24 * 3600.0
 
 
 def _typed(read: Callable[[str], T]) -> Callable[[str], T]:
@@ -39,6 +40,12 @@ def _given(written: str) -> str:
     if not written.strip():
         raise argparse.ArgumentTypeError("must not be empty")
     return written
+
+
+def _timeout(written: str) -> float:
+    """As in kubectl, a negative one is a week."""
+    seconds = parse_duration(written.removeprefix("-"))
+    return WEEK if seconds and written.startswith("-") else seconds
 
 
 def _targets(parser: ArgumentParser) -> None:
@@ -74,6 +81,7 @@ def _release(parser: ArgumentParser) -> None:
     add("--revision", type=_whole(1), required=required, metavar="N", help="its revision")
     if not required:
         add("--at-work", action="store_true", help="in a hook: judge the revision that Helm is working on, N or later")
+        add("--once-deployed", action="store_true", help="in a gate: first wait until Helm has deployed the release")
     add("--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n")
 
 
@@ -111,7 +119,7 @@ def _cluster(parser: ArgumentParser) -> None:
     if not parser.prog.endswith(("plan", "post-render")):
         add(
             "--timeout",
-            type=_typed(parse_duration),
+            type=_typed(_timeout),
             metavar="TIME",
             help="for the whole wait (default 4m; 0 looks once)",
         )
@@ -132,6 +140,7 @@ def _output(parser: ArgumentParser) -> None:
 
 def _guard(parser: ArgumentParser) -> None:
     parser.add_argument("--allow-delete", action="append", default=[], metavar="CRD", help="let Helm delete this CRD")
+    parser.add_argument("--configmap", type=_given, metavar="NAME", help="in a hook: its own ConfigMap")
 
 
 def _rbac(parser: ArgumentParser) -> None:

@@ -73,6 +73,7 @@ def whole_parser(file: object) -> argparse.ArgumentParser:
 def parse_options(argv: list[str]) -> Options:
     if argv and all(word.startswith(("--image=", "--values=", "--namespace=")) for word in argv):
         argv = ["post-render", *argv]  # `--post-renderer waiter` under Helm 3, which must be told what to use instead
+    argv = _with_a_negative_timeout_joined(argv)
     command = next((word for word in argv if not word.startswith("-")), "")
     if command not in COMMANDS:
         listed = "\n".join(f"  {name:12} {job}" for name, job in COMMANDS.items())
@@ -93,6 +94,17 @@ def parse_options(argv: list[str]) -> Options:
         parser.error(f"unknown argument {show(unknown[0])}{did_you_mean(unknown[0].partition('=')[0], known)}")
     options.command = command
     return options
+
+
+def _with_a_negative_timeout_joined(argv: list[str]) -> list[str]:
+    """argparse would take the -1s of `--timeout -1s` for a flag."""
+    joined: list[str] = []
+    for word in argv:
+        if joined[-1:] == ["--timeout"] and re.match(r"-[0-9.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def flags_of(options: Options) -> Flags:

@@ -1,9 +1,8 @@
 """Gathers the plan from every source of targets, under the deadline that is known so far."""
 
-import re
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -11,8 +10,9 @@ from waiter.base.errors import InputError, at
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
-from waiter.engine.session import Session, UnfinishedError
-from waiter.feeds.records import ELSEWHERE, PRUNED, Records
+from waiter.engine.session import HopelessError, NotYetError, Session, UnfinishedError
+from waiter.feeds.marked import MarkedObjects
+from waiter.feeds.records import AT_WORK, ELSEWHERE, Records
 from waiter.feeds.shapes import Shapes
 from waiter.kube.access import NoClusterError, kubeconfig_reader, service_account
 from waiter.kube.client import Client
@@ -21,10 +21,11 @@ from waiter.kube.discovery import Discovery
 from waiter.plan.arguments import Selection, from_arguments
 from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
-from waiter.plan.model import Part, Report, check_name, check_namespace
+from waiter.plan.model import MarkedRelease, Part, Report, check_name, check_namespace
 from waiter.plan.overrides import types_to_compare
+from waiter.plan.own_hook import OwnHook, Runner, is_own_hook
 from waiter.plan.plan import Plan, first, timeout_of
-from waiter.plan.release import from_release
+from waiter.plan.release import Record, from_release
 from waiter.readiness.shape import Shape
 from waiter.resources.builtin import BUILT_IN_GROUPS, CONFIG_MAP
 from waiter.resources.grants import GET, Grant
@@ -32,7 +33,10 @@ from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 
 T = TypeVar("T")
-_OWN_CONFIG_MAP = re.compile(r"-waiter-[a-z0-9-]+-[0-9a-f]{8}$")
+_REVOKED = (
+    "Helm has deleted this hook's service account and roles, as it does once it has stopped waiting. "
+    "Make {} longer than waiter.timeout plus the time that the pod takes to start"
+)
 
 
 @dataclass
@@ -44,6 +48,8 @@ class Sources:
     grants: list[Grant] = field(default_factory=list)
     """What it took to read the sources."""
     report: Report = field(default_factory=Report)
+    hook: OwnHook = field(default_factory=OwnHook)
+    """Known once the ConfigMaps have been read."""
 
     @cached_property
     def access(self) -> Access:
@@ -64,11 +70,6 @@ class Sources:
     @cached_property
     def discovery(self) -> Discovery:
         return Discovery(self.client)
-
-    @property
-    def hook(self) -> str:
-        """The name of the chart's hook, if this is one. Its ConfigMap has the same."""
-        return str(next((name for name in self.options.configmap if _OWN_CONFIG_MAP.search(name)), ""))
 
     def settle_namespace(self) -> None:
         """For a command that also works with no cluster."""
@@ -107,7 +108,7 @@ class Sources:
 
     @cached_property
     def records(self) -> Records:
-        return Records(self.client, self.options.storage_namespace or self.namespace, self.options.release)
+        return Records(self.client, self.options.storage_namespace or self.namespace, self.options.release, self.hook)
 
     def plan(self, timeout: float | None = None) -> Plan:
         """A `timeout` here overrides all others."""
@@ -132,12 +133,14 @@ class Sources:
         if options.filename:
             add(from_manifests(read_manifests(options, self.session), compare_crds=options.compare_crds))
         for reference in options.configmap:
-            add(self._config_map(reference))
+            add(self.config_map(reference))
+        for release in [part.release for part in parts if part.release]:
+            add(self._marked(release))
         if options.release:
             add(self._release(wants_it_gone=flags.goal.is_only("delete")))
         return Plan.of(parts, flags, lambda: self.namespace, self.served(types_to_compare(parts)))
 
-    def _config_map(self, reference: str) -> Part:
+    def config_map(self, reference: str) -> Part:
         namespace, _, name = reference.rpartition("/")
         with at("--configmap"):
             check_name(name)
@@ -147,24 +150,59 @@ class Sources:
 
         def read() -> Part | None:
             found = client.find(CONFIG_MAP, namespace, name)
+            if found and is_own_hook(found):
+                self.hook = OwnHook.of(found)
             with at(f"ConfigMap {namespace}/{name}"):
                 return from_config_map(found) if found else None
 
-        return self.session.fetch(Subject("v1", CONFIG_MAP.kind, namespace, name), read)
+        part = self.session.fetch(Subject("v1", CONFIG_MAP.kind, namespace, name), read)
+        return self._as_its_runner_needs(part) if self.hook.name == name else part
+
+    def _as_its_runner_needs(self, part: Part) -> Part:
+        if self.hook.runner is Runner.APPLY:
+            return replace(part, warnings=(self.hook.not_helm,))
+        is_for_the_charts_crds = self.hook.stage == "crds" and all(each.needs_only_discovery for each in part.targets)
+        if self.hook.runner is Runner.ARGO_CD and is_for_the_charts_crds:
+            warning = "Argo CD applies crds/ itself, after this hook, so there is nothing to wait for"
+            return replace(part, targets=(), may_be_empty=True, warnings=(warning,))
+        self.client.if_revoked = _REVOKED.format(
+            "the HelmRelease's timeout" if self.hook.flux_namespace else "Helm's --timeout"
+        )
+        return part
+
+    def _marked(self, release: MarkedRelease) -> Part:
+        marked = MarkedObjects(self.client, self.discovery, release, self.hook)
+        part = self.session.fetch(Subject("", "release", release.namespace, release.name), marked.read)
+        self.grants += marked.grants
+        return part
 
     def _release(self, *, wants_it_gone: bool) -> Part:
         records, revision, options = self.records, self.options.revision, self.options
-        hook = self.hook  # the chart of version 0.1 does not pass --at-work
-        is_at_work = bool(revision and (options.at_work or hook))
+        is_at_work = bool(revision and (options.at_work or self.hook.name))  # the chart of 0.1 does not pass --at-work
 
-        def read() -> Part | None:
-            record = records.at_work(revision, hook) if is_at_work else records.open(revision)
-            if not record:
+        def read() -> Part:
+            record = records.at_work(revision) if is_at_work else records.open(revision)
+            if not record and wants_it_gone:
                 warning = f"Helm has no record of {records.release}, so any object that it left behind is not known"
-                return Part(may_be_empty=True, warnings=(warning,)) if wants_it_gone else None
+                return Part(may_be_empty=True, warnings=(warning,))
+            if not record:
+                raise NotYetError("it does not exist yet", ELSEWHERE)
+            if options.once_deployed:
+                _require_deployed(record)
             with at(f"release {records.release}"):
                 return from_release(record, compare_crds=options.compare_crds, wants_it_gone=wants_it_gone)
 
-        part = self.session.fetch(records.subject(revision), read, hint=ELSEWHERE + (PRUNED if is_at_work else ""))
+        part = self.session.fetch(records.subject(revision), read)
         self.grants += records.grants(revision, at_work=options.at_work)
         return part
+
+
+def _require_deployed(record: Record) -> None:
+    """Until Helm has finished, the objects may still be the last revision's, and ready."""
+    said = f"revision {record.revision} is {record.status}"
+    if record.status in (*AT_WORK, "uninstalled"):
+        raise NotYetError(f"Helm has not deployed it yet: {said}")
+    if record.status == "failed":
+        raise HopelessError(
+            said, "what is live may differ from what its record lists; upgrade or roll back that release"
+        )

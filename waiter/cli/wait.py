@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from waiter.base.durations import format_duration
-from waiter.channels import Channels
 from waiter.cli.options import Options
+from waiter.cli.reporting import FINISHING, OVERTIME, finish, open_channels
 from waiter.cli.sources import Sources
 from waiter.diagnosis.events import warnings
 from waiter.diagnosis.survey import Causes, Survey
@@ -21,13 +21,9 @@ from waiter.plan.plan import Plan
 from waiter.report import summary
 from waiter.report.output import Reporter
 
-FINISHING = 3.0
-"""The most that the diagnosis, and then the channels, may each add to a wait that ends early."""
-OVERTIME = 0.7
 _NO_DIAGNOSIS = (
     "to see the cause beneath these objects, grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
 )
-_ONLY_A_REPORT = "reportOnly is set, so the exit code is 0 all the same"
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
@@ -35,14 +31,14 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     try:
         plan = sources.plan()
     except UnfinishedError as unfinished:
-        channels = _channels(sources, reporter, "waiting for its sources")
-        return _finish(unfinished.outcome, sources, reporter, channels)
+        channels = open_channels(sources, reporter, "waiting for its sources")
+        return finish(unfinished.outcome, sources, reporter, channels)
     count = len(plan.targets)
     opening = f"waiting up to {format_duration(plan.timeout)} for {count} target{'s' * (count != 1)}"
     reporter.log.info(opening)
     for warning in plan.warnings:
         reporter.log.warning("warning", reason=warning)
-    channels = _channels(sources, reporter, opening)
+    channels = open_channels(sources, reporter, opening)
 
     def diagnosed(causes: Causes) -> None:
         session.inbox.put(partial(reporter.diagnosed, causes))
@@ -59,12 +55,16 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     outcome = replace(session.run(_feeds(sources, plan), plan.stable_for), warnings=plan.warnings)
     if outcome.end is not End.READY:
         outcome = _explained(outcome, sources, survey)
-    return _finish(outcome, sources, reporter, channels)
+    return finish(outcome, sources, reporter, channels)
 
 
 def _feeds(sources: Sources, plan: Plan) -> list[Feed]:
     cluster = Cluster(
-        sources.client, sources.discovery, plan.clues, frozenset(each.name for each in plan.targets), bool(sources.hook)
+        sources.client,
+        sources.discovery,
+        plan.clues,
+        frozenset(each.name for each in plan.targets),
+        bool(sources.hook.name),
     )
     return [
         *object_feeds(cluster, plan.streams()),
@@ -72,15 +72,6 @@ def _feeds(sources: Sources, plan: Plan) -> list[Feed]:
         *served_feeds(cluster, [target for target in plan.targets if target.needs_only_discovery]),
         *workload_feeds(cluster, plan.targets),
     ]
-
-
-def _channels(sources: Sources, reporter: Reporter, opening: str) -> Channels | None:
-    if not (sources.report.events or sources.report.job_status):
-        return None
-    warn = partial(reporter.log.warning, "cannot report to the cluster")
-    channels = Channels(sources.client, sources.report, sources.namespace, lambda said: warn(reason=said))
-    channels.begin(opening)
-    return channels
 
 
 def _explained(outcome: Outcome, sources: Sources, survey: Survey) -> Outcome:
@@ -98,14 +89,3 @@ def _explained(outcome: Outcome, sources: Sources, survey: Survey) -> Outcome:
     return replace(
         outcome, lines=lines, notes=tuple(filter(None, (_NO_DIAGNOSIS if survey.was_refused else "", survey.bug)))
     )
-
-
-def _finish(outcome: Outcome, sources: Sources, reporter: Reporter, channels: Channels | None) -> Outcome:
-    is_excused = sources.options.report_only and outcome.end not in (End.READY, End.SIGNALLED)
-    outcome = replace(outcome, warnings=(*outcome.warnings, *[_ONLY_A_REPORT] * is_excused))
-    reporter.finished(outcome)
-    if channels:
-        now = time.monotonic()
-        until = now + OVERTIME if outcome.signal else min(now + FINISHING, sources.session.deadline + OVERTIME)
-        channels.end(outcome, until, fails_the_job=outcome.end is not End.READY and not is_excused)
-    return outcome

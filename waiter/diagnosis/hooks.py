@@ -9,6 +9,7 @@ from waiter.diagnosis.nodes import describe_event, of_pod, time_of_event
 from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
 from waiter.kube.errors import ApiError
+from waiter.plan.release import Record
 from waiter.resources.builtin import EVENT, JOB, POD
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
@@ -24,17 +25,36 @@ class Hook(NamedTuple):
     stage: str
     state: str
     said: list[str]
+    kind: str = JOB.kind
 
 
 class Hooks:
     def __init__(self, client: Client, namespace: str) -> None:
         self._client, self._namespace = client, namespace
 
-    def jobs(self) -> list[Json]:
-        """Of every release, oldest first."""
-        return sorted(self._list(JOB, selector=_OURS), key=lambda job: text(job, "metadata", "creationTimestamp"))
+    def of_release(self, release: str, record: Record | None) -> list[Hook]:
+        """Oldest first. The post-renderer can only guess the release's name for its label, so the record counts too."""
+        recorded = record.hooks() if record else {}
+        test_pods = self._list(POD, selector=f"{_OURS},waiter/hook,!job-name")
+        own = [
+            obj
+            for obj in (*self._list(JOB, selector=_OURS), *test_pods)
+            if text(obj, "metadata", "labels", "app.kubernetes.io/instance") == release
+            or text(obj, "metadata", "name") in recorded
+        ]
+        own.sort(key=lambda obj: text(obj, "metadata", "creationTimestamp"))
+        hooks = [self._of_job(obj) if obj["kind"] == JOB.kind else self._of_test(obj) for obj in own]
+        failed = record.failed_hook() if record else None
+        if failed and not any(each.name == failed.name and each.kind == failed.kind for each in hooks):
+            hooks.append(Hook(failed.name, failed.stage, "failed", [f"Helm says: {failed.said}"], failed.kind))
+        return hooks
 
-    def explain(self, job: Json) -> Hook:
+    def _of_test(self, pod: Json) -> Hook:
+        states = {"Succeeded": "passed", "Failed": "failed", "Running": "running"}
+        state = states.get(text(pod, "status", "phase"), "not started")
+        return Hook(text(pod, "metadata", "name"), _stage_of(pod), state, list(self._of_pod(pod)), POD.kind)
+
+    def _of_job(self, job: Json) -> Hook:
         ends = [status.find_condition(job, name) for name in ("Failed", "FailureTarget", "Complete")]
         end = next((each for each in ends if status.condition_value(each) == "true"), None)
         pods = [
@@ -48,9 +68,7 @@ class Hooks:
         if not end and text(pod, "status", "phase") == "Running":
             state = "running"
         said = list(self._of_pod(pod) if pod else self._of_job_without_a_pod(job, end))
-        return Hook(
-            text(job, "metadata", "name"), text(job, "metadata", "labels", "app.kubernetes.io/component"), state, said
-        )
+        return Hook(text(job, "metadata", "name"), _stage_of(job), state, said)
 
     def _of_pod(self, pod: Json) -> Iterator[str]:
         own = next((each for each in mappings(pod, "status", "containerStatuses") if each.get("name") == "waiter"), {})
@@ -97,3 +115,7 @@ class Hooks:
     def _list(self, resource: Resource, selector: str = "", fields: str = "") -> list[Json]:
         listed = Collection(self._client, resource, self._namespace, "", selector, fields, verbs=LIST).list()
         return [item.obj for item in listed]
+
+
+def _stage_of(obj: Json) -> str:
+    return text(obj, "metadata", "labels", "app.kubernetes.io/component")

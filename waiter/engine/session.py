@@ -34,6 +34,20 @@ class UnfinishedError(Exception):
         self.outcome = outcome
 
 
+class HopelessError(Exception):
+    """What is being fetched will never come."""
+
+    def __init__(self, reason: str, hint: str) -> None:
+        self.verdict = Verdict(State.FAILED, reason, hint=hint)
+
+
+class NotYetError(Exception):
+    """What is being fetched is not there yet, for this reason."""
+
+    def __init__(self, reason: str, hint: str = "") -> None:
+        self.verdict = Verdict(State.PENDING, reason, hint=hint)
+
+
 class _NoLink:
     clock_offset: float | None = None
 
@@ -58,9 +72,9 @@ class Session:
     def deadline(self) -> float:
         return self.started + self.timeout if self.timeout else time.monotonic() + ONE_LOOK
 
-    def fetch(self, subject: Subject, attempt: Callable[[], T | None], *, hint: str = "", repeatable: bool = True) -> T:
+    def fetch(self, subject: Subject, attempt: Callable[[], T | None], *, repeatable: bool = True) -> T:
         """Call `attempt` until it gives something, under the deadline and the rules of any other target."""
-        feed = _Fetch(subject, attempt, hint)
+        feed = _Fetch(subject, attempt)
         outcome = self.run([feed], quiet=True, repeatable=repeatable)
         if outcome.end is not End.READY:
             raise UnfinishedError(outcome)
@@ -120,12 +134,17 @@ class Session:
 
 
 class _Fetch(Feed, Generic[T]):
-    def __init__(self, subject: Subject, attempt: Callable[[], T | None], hint: str) -> None:
-        self.subjects, self._attempt, self._hint = [subject], attempt, hint
+    def __init__(self, subject: Subject, attempt: Callable[[], T | None]) -> None:
+        self.subjects, self._attempt = [subject], attempt
         self.found: list[T] = []
 
     def read(self, since: float) -> Reading:
-        if not self.found and (value := self._attempt()) is not None:
-            self.found.append(value)
-        verdict = Verdict(State.PENDING, "it does not exist yet", hint=self._hint)
-        return Reading([Sighting(self.subjects[0], Verdict(State.READY, "it was read") if self.found else verdict)])
+        return Reading([Sighting(self.subjects[0], self._try())])
+
+    def _try(self) -> Verdict:
+        try:
+            if not self.found and (value := self._attempt()) is not None:
+                self.found.append(value)
+        except (HopelessError, NotYetError) as error:
+            return error.verdict
+        return Verdict(State.READY, "it was read") if self.found else Verdict(State.PENDING, "it does not exist yet")

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
 from waiter.engine.model import Feed, Reading, Sighting, Subject
-from waiter.feeds.records import ELSEWHERE, Records
+from waiter.engine.session import HopelessError
+from waiter.feeds.records import AT_WORK, Records
 from waiter.kube.client import as_kind
 from waiter.plan.release import POLICY, Record, is_kept, record_name
 from waiter.resources.builtin import CRD
@@ -27,13 +28,15 @@ class GuardFeed(Feed):
 
     def read(self, since: float) -> Reading:
         try:
+            self._require_an_upgrade()
             coming = _crds(self._open(self._revision))
             self.unkept = [name for name, crd in coming.items() if not is_kept(crd)]
             previous = self._previous()
             dropped = [name for name in _crds(self._open(previous)) if name not in coming] if previous else []
         except InputError as error:
-            reason = f"cannot tell whether this upgrade deletes a CRD: {error}"
-            return Reading([Sighting(self.subjects[0], Verdict(State.FAILED, reason, Rule.GUARD, hint=ELSEWHERE))])
+            return self._cannot_tell(str(error), self._records.where_else)
+        except HopelessError as error:
+            return self._cannot_tell(error.verdict.reason, error.verdict.hint)
         if not dropped:
             return Reading([Sighting(self.subjects[0], Verdict(State.READY, "no CRD leaves the release", Rule.GUARD))])
         excuses = {name: self._excuse(name) for name in dropped}
@@ -56,6 +59,18 @@ class GuardFeed(Feed):
                 for name, verdict in verdicts.items()
             ]
         )
+
+    def _cannot_tell(self, why: str, hint: str) -> Reading:
+        reason = f"cannot tell whether this upgrade deletes a CRD: {why}"
+        return Reading([Sighting(self.subjects[0], Verdict(State.FAILED, reason, Rule.GUARD, hint=hint))])
+
+    def _require_an_upgrade(self) -> None:
+        """Run by hand, the guard takes any revision."""
+        if self._records.hook.name:
+            self._records.require_helm()
+            status = self._records.status(self._revision)
+            if status not in AT_WORK:
+                raise self._records.not_at_work(self._revision, status)
 
     def _open(self, revision: int) -> Record:
         if record := self._records.open(revision):

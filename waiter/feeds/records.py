@@ -1,15 +1,17 @@
 """Where Helm keeps a release's records: in Secrets, or in ConfigMaps."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, text
 from waiter.engine.model import Subject
+from waiter.engine.session import HopelessError
 from waiter.kube.client import JSON, Client, as_kind
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
+from waiter.plan.own_hook import OwnHook, Runner
 from waiter.plan.release import Record, record_name
 from waiter.resources.builtin import CONFIG_MAP, SECRET
 from waiter.resources.grants import GET, LIST, Grant
@@ -20,7 +22,7 @@ ELSEWHERE = "If Helm keeps its records in another namespace, set waiter.storageN
 LOOK_AHEAD = 200
 """How many revisions after the one that a hook was rendered for can be the one that it runs for."""
 PRUNED = ". On a rollback, Helm may have pruned it, and only a chart of version 0.2 or later looks for the new one"
-_AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
+AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
 _INSTALL_OR_UPGRADE = {"pre-install", "post-install", "pre-upgrade", "post-upgrade"}
 
 
@@ -29,6 +31,7 @@ class Records:
     client: Client
     namespace: str
     release: str
+    hook: OwnHook = field(default_factory=OwnHook)
     storage: Resource | None = None
     """Known once a record has been found."""
 
@@ -52,18 +55,19 @@ class Records:
         with at(f"{stored['kind']} {self.namespace}/{record_name(self.release, revision)}"):
             return Record.decode(stored)
 
-    def at_work(self, rendered: int, hook: str) -> Record | None:
+    def at_work(self, rendered: int) -> Record | None:
         """The record that Helm is working on, for a hook that was rendered as that revision.
 
         An install over a kept history renders as 1, and a rollback runs the hooks of the old revision. The record at
         work is always the last one. Records cannot be listed, since that would open every Secret.
         """
+        self.require_helm()
         last, status, saw_the_end = 0, "", False
         try:
             for revision in range(rendered, rendered + LOOK_AHEAD + 1):
                 if found := self.status(revision):
                     last, status, saw_the_end = revision, found, False
-                elif status in _AT_WORK:
+                elif status in AT_WORK:
                     break
                 else:  # pruning leaves a gap after the deployed record
                     saw_the_end = True
@@ -71,14 +75,42 @@ class Records:
             if error.status != 403 or revision == rendered:
                 raise
         record = self.open(last) if last else None
-        if not record or status in (*_AT_WORK, "deployed") or (saw_the_end and status == "failed"):
+        if status in AT_WORK:
             return record
-        if last == rendered and not set(record.hooks().get(hook, ())) <= _INSTALL_OR_UPGRADE:
-            return record  # this can be a rollback to it, which has the same manifest
+        may_be_a_rollback = last == rendered and not saw_the_end and not self.hook.events <= _INSTALL_OR_UPGRADE
+        if record and may_be_a_rollback and status != "deployed":
+            return record  # it has the same manifest as the later record, which may not be read
+        if self.hook.runs_only_in_a_change and (not record or saw_the_end or status == "deployed"):
+            raise self.not_at_work(last, status)
+        if not record or status == "deployed" or (saw_the_end and status == "failed"):
+            return record
         raise InputError(
             f"cannot tell which revision of {self.release} Helm is working on: the last record that this hook may read "
             f"is {last}, which is {status}. "
             "After `helm uninstall --keep-history`, uninstall once more without that flag"
+        )
+
+    def require_helm(self) -> None:
+        """A record that Helm left before a move to another tool must not be judged."""
+        if self.hook.runner is Runner.ARGO_CD:
+            raise HopelessError(self.hook.not_helm, "set waiter.release.by: annotations, and leave the guard off")
+        if self.hook.runner is Runner.APPLY:
+            raise HopelessError(self.hook.not_helm, "install with Helm, or name the objects in waiter.targets")
+
+    def not_at_work(self, revision: int, status: str | None) -> HopelessError:
+        if status:
+            reason = f"Helm is not working on this release: its revision {revision} is {status}"
+            return HopelessError(reason, "Helm has given up on this hook, or something other than Helm runs it")
+        reason = f"Helm has no record of this revision in namespace {self.namespace}"
+        return HopelessError(reason, self.where_else + PRUNED * any("rollback" in each for each in self.hook.events))
+
+    @property
+    def where_else(self) -> str:
+        if self.hook.flux_namespace in ("", self.namespace):
+            return ELSEWHERE
+        return (
+            "Flux keeps the record beside the HelmRelease. Set waiter.release.by: annotations or, "
+            f"as the guard needs, waiter.storageNamespace: {self.hook.flux_namespace}"
         )
 
     def status(self, revision: int) -> str | None:
@@ -108,7 +140,7 @@ class Records:
             except ApiError as error:
                 if error.status != 403:
                     raise
-                error.advice = ELSEWHERE
+                error.advice = self.where_else
                 refusals.append((storage, error))
         if refusals and refusals[0][0] is (self.storage or SECRET):
             raise refusals[0][1]

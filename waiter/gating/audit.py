@@ -7,7 +7,7 @@ from waiter.base.fields import Json, dig, mappings, text
 from waiter.feeds.advice import setting_for
 from waiter.gating.kinds import GatedKind
 from waiter.plan.document import from_config_map
-from waiter.plan.model import Flags, Part
+from waiter.plan.model import Flags, MarkedRelease, Part
 from waiter.plan.plan import Plan, watched_name
 from waiter.plan.rbac import Known
 from waiter.plan.release import of_release
@@ -30,10 +30,12 @@ def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -
             continue
         own = [obj for obj in objects if text(obj, "metadata", "labels", "waiter/hook") == hook]
         roles = [obj for obj in own if obj["kind"] in ("Role", "ClusterRole")]
-        for document in (obj for obj in own if obj["kind"] == "ConfigMap" and roles):
+        for config_map in (obj for obj in own if obj["kind"] == "ConfigMap"):
             with at(f"the hook {hook}"):
-                plan = _plan_of(job, from_config_map(document), kinds, known)
-                said = dict.fromkeys(_unmet(plan, roles, known))
+                document = from_config_map(config_map)
+                plan = _plan_of(job, document, kinds, known)
+                unlisted = _unlisted(plan, document.release, known) if document.release else ()
+                said = dict.fromkeys([*unlisted, *(_unmet(plan, roles, known) if roles else ())])
             yield from (f"the hook {hook} may not {each}" for each in said)
 
 
@@ -42,9 +44,23 @@ def _plan_of(job: Json, document: Part, kinds: Sequence[GatedKind], known: Known
     arguments = [
         word for each in mappings(job, "spec", "template", "spec", "containers") for word in each.get("args") or ()
     ]
-    targets = [of_release(target, namespace) for kind in kinds for target in kind.targets if "--release" in arguments]
+    is_for_another = "--once-deployed" in arguments or bool(document.release and document.release.application)
+    has_the_release = "wait" in arguments and ("--release" in arguments or document.release) and not is_for_another
+    targets = [of_release(target, namespace) for kind in kinds for target in kind.targets if has_the_release]
     parts = [document, Part(tuple(targets), may_be_empty=True)]
     return Plan.of(parts, Flags(), lambda: namespace, [*known.served, *known.defined])
+
+
+def _unlisted(plan: Plan, release: MarkedRelease, known: Known) -> Iterator[str]:
+    """By annotations, the hook itself could never notice these."""
+    for target in plan.targets:
+        if not target.is_automatic or target.is_crd or target.criteria.optional:
+            continue
+        resource = known.resource_of(target)
+        where = target.namespace if resource.namespaced else ""
+        listed = [TypeName(resource.plural, resource.group), TypeName("*", resource.group)]
+        if not any(where in release.resources.get(kind, ()) for kind in listed):
+            yield f"read {resource.name}{where and f' in {where}'}: {setting_for(target, resource)}"
 
 
 def _unmet(plan: Plan, roles: Sequence[Json], known: Known) -> Iterator[str]:

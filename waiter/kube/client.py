@@ -52,6 +52,9 @@ class Client:
         self._built = 0.0
         self._watch_patience = FIRST_PATIENCE
         self._silent_since: dict[int, float] = {}
+        self._granted: set[Grant | None] = set()
+        self.if_revoked = ""
+        """The advice for when access that was given is refused."""
         self.clock_offset: float | None = None
         """The server's time minus the monotonic clock, or up to a second less."""
 
@@ -165,7 +168,8 @@ class Client:
                     parsedate_to_datetime(response.headers.get("Date", "")).timestamp() - time.monotonic()
                 )
             if not 200 <= response.status < 300:
-                raise _refusal(response, grant, transport.connection.if_unauthorized)
+                raise self._explained(_refusal(response, grant, transport.connection.if_unauthorized))
+            self._granted.add(grant)
             yield response
         except (urllib3.exceptions.HTTPError, HTTPException, OSError) as error:
             self.drop_idle_connections()
@@ -175,6 +179,12 @@ class Client:
         finally:
             if response is not None:
                 response.close()  # a connection whose answer was read to the end is already back in the pool
+
+    def _explained(self, error: ApiError) -> ApiError:
+        was_granted = error.status == 401 or (error.grant and error.grant in self._granted)
+        if self.if_revoked and was_granted:
+            error.grant, error.advice = None, self.if_revoked
+        return error
 
     def _connect(self, refused: object = None) -> Transport:
         """Build the transport at first use, and again once its credentials are refused, since they may have rotated."""

@@ -47,7 +47,9 @@ class Kubeconfig:
             server = urlsplit(cluster["server"])
             if server.scheme not in ("http", "https") or not server.hostname or server.port == 0:
                 raise InputError("the server must be a URL, like https://example.com:6443")
-            if plugin := user.pop("exec", None):
+            _prefer_the_token_file(user)
+            plugin = user.pop("exec", None)
+            if plugin and not _has_credentials(user):
                 user.update(self._ask(plugin, cluster, folder))
             if is_oidc := text(user, "auth-provider", "name") == "oidc":
                 user["token"] = text(user.pop("auth-provider"), "config", "id-token")
@@ -104,6 +106,18 @@ class Kubeconfig:
         inline = {"client-certificate-data": "clientCertificateData", "client-key-data": "clientKeyData"}
         user = {key: base64.b64encode(given[name].encode()).decode() for key, name in inline.items() if given.get(name)}
         return user | ({"token": given["token"]} if given.get("token") else {})
+
+
+def _prefer_the_token_file(user: Json) -> None:
+    """As in kubectl, a `token` beside it is used only if the file cannot be read. The package has it the other way."""
+    if user.get("token") and user.get("tokenFile") and os.access(user["tokenFile"], os.R_OK):
+        del user["token"]
+
+
+def _has_credentials(user: Json) -> bool:
+    """kubectl then runs no plugin."""
+    has_certificate = all(user.get(key) or user.get(f"{key}-data") for key in ("client-certificate", "client-key"))
+    return has_certificate or any(map(user.get, ("token", "tokenFile", "username")))
 
 
 def _load(cluster: Json, user: Json) -> Any:

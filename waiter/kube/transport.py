@@ -51,6 +51,8 @@ class Transport:
 def _through(proxy: str, settings: dict[str, Any]) -> urllib3.PoolManager:
     try:
         url = urlsplit(proxy)
+        if url.scheme.startswith("socks"):
+            raise InputError(f"a {url.scheme}:// proxy is not supported: use an http:// or https:// one, or a tunnel")
         login = unquote(f"{url.username}:{url.password or ''}") if url.username else None
         return urllib3.ProxyManager(proxy, proxy_headers=urllib3.make_headers(proxy_basic_auth=login), **settings)
     except (urllib3.exceptions.HTTPError, ValueError):

@@ -9,7 +9,7 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
-from waiter.plan.model import CRD_TYPE, Override, Part, Report, Target, check_name, check_namespace
+from waiter.plan.model import CRD_TYPE, MarkedRelease, Override, Part, Report, Target, check_name, check_namespace
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
 from waiter.resources.types import TypeName
@@ -48,6 +48,7 @@ def from_mapping(document: object) -> Part:
         report_only=read.get("reportOnly", False),
         overrides=_each(read, "overrides", _override),
         report=read.get("report"),
+        release=read.get("release"),
     )
 
 
@@ -205,6 +206,18 @@ def _report(value: object) -> Report:
     return report
 
 
+def _release(value: object) -> MarkedRelease:
+    read = _read(value, {"name": _name, "namespace": _text, "resources": _mapping, "application": _text})
+    if not all(map(read.get, ("name", "namespace", "resources"))):
+        raise InputError("needs name, namespace and resources")
+    resources = {}
+    for written, namespaces in read["resources"].items():
+        with at(f"resources: {written}"):
+            kind = TypeName("*", written[2:]) if written.startswith("*.") else _type(written)
+            resources[kind] = [check_namespace(each) for each in _texts(namespaces)]
+    return MarkedRelease(read["name"], check_namespace(read["namespace"]), resources, read.get("application", ""))
+
+
 def _admitted(value: object) -> Json:
     obj: Json = _mapping(value)
     named = text(obj, "metadata", "name") or text(obj, "metadata", "generateName")
@@ -237,6 +250,7 @@ DOCUMENT: dict[str, Reader] = {
     "owned": _flag,
     "reportOnly": _flag,
     "report": _report,
+    "release": _release,
     "targets": _list,
     "overrides": _list,
     "healthCheckExprs": _list,

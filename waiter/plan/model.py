@@ -142,6 +142,18 @@ class Report:
 
 
 @dataclass(frozen=True)
+class MarkedRelease:
+    """A release whose objects are found by their annotations."""
+
+    name: str
+    namespace: str
+    resources: Mapping[TypeName, list[str]]
+    """Where to look for each type. The word * is every kind of the group, and an empty namespace the whole cluster."""
+    application: str = ""
+    """Under Argo CD, if it is not the hook's own."""
+
+
+@dataclass(frozen=True)
 class Part:
     """What one source says. None leaves a setting to the others."""
 
@@ -160,6 +172,7 @@ class Part:
     report_only: bool = False
     overrides: tuple[Override, ...] = ()
     report: Report | None = None
+    release: MarkedRelease | None = None
     warnings: tuple[str, ...] = ()
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, mappings, text
@@ -27,6 +28,13 @@ def is_kept(obj: Json) -> bool:
 
 def record_name(release: str, revision: int) -> str:
     return f"sh.helm.release.v1.{release}.v{revision}"
+
+
+class FailedHook(NamedTuple):
+    kind: str
+    name: str
+    stage: str
+    said: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,6 +74,17 @@ class Record:
     def hooks(self) -> dict[str, list[str]]:
         """The events of each hook, by name."""
         return {text(each, "name"): each.get("events") or [] for each in mappings(self._content, "hooks")}
+
+    def failed_hook(self) -> FailedHook | None:
+        """The part of a waiter hook that Helm marks as failed, as it does one that the server refused."""
+        for hook in mappings(self._content, "hooks"):
+            manifest = text(hook, "manifest")
+            if "waiter/hook" in manifest and text(hook, "last_run", "phase") == "Failed":
+                stage = text(helms_objects(manifest)[0], "metadata", "labels", "app.kubernetes.io/component")
+                return FailedHook(
+                    text(hook, "kind"), text(hook, "name"), stage, text(self._content, "info", "description")
+                )
+        return None
 
     def objects(self) -> list[Json]:
         with at("its manifest"):

@@ -5,7 +5,7 @@ import signal
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
@@ -106,12 +106,17 @@ def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
         rows += [f"  hint: {first.verdict.hint}"] if first.verdict.hint not in hinted else []
         hinted.add(first.verdict.hint)
         blocks.append((len(group), rows))
+    return blocks + [(0, [f"warning: {name_of(group)}: {reason_of(group)}"]) for group in _warned(outcome)]
+
+
+def _warned(outcome: Outcome) -> list[list[Sighting]]:
+    """What is ready with a warning, which takes the place of its reason."""
     warned = [
         line._replace(verdict=replace(line.verdict, reason=line.verdict.warning))
         for line in outcome.lines
         if line.verdict.warning and line.verdict.state is State.READY
     ]
-    return blocks + [(0, [f"warning: {name_of(group)}: {reason_of(group)}"]) for group in grouped(warned)]
+    return grouped(warned)
 
 
 def _write(outcome: Outcome, blocks: list[tuple[int, list[str]]], shown: int, width: int) -> str:
@@ -134,17 +139,25 @@ def summaries(outcome: Outcome) -> tuple[str, str]:
     return full, next(each for each in chain([full], versions) if len(each.encode()) <= TERMINATION_BYTES)
 
 
-def worst_news(outcome: Outcome) -> str:
+def worst_news(outcome: Outcome, with_hints: int = 0) -> str:
     """What is not ready and why, in one line."""
     said = []
     for group in bad_news(outcome)[:MOST_ALONE]:
         causes = (f"cause: {describe(cause)}" for cause in group[0].causes[:1])
         said.append("; ".join([f"{name_of(group)}: {clip(reason_of(group), 450)}", *causes]))
+    hints = (group[0].verdict.hint for group in bad_news(outcome) if outcome.end is not End.READY)
+    said += [f"hint: {hint}" for hint in islice(filter(None, hints), with_hints)]
     return printable(" | ".join(said))
 
 
 def in_one_line(outcome: Outcome, limit: int) -> str:
-    return clip(". ".join(filter(None, (f"waiter: {headline(outcome)}", worst_news(outcome)))), limit)
+    warnings = [f"{name_of(group)}: {reason_of(group)}" for group in _warned(outcome)] + list(outcome.warnings)
+    said = (
+        f"waiter: {headline(outcome)}",
+        worst_news(outcome, with_hints=1),
+        *(f"warning: {printable(each)}" for each in warnings),
+    )
+    return clip(". ".join(filter(None, said)), limit)
 
 
 def as_json(outcome: Outcome) -> Json:

@@ -1,5 +1,5 @@
-# Argo CD keeps no Helm record, which these two read.
+# Lay this over your own values. Argo CD keeps no Helm record.
 waiter:
-  release: {enabled: false}
+  release: {enabled: true, by: annotations}
   guard: {enabled: false}
-  crds: {auto: false}  # it applies crds/ during the sync, which comes after the pre hooks
+  report: {jobStatus: true}  # puts the summary into the sync's result

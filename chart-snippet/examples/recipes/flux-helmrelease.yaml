@@ -1,30 +1,35 @@
-# A chart that includes "waiter.hook" and renders an HCP Terraform Workspace, whose first run can take 15 minutes.
+# A chart that includes "waiter.hook" and renders a Widget, whose CRD and operator are another release's.
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata:
-  name: network
-  namespace: prod
+  name: shop
+  namespace: flux-system
 spec:
   interval: 30m
+  targetNamespace: prod
+  releaseName: shop
   chart:
     spec:
-      chart: network
+      chart: shop
       sourceRef: {kind: HelmRepository, name: charts}
-  dependsOn:
-    - name: hcp-terraform-operator  # it brings the CRD, and writes the status
-  timeout: 26m  # more than waiter.timeout and waiter.startupTimeout; Flux's default is 5m
+  dependsOn: [{name: operator}]
+  timeout: 10m  # more than waiter.timeout plus the time that the pod takes to start; Flux's default is 5m
+  # Flux's own wait comes first, and can use the whole timeout without saying why. So let the hook decide.
+  # Remediation would uninstall or roll back, and so delete the new resources. A retry does not.
   install:
-    strategy: {name: RetryOnFailure, retryInterval: 5m}  # remediation would uninstall, and destroy the workspace
-  upgrade:
+    disableWait: true
     strategy: {name: RetryOnFailure, retryInterval: 5m}
+  upgrade:
+    disableWait: true
+    strategy: {name: RetryOnFailure, retryInterval: 5m}
+  rollback:
+    disableWait: true
   values:
     waiter:
       image: {repository: registry.example.com/waiter}
-      timeout: 20m
       release:
         enabled: true
-        resources: [workspaces.app.terraform.io]  # the CRD is another release's, so the chart cannot know it
+        by: annotations
+        resources: [widgets.example.com]
       report:
-        object: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: network}  # for `flux events`
-      # With a targetNamespace, Flux still keeps Helm's record beside the HelmRelease. Then also set
-      # storageNamespace and report.object.namespace to the HelmRelease's namespace.
+        object: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: shop, namespace: flux-system}

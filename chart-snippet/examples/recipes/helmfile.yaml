@@ -1,11 +1,12 @@
-# helmfile sync. `gate` is a copy of chart-snippet/gate.
+# `gate` is a copy of chart-snippet/gate.
 releases:
   - name: operator
     chart: ./operator
   - name: gate
     chart: ./gate
-    values: [gate.values.yaml]
     needs: [operator]
+    atomic: true  # `helmfile apply` skips a release with no diff, even one whose hook has just failed
+    values: [gate.values.yaml, gate-follows-app.yaml.gotmpl]
   - name: app
     chart: ./app
     needs: [gate]

@@ -69,15 +69,32 @@
   {{- $_ := set .stage "args" (concat .stage.args $arguments) -}}
 {{- end -}}
 
-{{- define "waiter.releaseGrants" -}}
+{{- /* Grants the record that lists the release's objects, and adds the arguments that name it to `stage`. */ -}}
+{{- define "waiter.byRecord" -}}
   {{- $c := .c -}}
-  {{- $revision := $c.root.Release.Revision -}}
-  {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
-  {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
-  {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
-  {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
-  {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
-  {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
+  {{- if $c.v.release.name -}}
+    {{- /* Another release's revision is not known, so its records cannot be granted by name. */ -}}
+    {{- $namespace := $c.v.storageNamespace | default $c.root.Release.Namespace -}}
+    {{- range list "secrets" "configmaps" -}}
+      {{- include "waiter.grant" (dict "grants" $.stage.grants "namespace" $namespace "resource" . "verbs" "get list") -}}
+    {{- end -}}
+    {{- $_ := set .stage "args" (concat .stage.args (list "--release" .name "--storage-namespace" $namespace "--once-deployed")) -}}
+  {{- else -}}
+    {{- $revision := $c.root.Release.Revision -}}
+    {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
+    {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
+    {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
+    {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
+    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
+    {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Grants the kinds of the release, and tells the hook how to find its objects: in `stage` or in `document`. */ -}}
+{{- define "waiter.release" -}}
+  {{- $c := .c -}}
+  {{- $named := dict "name" ($c.v.release.name | default $c.root.Release.Name) -}}
+  {{- include "waiter.renderNames" (dict "c" $c "place" "waiter.release" "given" $named) -}}
   {{- $namespaces := list $c.root.Release.Namespace -}}
   {{- range $c.v.release.namespaces -}}
     {{- $given := dict "namespace" . -}}
@@ -102,14 +119,27 @@
       {{- end -}}
     {{- end -}}
   {{- end -}}
+  {{- $granted := dict -}}
   {{- range $resource, $wide := $isWide -}}
     {{- range $namespace := ternary (list "") $namespaces $wide -}}
       {{- $settings := dict -}}
       {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
       {{- if or (not $settings.skip) $settings.someAreRead -}}
         {{- include "waiter.grantToFollow" (dict "c" $c "stage" $.stage "grants" $.stage.grants "namespace" $namespace "isWide" $wide "resource" $resource "name" "" "settings" $settings) -}}
+        {{- $_ := set $granted $resource (append (get $granted $resource | default list) $namespace | uniq) -}}
       {{- end -}}
     {{- end -}}
+  {{- end -}}
+  {{- $by := $c.v.release.by | default "record" -}}
+  {{- if eq $by "record" -}}
+    {{- include "waiter.byRecord" (dict "c" $c "stage" .stage "name" $named.name) -}}
+  {{- else if ne $by "annotations" -}}
+    {{- fail "waiter.release.by must be record or annotations" -}}
+  {{- else if not $granted -}}
+    {{- fail "waiter.release.by: annotations looks only at the kinds of crds/, waiter.release.resources and waiter.release.apiGroups, and there is none" -}}
+  {{- else -}}
+    {{- $release := dict "name" $named.name "namespace" $c.root.Release.Namespace "resources" $granted -}}
+    {{- $_ := set .document "release" (ternary $release (merge (dict "application" $named.name) $release) (empty $c.v.release.name)) -}}
   {{- end -}}
 {{- end -}}
 

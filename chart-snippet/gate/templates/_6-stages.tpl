@@ -27,14 +27,14 @@
       {{- include "waiter.checkTarget" $one -}}
       {{- include "waiter.targetGrants" $one -}}
     {{- end -}}
+    {{- $document := dict "timeout" $stage.timeout "targets" ($stage.targets | default list) -}}
     {{- if $stage.release -}}
-      {{- include "waiter.releaseGrants" . -}}
+      {{- include "waiter.release" (dict "c" $c "stage" $stage "document" $document) -}}
     {{- end -}}
     {{- if $c.v.reportOnly -}}
       {{- $_ := set $stage "args" (append $stage.args "--report-only") -}}
       {{- $_ := set $stage "alwaysLog" true -}}
     {{- end -}}
-    {{- $document := dict "timeout" $stage.timeout "targets" ($stage.targets | default list) -}}
     {{- include "waiter.report" (dict "c" $c "stage" $stage "job" $name "document" $document) -}}
     {{- if $isOfCrds -}}
       {{- $_ := set $stage "document" (toJson $document) -}}
@@ -113,5 +113,12 @@
   {{- /* The last deployed record can be any earlier one, and the CRDs that the chart has dropped cannot be named. */ -}}
   {{- include "waiter.records" (dict "c" . "stage" $stage "first" (max 1 (sub .root.Release.Revision 2000)) "last" .root.Release.Revision) -}}
   {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" "" "resource" .facts.crds "verbs" "get") -}}
+  {{- /* Its document says where to report, and the ConfigMap itself shows who runs the hook. */ -}}
+  {{- $name := include "waiter.name" (dict "c" . "stage" $stage) -}}
+  {{- $document := dict "timeout" $guard.timeout -}}
+  {{- include "waiter.report" (dict "c" . "stage" $stage "job" $name "document" $document) -}}
+  {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" .root.Release.Namespace "resource" "configmaps" "verbs" "get" "name" $name) -}}
+  {{- $_ := set $stage "args" (concat $stage.args (list "--configmap" $name)) -}}
+  {{- $_ := set $stage "document" (toJson $document) -}}
   {{- include "waiter.resources" (dict "c" . "stage" (set $stage "alwaysLog" true)) -}}
 {{- end -}}

@@ -47,6 +47,8 @@ metadata:
 {{- if not $v.serviceAccount.name }}
 {{- if not $v.serviceAccount.create }}{{ fail "waiter.serviceAccount.name must name an account when waiter.serviceAccount.create is false" }}{{ end }}
 {{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "ServiceAccount" "namespace" $release.Namespace) }}
+{{- /* Policies ask this of every account. The hook's own pod overrides it. */}}
+automountServiceAccountToken: false
 {{- end }}
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
@@ -70,7 +72,12 @@ spec:
         - {protocol: TCP, port: {{ int . }}}
         {{- end }}
 {{- end }}
-{{- include "waiter.job" $hook }}
+{{- with without $events "test" }}
+{{- include "waiter.job" (set $hook "events" .) }}
+{{- end }}
+{{- if has "test" $events }}
+{{- include "waiter.testPod" $hook }}
+{{- end }}
 {{ end -}}
 
 {{- define "waiter.roles" -}}
@@ -114,28 +121,44 @@ subjects:
 {{- end -}}
 
 {{- define "waiter.job" -}}
-{{- $v := .v -}}
-{{- $annotations := set (include "waiter.logPolicy" . | fromYaml) "helm.sh/hook-weight" .weight -}}
-{{- /* A sidecar would keep the pod running, and the Job would never end. */ -}}
-{{- $meshLabels := dict "sidecar.istio.io/inject" "false" "kuma.io/sidecar-injection" "disabled" -}}
-{{- $meshAnnotations := dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled" "consul.hashicorp.com/connect-inject" "false" -}}
-{{- $pod := include "waiter.pod" . | fromYaml -}}
-{{- include "waiter.mergePodSpec" (dict "given" (deepCopy $v.podSpec) "into" $pod) -}}
+{{- $template := include "waiter.podTemplate" . | fromYaml -}}
+{{- $annotations := merge (include "waiter.logPolicy" . | fromYaml) (dict "helm.sh/hook" (join "," .events) "helm.sh/hook-weight" (toString .weight)) -}}
 {{- include "waiter.head" (dict "hook" . "apiVersion" "batch/v1" "kind" "Job" "namespace" .namespace "annotations" $annotations) }}
 spec:
   backoffLimit: 0
   {{- /* This one deletes the pod and its log, so it is only for a Job that gets no pod. It leaves time for one that replaces an evicted pod. */}}
-  activeDeadlineSeconds: {{ mul 2 (int64 ($pod.activeDeadlineSeconds | default 86400)) }}
+  activeDeadlineSeconds: {{ mul 2 (int64 ($template.spec.activeDeadlineSeconds | default 86400)) }}
   podFailurePolicy:
     rules:
       - action: Ignore
         onPodConditions: [{type: DisruptionTarget, status: "True"}]
-  ttlSecondsAfterFinished: {{ int64 $v.ttlSecondsAfterFinished }}
-  template:
-    metadata:
-      labels: {{- include "waiter.strings" (list $meshLabels $v.labels $v.podLabels .labels) | nindent 8 }}
-      annotations: {{- include "waiter.strings" (list $meshAnnotations $v.podAnnotations) | nindent 8 }}
-    spec: {{- toYaml $pod | nindent 6 }}
+  {{- /* Flux takes a Job that has a TTL and is gone for a success. Helm's own command must have time to see it end. */}}
+  {{- if include "waiter.isHelmsCommand" .root }}
+  ttlSecondsAfterFinished: {{ max 300 (int64 .v.ttlSecondsAfterFinished) }}
+  {{- end }}
+  template: {{- toYaml $template | nindent 4 }}
+{{- end -}}
+
+{{- /* `helm test --logs` asks for a pod of each hook's name, once all have run. So this is no Job, and it stays. */ -}}
+{{- define "waiter.testPod" -}}
+{{- $template := include "waiter.podTemplate" . | fromYaml -}}
+{{- $own := dict "helm.sh/hook" "test" "helm.sh/hook-weight" (toString .weight) "helm.sh/hook-delete-policy" "before-hook-creation" -}}
+{{- $annotations := merge $own (include "waiter.logPolicy" . | fromYaml) $template.metadata.annotations -}}
+{{- $hook := set (omit . "labels") "labels" $template.metadata.labels -}}
+{{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "Pod" "namespace" .namespace "annotations" $annotations) }}
+spec: {{- toYaml $template.spec | nindent 2 }}
+{{- end -}}
+
+{{- define "waiter.podTemplate" -}}
+{{- /* A sidecar would keep the pod running, and the Job would never end. */ -}}
+{{- $meshLabels := dict "sidecar.istio.io/inject" "false" "kuma.io/sidecar-injection" "disabled" -}}
+{{- $meshAnnotations := dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled" "consul.hashicorp.com/connect-inject" "false" -}}
+{{- $pod := include "waiter.pod" . | fromYaml -}}
+{{- include "waiter.mergePodSpec" (dict "given" (deepCopy .v.podSpec) "into" $pod) -}}
+metadata:
+  labels: {{- include "waiter.strings" (list $meshLabels .v.labels .v.podLabels .labels) | nindent 4 }}
+  annotations: {{- include "waiter.strings" (list $meshAnnotations .v.podAnnotations) | nindent 4 }}
+spec: {{- toYaml $pod | nindent 2 }}
 {{- end -}}
 
 {{- define "waiter.pod" -}}

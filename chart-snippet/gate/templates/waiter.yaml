@@ -1,5 +1,11 @@
+{{- $given := .Values.waiter | default dict }}
+{{- $release := $given.release | default dict }}
+{{- $isOn := dig "enabled" true $given }}
+{{- if and $isOn $release.enabled (not $release.name) }}
+{{- fail "this gate's own release is empty: set waiter.release.name to the release that it is to wait for" }}
+{{- end }}
 {{- $hooks := include "waiter.hook" . }}
-{{- if and (not (trim $hooks)) (dig "enabled" true (.Values.waiter | default dict)) }}
-{{- fail "this gate would wait for nothing: give waiter.targets, or set waiter.enabled to false" }}
+{{- if and $isOn (not (trim $hooks)) }}
+{{- fail "this gate would wait for nothing: give waiter.targets or waiter.release, or set waiter.enabled to false" }}
 {{- end }}
 {{ $hooks }}

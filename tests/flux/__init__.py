@@ -1,0 +1,1 @@
+"""`make test-flux PROGRAMS=FOLDER`: the chart under Flux's real controllers."""

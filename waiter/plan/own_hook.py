@@ -1,0 +1,70 @@
+"""What a hook learns from its own ConfigMap: its stage, and who runs it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from waiter.base.fields import Json, mapping, mappings, text
+
+ARGO_TRACKING = "argocd.argoproj.io/tracking-id"
+_APPLIERS = ("kubectl", "kustomize-controller")
+_CHANGES_A_RELEASE = {f"{when}-{what}" for when in ("pre", "post") for what in ("install", "upgrade", "rollback")}
+
+
+class Runner(Enum):
+    HELM = auto()  # or a program that embeds it
+    ARGO_CD = auto()
+    APPLY = auto()  # the output of `helm template` was applied, so the Job is an ordinary one
+
+
+@dataclass(frozen=True)
+class OwnHook:
+    """With the defaults, the waiter is no hook of the chart's."""
+
+    name: str = ""
+    stage: str = ""
+    events: frozenset[str] = frozenset()
+    manager: str = ""
+    """The field manager that made the ConfigMap, and so the release's objects too."""
+    application: str = ""
+    """Under Argo CD. It need not be the release's name."""
+    flux_namespace: str = ""
+    """That of the HelmRelease."""
+
+    @classmethod
+    def of(cls, config_map: Json) -> "OwnHook":
+        labels, annotations = (mapping(config_map, "metadata", key) for key in ("labels", "annotations"))
+        managers = [text(entry, "manager") for entry in mappings(config_map, "metadata", "managedFields")]
+        return cls(
+            name=text(config_map, "metadata", "name"),
+            stage=text(labels, "app.kubernetes.io/component"),
+            events=frozenset(filter(None, text(annotations, "helm.sh/hook").split(","))),
+            manager=managers[0] if managers else "",
+            application=text(annotations, ARGO_TRACKING).partition(":")[0],
+            flux_namespace=text(labels, "helm.toolkit.fluxcd.io/namespace"),
+        )
+
+    @property
+    def runner(self) -> Runner:
+        if self.application:
+            return Runner.ARGO_CD
+        return Runner.APPLY if self.manager.startswith(_APPLIERS) else Runner.HELM
+
+    @property
+    def runs_only_in_a_change(self) -> bool:
+        """A test hook, by contrast, runs on a release that is already deployed."""
+        return bool(self.events) and self.events <= _CHANGES_A_RELEASE
+
+    @property
+    def not_helm(self) -> str:
+        """Nothing, unless it is plain that Helm does not run this hook."""
+        if self.runner is Runner.ARGO_CD:
+            return "Argo CD is running this hook, and it keeps no Helm record"
+        if self.runner is Runner.APPLY:
+            return (
+                f"Helm is not running this hook: {self.manager} applied it as an ordinary Job, so it holds nothing back"
+            )
+        return ""
+
+
+def is_own_hook(config_map: Json) -> bool:
+    return text(config_map, "metadata", "labels", "waiter/hook") == text(config_map, "metadata", "name")
