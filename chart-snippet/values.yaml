@@ -71,7 +71,7 @@ serviceAccount:
   name: ""  # an existing account, which is then neither created nor deleted
 rbac:
   create: true
-  events: false  # lets a failure's summary quote Warning Events, and so lets the hook list all Events of the namespace
+  events: false  # lets the summary quote Warning Events, and so lets the hook list all Events of the namespace
   diagnose: false  # lets it follow an unready object down to its pods, and so list the workloads of the namespace
   # The custom kinds that may be beneath a target, as plural.group. For `owned` and `diagnose`, a group that has no
   # kind here or under crds/ is granted whole, which an installer can do only if it holds resources: ["*"] there.

@@ -30,6 +30,7 @@ class Flux:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(quiet, directory=self.charts))
         Thread(target=self._server.serve_forever, daemon=True).start()
         self.url = f"http://127.0.0.1:{self._server.server_port}"
+        (self.folder / "storage").mkdir()
         storage = f"127.0.0.1:{free_ports(1)[0]}"
         where = [f"--storage-path={self.folder}/storage", f"--storage-addr={storage}", f"--storage-adv-addr={storage}"]
         self._start("source-controller", *where)

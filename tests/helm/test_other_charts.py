@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support.helm import IMAGE, SNIPPET, Helm, write_chart
+from tests.support.helm import IMAGE, SNIPPET, Helm, example, write_chart
 from tests.support.kinds import OPEN, Kind, ready, stalled
 from tests.support.proxy import Proxy
 from tests.unit.cases import closed
@@ -208,3 +208,10 @@ def test_a_chart_that_names_its_namespace_needs_only_the_image(helm4, widgets, c
 def test_plan_reads_whatever_helm_prints(waiter):
     printed = "Pulled: a\nDigest: b\n---\n{}\n---\n{apiVersion: a.io/v1, kind: Thing, metadata: {name: a, name: a}}"
     waiter("plan", "-f", "-", stdin=printed).ends(0, "things.a.io (1)")
+
+
+@pytest.mark.parametrize(("timeout", "warns"), [("4m", True), ("20m", False)])
+def test_plan_says_when_the_timeout_is_shorter_than_the_operator_needs(offline_helm, waiter, tmp_path, timeout, warns):
+    rendered = offline_helm.render(example("workspace", tmp_path), f"--set=waiter.timeout={timeout}")
+    done = waiter("plan", "-f", "-", stdin=yaml.safe_dump_all(rendered)).ends(0, "timeout: 10m")
+    assert ("shorter than the operator" in done.err) == warns

@@ -10,10 +10,12 @@ import pytest
 import yaml
 
 from tests.support import tools
+from tests.support.api import eventually
 from tests.support.helm import SNIPPET, Helm, example, install_flux_crds, write_chart
 from tests.support.kinds import Kind, absent, ready, stalled
 from tests.support.process import Process
 from tests.support.webhook import Webhook
+from tests.support.workloads import run_kubectl_pod
 from waiter.base.durations import parse_duration
 from waiter.plan.document import from_config_map
 
@@ -210,3 +212,22 @@ def test_the_init_containers_arguments_work_under_its_role(api, namespace, widge
     running = wait(*arguments, token=api.token_for(namespace, "app")).says("not served yet")
     api.create(widget.install(api).object("db", namespace, ready()))
     running.ends(0)
+
+
+def test_the_workspace_example_asks_for_an_apply_on_each_upgrade_and_waits_for_it(
+    api, helm, namespace, live, hook_says, tmp_path
+):
+    kind, chart = Kind("Workspace", "app.terraform.io", "v1alpha2").install(api), example("workspace", tmp_path)
+    for generation, end, code in ((1, "applied", 0), (2, "applied", 0), (3, "errored", 1)):
+        deploying = helm.deploy(chart, f"--set=size={generation}")
+        (pod,) = eventually(lambda: api.list("v1", "Pod", namespace, "fieldSelector=status.phase=Pending"))
+        run_kubectl_pod(api, pod)
+        hook_says("pending: Workspace")
+        made = live(generation=generation, kind=kind)
+        assert made["metadata"]["annotations"]["workspace.app.terraform.io/run-new"] == "true"
+        api.patch(made, {"metadata": {"annotations": {"workspace.app.terraform.io/run-new": "false"}}}, "operator")
+        run = {"id": f"run-{generation}", "status": "applying"}
+        api.set_status(made, {"observedGeneration": generation, "workspaceID": "ws-1", "runStatus": run})
+        hook_says("is applying")
+        api.set_status(made, {"runStatus": {"status": end}})
+        deploying.ends(code)

@@ -3,7 +3,9 @@
 import json
 from pathlib import Path
 
-from tests.support.api import eventually
+from tests.support.api import eventually, unique
+from tests.support.process import Process
+from tests.support.tools import tool
 
 RECORDED = Path(__file__).with_name("pod_statuses.json")
 
@@ -44,3 +46,12 @@ def set_pods(api, namespace, status, name="db", count=1):
         return len(found) >= count and found
 
     return [api.set_status(each, pod_status(status)) for each in eventually(fresh)]
+
+
+def run_kubectl_pod(api, pod):
+    """Run a pod's arguments with the real kubectl and the pod's own account, as a kubelet would."""
+    namespace = pod["metadata"]["namespace"]
+    kubeconfig = api.kubeconfig(namespace, token=api.token_for(namespace, pod["spec"]["serviceAccountName"]))
+    command = [tool("kubectl"), *pod["spec"]["containers"][0]["args"], f"--cache-dir={api.folder}/{unique('cache')}"]
+    Process(command, {"KUBECONFIG": kubeconfig}).ends(0)
+    api.set_status(pod, {"phase": "Succeeded"})

@@ -15,8 +15,13 @@
 - operator: HCP Terraform Operator
   kinds: [app.terraform.io/v1alpha2 Workspace]
   ready: [{observedGeneration: 1, workspaceID: ws-1}, {observedGeneration: 1, workspaceID: ws-1, runStatus: {status: applied}}]
-  pending: [{observedGeneration: 1, workspaceID: ""}, {observedGeneration: 1, workspaceID: ws-1, runStatus: {status: planning}}]
-  failed: [{observedGeneration: 1, workspaceID: ws-1, runStatus: {status: errored}}]
+  pending: [{observedGeneration: 1, workspaceID: ""}, {observedGeneration: 1, workspaceID: ws-1, runStatus: {status: planning}},
+    {observedGeneration: 1, workspaceID: ws-1, runStatus: {id: run-1, status: errored}}]
+- operator: HCP Terraform Operator
+  kinds: [app.terraform.io/v1alpha2 Workspace]
+  spec: {versionControl: {repository: a/b}}
+  ready: [{observedGeneration: 1, workspaceID: ws-1, runStatus: {status: applied}}]
+  pending: [{observedGeneration: 1, workspaceID: ws-1}]
 - operator: HCP Terraform Operator
   kinds: [app.terraform.io/v1alpha2 Module]
   ready: [{observedGeneration: 1, run: {status: applied}}]
@@ -25,7 +30,28 @@
 - operator: cert-manager
   kinds: [cert-manager.io/v1 Certificate Issuer ClusterIssuer]
   ready: [{conditions: Ready=True@1}]
-  pending: [null, {conditions: Ready=True Issuing=True}, {conditions: Ready=False Issuing=False/Failed}]
+  pending: [null, {conditions: Ready=True Issuing=True}]
+- operator: cert-manager
+  kinds: [cert-manager.io/v1 Certificate]
+  ready: [{conditions: Ready=True Issuing=True/Renewing}, {conditions: Ready=True Issuing=False/Failed}]
+  failed: [{conditions: Ready=False Issuing=False/Failed}, {conditions: Ready=False Issuing=False/Policy, lastFailureTime: a}]
+- operator: cert-manager
+  kinds: [cert-manager.io/v1 Certificate]
+  metadata: {generation: 2}
+  pending: [{conditions: Ready=False@2 Issuing=False/Failed@1}]
+- operator: Flagger
+  kinds: [flagger.app/v1beta1 Canary]
+  ready: [{phase: Failed, lastAppliedSpec: a, lastPromotedSpec: a}]
+  pending: [{phase: Failed, lastAppliedSpec: b, lastPromotedSpec: a},
+    {phase: Failed, lastAppliedSpec: a, lastPromotedSpec: a, trackedConfigs: {configmap/web: x}}]
+- operator: OpenTelemetry Operator
+  kinds: [opentelemetry.io/v1beta1 OpenTelemetryCollector]
+  pending: [{scale: {statusReplicas: 1/1}, conditions: Ready=False/ReconcileError}]
+- operator: Prometheus Operator
+  kinds: [monitoring.coreos.com/v1 ServiceMonitor PrometheusRule]
+  metadata: {generation: 2}
+  ready: [null, {bindings: [{conditions: Accepted=True@2}]}]
+  pending: [{bindings: [{conditions: Accepted=True@1}]}]
 - operator: cert-manager
   kinds: [cert-manager.io/v1 CertificateRequest]
   ready: [{conditions: Approved=True Ready=True/Issued}]

@@ -126,7 +126,7 @@ def test_cel_is_loaded_only_when_it_is_used():
 import sys, waiter.cli.wait
 from tests.support.process import Process
 from tests.unit.cases import build, verdict
-assert verdict(build("conditions: Ready=True", "Certificate", "cert-manager.io/v1")).state == "ready"
+assert verdict(build("conditions: Ready=True", "Issuer", "cert-manager.io/v1")).state == "ready"
 print("cel_expr_python" in sys.modules)
 """
     assert (

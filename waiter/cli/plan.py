@@ -13,7 +13,7 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
-from waiter.gating.audit import lacking, types_in_hooks
+from waiter.gating.audit import lacking, too_short, types_in_hooks
 from waiter.gating.forecast import Forecast, forecast, values_for
 from waiter.gating.hook import image_values
 from waiter.gating.kinds import GatedKind, custom_types, kinds_of, schemas_in
@@ -60,6 +60,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             else _as_text(kinds, forecasts, guesses, values)
         )
         write(sys.stdout, said)
+    for warning in too_short(objects, kinds):
+        reporter.log.warning("warning", reason=warning)
     with_guesses = Known(known.served, [*known.defined, *(each.resource for each in kinds if each.is_guessed)])
     if missing := list(lacking(objects, kinds, with_guesses)):
         raise InputError("; ".join(missing))

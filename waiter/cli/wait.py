@@ -8,7 +8,7 @@ from waiter.base.durations import format_duration
 from waiter.cli.options import Options
 from waiter.cli.reporting import FINISHING, OVERTIME, finish, open_channels
 from waiter.cli.sources import Sources
-from waiter.diagnosis.events import warnings
+from waiter.diagnosis import events
 from waiter.diagnosis.survey import Causes, Survey
 from waiter.engine.model import End, Feed, Outcome, Sighting
 from waiter.engine.session import Session, UnfinishedError
@@ -53,8 +53,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     survey, session.on_news = Survey(sources.client, sources.discovery, diagnosed), note
     reporter.go_live()
     outcome = replace(session.run(_feeds(sources, plan), plan.stable_for), warnings=plan.warnings)
-    if outcome.end is not End.READY:
-        outcome = _explained(outcome, sources, survey)
+    outcome = _with_warnings(outcome, sources) if outcome.end is End.READY else _explained(outcome, sources, survey)
     return finish(outcome, sources, reporter, channels)
 
 
@@ -74,16 +73,28 @@ def _feeds(sources: Sources, plan: Plan) -> list[Feed]:
     ]
 
 
+def _with_warnings(outcome: Outcome, sources: Sources) -> Outcome:
+    budget = min(FINISHING / 3, sources.session.deadline + OVERTIME / 2 - time.monotonic())
+    said = events.since_the_spec(sources.client, outcome.lines, budget)
+
+    def warned(line: Sighting) -> Sighting:
+        if not (found := said.get(line.subject.uid)):
+            return line
+        warning = "; ".join(filter(None, (line.verdict.warning, *(f"Warning Event {each}" for each in found))))
+        return line._replace(verdict=replace(line.verdict, warning=warning), events=found)
+
+    return replace(outcome, lines=list(map(warned, outcome.lines)))
+
+
 def _explained(outcome: Outcome, sources: Sources, survey: Survey) -> Outcome:
-    events: dict[str, tuple[str, ...]] = {}
+    said: dict[str, tuple[str, ...]] = {}
     if outcome.end is not End.SIGNALLED:
         survey.hurry()
-        events = warnings(
-            sources.client, (group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE])
-        )
+        shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
+        said = events.of_unready(sources.client, shown)
         survey.wait(min(FINISHING, sources.session.deadline + OVERTIME / 2 - time.monotonic()))
     lines = [
-        line._replace(events=events.get(line.subject.uid, ()), causes=survey.causes.get(line.subject, ()))
+        line._replace(events=said.get(line.subject.uid, ()), causes=survey.causes.get(line.subject, ()))
         for line in outcome.lines
     ]
     return replace(

@@ -1,38 +1,71 @@
-"""The latest Warning Events of the objects that a summary shows."""
+"""The latest Warning Events of the objects that a summary shows. Those that are refused or slow are left out."""
 
 import threading
 import time
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 
+from waiter.base.fields import Json, text, timestamp
 from waiter.diagnosis.nodes import describe_event, time_of_event
-from waiter.engine.model import Subject
+from waiter.engine.model import Sighting, Subject
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection
-from waiter.resources.builtin import EVENT
+from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 
 BUDGET = 0.3
-"""All the time that they get, since the deadline may have passed."""
+"""All the time that they get after a failure, since the deadline may have passed."""
+MOST_NAMESPACES, MOST_EACH = 20, 3
 
 
-def warnings(client: Client, subjects: Iterable[Subject]) -> dict[str, tuple[str, ...]]:
-    """By uid. Events are a courtesy: those that are refused or slow are left out."""
-    found = {}
+def of_unready(client: Client, subjects: Iterable[Subject]) -> dict[str, tuple[str, ...]]:
+    """By UID."""
+    queries = [(_home(each), f"involvedObject.uid={each.uid},type=Warning") for each in subjects if each.uid]
+    return _by_uid(_fetch(client, queries, BUDGET))
 
-    def fetch(subject: Subject) -> None:
-        about = f"involvedObject.uid={subject.uid},type=Warning"
+
+def since_the_spec(client: Client, lines: Sequence[Sighting], budget: float) -> dict[str, tuple[str, ...]]:
+    """By UID, for custom resources that pass. Some operators reject a spec only with an Event."""
+    custom = [line for line in lines if line.subject.group not in BUILT_IN_GROUPS and line.written is not None]
+    written = {line.subject.uid: line.written or 0.0 for line in custom}
+    namespaces = islice(dict.fromkeys(_home(line.subject) for line in custom), MOST_NAMESPACES)
+    events = _fetch(client, [(namespace, "type=Warning") for namespace in namespaces], budget)
+    return _by_uid(
+        event
+        for event in events
+        if _about(event) in written and (timestamp(time_of_event(event)) or 0.0) >= written[_about(event)]
+    )
+
+
+def _home(subject: Subject) -> str:
+    """Events about a cluster-scoped object are kept in `default`."""
+    return subject.namespace or "default"
+
+
+def _about(event: Json) -> str:
+    return text(event, "involvedObject", "uid")
+
+
+def _fetch(client: Client, queries: Iterable[tuple[str, str]], budget: float) -> list[Json]:
+    found: list[Json] = []
+
+    def fetch(namespace: str, fields: str) -> None:
         with suppress(Exception):
-            events = [
-                item.obj
-                for item in Collection(client, EVENT, subject.namespace or "default", field_selector=about).list()
-            ]
-            said = map(describe_event, sorted(events, key=time_of_event, reverse=True))
-            found[subject.uid] = tuple(dict.fromkeys(said))[:3]
+            for item in Collection(client, EVENT, namespace, field_selector=fields).list():
+                found.append(item.obj)
 
-    until = time.monotonic() + BUDGET
-    threads = [threading.Thread(target=fetch, args=(subject,), daemon=True) for subject in subjects if subject.uid]
+    until = time.monotonic() + budget
+    threads = [threading.Thread(target=fetch, args=query, daemon=True) for query in queries]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join(max(until - time.monotonic(), 0))
-    return dict(found)
+    return found.copy()
+
+
+def _by_uid(events: Iterable[Json]) -> dict[str, tuple[str, ...]]:
+    said = defaultdict(list)
+    for event in sorted(events, key=time_of_event, reverse=True):
+        said[_about(event)].append(describe_event(event))
+    return {uid: tuple(dict.fromkeys(each))[:MOST_EACH] for uid, each in said.items()}

@@ -12,7 +12,7 @@ from waiter.base.durations import format_duration
 from waiter.engine.confirmation import Confirmation
 from waiter.engine.family import Family
 from waiter.engine.model import Change, End, Feed, Sighting
-from waiter.readiness.freshness import History, believe
+from waiter.readiness.freshness import Clock, History, believe
 from waiter.readiness.owned import with_workloads
 from waiter.rules.verdict import State, Verdict
 
@@ -22,6 +22,7 @@ SUMMARY_GRACE = 0.5
 """How long the end waits for the first news of targets that cannot change it."""
 OWNERS_GRACE = 2.0
 """Under `owned`: how long after an operator has said ready it may still be about to change the workloads."""
+TIME_TO_CONFIRM = 2.0
 CATCH_UP, MOST_CATCH_UP = 0.5, 2.0
 """How long a watch that is behind may be silent. It doubles each time, since the waiter itself may be what is slow."""
 
@@ -45,6 +46,13 @@ class Terms:
     stable_for: float = 0.0
     clock_offset: Callable[[], float | None] = lambda: None
     """The cluster's time minus the ledger's time."""
+    deadline: float = math.inf
+
+    @property
+    def clock(self) -> Clock:
+        to_confirm = min(TIME_TO_CONFIRM, self.timeout / 4)
+        last_call = self.deadline - self.stable_for - to_confirm if self.timeout else -math.inf
+        return Clock(self.timeout, last_call, self.clock_offset())
 
 
 @dataclass(slots=True)
@@ -214,9 +222,8 @@ class Ledger:
         if verdict.owning:
             verdict = with_workloads(verdict, None if is_incomplete else self._family.workloads(sighting.subject.uid))
         same = old is not None and old.sighting.subject.uid == sighting.subject.uid
-        history = History.after(old.history if old and same else None, verdict.timing, now)
-        verdict, later = believe(verdict, history.status_came_last)
-        due = history.due(self._terms.timeout, self._terms.clock_offset()) if later else math.inf
+        history = History.after(old.history if old and same else None, verdict, now)
+        verdict, later, due = believe(verdict, history, self._terms.clock)
         if later and due <= now:
             verdict, later = later, None
         if old and sighting.verdict.owning and _has_just_said_ready(old, sighting, verdict):
@@ -271,7 +278,7 @@ class Ledger:
                 elif in_doubt and self._ready_since is not None and not verdict.optional:
                     reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
                     verdict = replace(verdict, state=State.PENDING, reason=reason)
-                yield Sighting(entry.sighting.subject, verdict, lasted=now - began)
+                yield entry.sighting._replace(verdict=verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
         if now < self._not_before:

@@ -31,6 +31,10 @@ class Subject(NamedTuple):
         return f"{self.kind} {self.path}".strip()
 
     @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    @property
     def path(self) -> str:
         return "/".join(filter(None, (self.namespace, self.name or self.selection)))
 
@@ -63,6 +67,8 @@ class Sighting(NamedTuple):
     owners: tuple[str, ...] = ()
     """For a workload, the UIDs of all that is above it."""
     lasted: float | None = None
+    written: float | None = None
+    """When its spec was last written, by the cluster's clock."""
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
 

@@ -84,7 +84,7 @@ class Session:
         self, feeds: Sequence[Feed], stable_for: float = 0.0, *, quiet: bool = False, repeatable: bool = True
     ) -> Outcome:
         now, deadline = time.monotonic(), self.deadline
-        ledger = Ledger(feeds, Terms(self.timeout, stable_for, lambda: self.link.clock_offset), now)
+        ledger = Ledger(feeds, Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline), now)
         followers = Followers(feeds, ledger, self.link, self.observer, self.inbox.put, repeatable=repeatable)
         if not repeatable:  # a timeout that start-up has used up still gets a report that names the targets
             deadline = max(deadline, now + LOCAL_READ)

@@ -18,6 +18,7 @@ from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
+from waiter.readiness.writes import Writes
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
@@ -112,10 +113,9 @@ class Listing:
         counted = self._members_criteria(item, namespace, name)
         for index in self._by_name.get("", ()):
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
+        place, written = namespace if self._selects else "", Writes.of(item.obj).spec
         return [
-            Sighting(
-                subject, self._judge(index, criteria, item), (index, namespace if self._selects else "", name), version
-            )
+            Sighting(subject, self._judge(index, criteria, item), (index, place, name), version, written=written)
             for index, criteria in counted.items()
         ]
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from waiter.base.durations import format_duration
 from waiter.base.errors import at
 from waiter.base.fields import Json, dig, mappings, text
 from waiter.feeds.advice import setting_for
+from waiter.gating.forecast import time_needed
 from waiter.gating.kinds import GatedKind
 from waiter.plan.document import from_config_map
 from waiter.plan.model import Flags, MarkedRelease, Part
-from waiter.plan.plan import Plan, watched_name
+from waiter.plan.own_hook import is_own_hook
+from waiter.plan.plan import DEFAULT_TIMEOUT, Plan, watched_name
 from waiter.plan.rbac import Known
 from waiter.plan.release import of_release
 from waiter.resources.beneath import WORKLOADS
@@ -16,11 +19,23 @@ from waiter.resources.grants import FOLLOW, Grant
 from waiter.resources.types import TypeName
 
 
+def _documents(objects: Sequence[Json]) -> list[Part]:
+    return [from_config_map(obj) for obj in objects if obj["kind"] == "ConfigMap" and is_own_hook(obj)]
+
+
 def types_in_hooks(objects: Sequence[Json]) -> set[TypeName]:
-    documents = (
-        obj for obj in objects if obj["kind"] == "ConfigMap" and text(obj, "metadata", "labels", "waiter/hook")
-    )
-    return {target.type for document in documents for target in from_config_map(document).targets}
+    return {target.type for document in _documents(objects) for target in document.targets}
+
+
+def too_short(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[str]:
+    timeouts = [document.timeout or DEFAULT_TIMEOUT for document in _documents(objects)]
+    timeout = max(timeouts, default=DEFAULT_TIMEOUT)
+    for kind in kinds:
+        if (needed := time_needed(kind)) > timeout:
+            yield (
+                f"a timeout of {format_duration(timeout)} is shorter than the operator of {kind.resource.name} needs: "
+                f"set waiter.timeout to {format_duration(needed)} or more, and Helm's or Flux's timeout above that"
+            )
 
 
 def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -> Iterator[str]:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from waiter.base.durations import format_duration
 from waiter.base.fields import Json, listing, text
 from waiter.gating.kinds import GatedKind
 from waiter.plan.model import Target
+from waiter.plan.plan import DEFAULT_TIMEOUT
 from waiter.plan.rbac import Known
 from waiter.readiness import builtin, catalogue, pause, runs
 from waiter.readiness.shape import Holds, Shape
@@ -58,6 +60,12 @@ def _entry_for(kind: GatedKind) -> catalogue.Entry | None:
     return None if entry is catalogue.NONE else entry
 
 
+def time_needed(kind: GatedKind) -> float:
+    """The shortest timeout that suits its operator, if the catalogue knows."""
+    entry = _entry_for(kind) or catalogue.NONE
+    return max(entry.timeout, *(2 * entry.stable_for(obj, None) for obj in kind.objects))
+
+
 def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json:
     """With these, the first release needs no other permission."""
     read = [each for each in kinds if each.resource.name != CRD.name or any(map(_has_a_rule, each.targets))]
@@ -68,6 +76,8 @@ def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json
     places = {text(obj, "metadata", "namespace") for each in read if each.resource.namespaced for obj in each.objects}
     release = {"enabled": True, "resources": resources, "namespaces": sorted(places - {"", namespace})}
     values: Json = {"release": {key: value for key, value in release.items() if value}}
+    if (needed := max(map(time_needed, kinds), default=0)) > DEFAULT_TIMEOUT:
+        values["timeout"] = format_duration(needed)
     custom = [each for each in read if each.resource.group not in BUILT_IN_GROUPS]
     if all(
         catalogue.find(each.resource.group, each.resource.kind, each.objects[0]).will_own is False for each in custom

@@ -1,19 +1,39 @@
 """Rules for known operators, read from catalogue.yaml."""
 
+import math
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
 from waiter.readiness.conventions import weighing
 from waiter.readiness.freshness import DEFAULT_SETTLE, lasting
+from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
 from waiter.rules.verdict import Rule, State, Verdict
+
+
+class _Case(NamedTuple):
+    check: Check
+    says: str
+    hint: str
+
+    @classmethod
+    def of(cls, written: str | Json) -> "_Case":
+        keys = {"rule": written} if isinstance(written, str) else written
+        return cls(parse_check(keys["rule"], is_users=False), text(keys, "says"), text(keys, "hint"))
+
+
+class _Match(NamedTuple):
+    finding: Finding
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -23,15 +43,43 @@ class Entry:
     written: Json
 
     @cached_property
-    def checks(self) -> dict[str, tuple[Check, ...]]:
-        return {
-            key: tuple(parse_check(rule, is_users=False) for rule in self.written.get(key, ()))
-            for key in ("when", "busy", "for", "failOn")
-        }
+    def _cases(self) -> dict[str, list[_Case]]:
+        keys = ("when", "busy", "for", "failOn", "warnOn")
+        return {key: list(map(_Case.of, self.written.get(key, ()))) for key in keys}
+
+    @cached_property
+    def _expressions(self) -> dict[str, Expression]:
+        given = {key: text(self.written, key) for key in ("stableFor", "run")}
+        return {key: Expression(each[4:], is_a_test=False) for key, each in given.items() if each.startswith("cel=")}
+
+    def fits(self, obj: Json) -> bool:
+        return bool(self._all("when", obj).holds)
+
+    def stable_for(self, obj: Json, settle: float | None) -> float:
+        """`settle` is the user's. `never` is about unproven statuses, and would fail every object of the kind here."""
+        if "stableFor" not in self.written:
+            return 0.0
+        if settle is not None and settle < math.inf:
+            return settle
+        if "stableFor" not in self._expressions:
+            return parse_duration(self.written["stableFor"])
+        time = self._expressions["stableFor"].value(obj)
+        return time.total_seconds() if isinstance(time, timedelta) else DEFAULT_SETTLE
+
+    def with_timing(self, obj: Json, verdict: Verdict, settle: float | None) -> Verdict:
+        timing = replace(verdict.timing, stable_for=self.stable_for(obj, settle))
+        if "run" in self._expressions and (run := text(self._expressions["run"].value(obj))):
+            has_ended = self._all("for", obj).holds or self._first("failOn", obj)
+            timing = replace(timing, run=run, is_running=not has_ended)
+        return replace(verdict, timing=timing)
 
     @property
     def settle(self) -> float:
         return parse_settle(self.written["settle"]) if "settle" in self.written else DEFAULT_SETTLE
+
+    @property
+    def timeout(self) -> float:
+        return parse_duration(self.written.get("timeout", 0))
 
     @property
     def runs(self) -> str:
@@ -65,8 +113,8 @@ class Entry:
         return Verdict.by_existence(reason, Rule.CATALOGUE) if self.written.get("noStatus") else None
 
     def failure(self, obj: Json) -> Verdict | None:
-        found = None if self._busy(obj) else _first_that_holds(self.checks["failOn"], obj)
-        if not found:
+        found = self._first("failOn", obj)
+        if not found or self._first("busy", obj):
             return None
         verdict = self._verdict(obj, found, State.FAILED)
         grace = self.written.get("failAfter")
@@ -74,25 +122,38 @@ class Entry:
 
     def judge(self, obj: Json) -> Verdict | None:
         """None leaves the object to the conventions."""
-        if busy := self._busy(obj):
+        if busy := self._first("busy", obj):
             return self._verdict(obj, busy, State.PENDING)
-        if self.checks["for"]:
-            finding = all_hold(self.checks["for"], {"spec": {}} | obj)
-            return self._verdict(obj, finding, State.READY if finding.holds else State.PENDING)
+        if self._cases["for"]:
+            finding = self._all("for", obj)
+            return self._verdict(obj, _Match(finding), State.READY if finding.holds else State.PENDING)
         if self.holds_facts or self.silence():
             return weighing.trouble(obj) or self.silence()
         return None
 
-    def _busy(self, obj: Json) -> Finding | None:
-        return _first_that_holds(self.checks["busy"], obj)
+    def _all(self, key: str, obj: Json) -> Finding:
+        return all_hold(tuple(case.check for case in self._cases[key]), {"spec": {}} | obj)
 
-    def _verdict(self, obj: Json, finding: Finding, state: State) -> Verdict:
-        verdict = finding.verdict(state, Rule.CATALOGUE, self.expected)
-        found = [(path, value) for path in self._diagnosis for value in path.find(obj)[:3] if value]
-        said = [
-            f"{path.name} is {show(value, MESSAGE_LIMIT)}" for path, value in found if show(value) not in verdict.reason
-        ]
-        return verdict if state is State.READY else replace(verdict, reason="; ".join([verdict.reason, *said]))
+    def _first(self, key: str, obj: Json) -> _Match | None:
+        for case in self._cases[key]:
+            if (finding := case.check.examine({"spec": {}} | obj)).holds:
+                return _Match(replace(finding, reason=case.says or finding.reason), case.hint)
+        return None
+
+    def _verdict(self, obj: Json, match: _Match, state: State) -> Verdict:
+        verdict = match.finding.verdict(state, Rule.CATALOGUE, self.expected)
+        if state is State.READY:
+            verdict = replace(verdict, reason=verdict.reason or self.expected)
+            if doubt := self._first("warnOn", obj):
+                verdict = replace(
+                    verdict, proven=False, warning=". ".join(filter(None, (doubt.finding.reason, doubt.hint)))
+                )
+            return verdict
+        said = verdict.reason or f"it does not show this yet: {self.expected}"
+        for path in self._diagnosis:
+            for value in filter(None, path.find(obj)[:3]):
+                said += "" if show(value) in said else f"; {path.name} is {show(value, MESSAGE_LIMIT)}"
+        return replace(verdict, reason=said, hint=match.hint)
 
     @cached_property
     def _diagnosis(self) -> list[JsonPath]:
@@ -109,10 +170,6 @@ def _in_words(rule: str) -> str:
     if form == "condition":
         return f"{subject} is {value or 'True'}"
     return f"{subject.strip('{.}')} is {value if equals else 'set'}"
-
-
-def _first_that_holds(checks: tuple[Check, ...], obj: Json) -> Finding | None:
-    return next((finding for finding in (check.examine(obj) for check in checks) if finding.holds), None)
 
 
 @cache
@@ -132,4 +189,4 @@ def candidates(group: str, kind: str) -> list[Entry]:
 
 
 def find(group: str, kind: str, obj: Json) -> Entry:
-    return next((entry for entry in candidates(group, kind) if all_hold(entry.checks["when"], obj).holds), NONE)
+    return next((entry for entry in candidates(group, kind) if entry.fits(obj)), NONE)

@@ -3,41 +3,90 @@
 # yaml-language-server: $schema=catalogue.schema.json
 
 # It stamps observedGeneration on every reconcile and starts no run for a new spec, so the run that it shows may be
-# older than the spec. Only the annotation starts one.
+# older than the spec. Only the annotation starts one. The last plan stays in the status for good, so it counts only
+# while plans are what the annotation asks for.
 - operator: HCP Terraform Operator
-  source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/internal/controller/workspace_controller_runs.go
+  source: &workspace https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/internal/controller/workspace_controller_runs.go
   groups: [app.terraform.io]
   kinds: [Workspace]
-  when: ["cel=!apiVersion.endsWith('/v1alpha1') || has(status.observedGeneration)"]  # or else it is terraform-k8s's
+  when:
+    - &is-hcp cel=!apiVersion.endsWith('/v1alpha1') || has(status.observedGeneration)  # or else it is terraform-k8s's
+    - cel=has(status.plan) && metadata.?annotations['workspace.app.terraform.io/run-type'].orValue('plan') == 'plan'
   busy:
-    - jsonpath={.metadata.annotations.workspace\.app\.terraform\.io/run-new}=true
+    - &run-asked-for
+      rule: jsonpath={.metadata.annotations.workspace\.app\.terraform\.io/run-new}=true
+      says: its run-new annotation asks for a run, which the operator has not started yet
     # It takes the annotation back before it writes the new run into the status.
-    - >-
-      cel=metadata.?managedFields.orValue([]).exists(s, s.?subresource.orValue('') == 'status'
-      && metadata.managedFields.exists(a, a.manager == s.manager && a.?time.orValue('') > s.time
-      && a.?fieldsV1['f:metadata']['f:annotations']['f:workspace.app.terraform.io/run-new'].hasValue()))
+    - &run-not-shown
+      rule: >-
+        cel=metadata.?managedFields.orValue([]).exists(s, s.?subresource.orValue('') == 'status'
+        && metadata.managedFields.exists(a, a.manager == s.manager && a.?time.orValue('') > s.time
+        && a.?fieldsV1['f:metadata']['f:annotations']['f:workspace.app.terraform.io/run-new'].hasValue()))
+      says: the operator has started a run, which the status does not show yet
+    - &run-waits
+      rule: >-
+        cel=status.runStatus.status in ['policy_override', 'post_plan_awaiting_decision', 'planned_and_saved']
+        || (spec.?applyMethod.orValue('manual') == 'manual'
+        && status.runStatus.status in ['planned', 'cost_estimated', 'policy_checked', 'post_plan_completed'])
+      says: its run is waiting for a person to confirm it
+      hint: confirm the run in HCP Terraform, or set spec.applyMethod to auto
   for:
-    - cel=status.?workspaceID.orValue('') != '' && has(status.observedGeneration)
-    - cel=status.?runStatus.status.orValue('') in ['', 'applied', 'planned_and_finished']
-    # The last plan stays in the status for good, so it counts only while plans are what the annotation asks for.
-    - >-
-      cel=status.?plan.status.orValue('') in ['', 'planned_and_finished']
-      || metadata.?annotations['workspace.app.terraform.io/run-type'].orValue('plan') != 'plan'
-  failOn:
-    - >-
-      cel=status.?runStatus.status.orValue('') in ['errored', 'canceled', 'discarded']
-      && metadata.?generation.orValue(1) == 1
+    - &has-an-id cel=status.?workspaceID.orValue('') != '' && has(status.observedGeneration)
+    - &run-ended-well cel=status.?runStatus.status.orValue('') in ['', 'applied', 'planned_and_finished']
+    - cel=status.plan.?status.orValue('') in ['', 'planned_and_finished']
+  warnOn:
+    - rule: cel=true
+      says: its last run was only a plan, so nothing shows that this spec is applied
+      hint: To apply, set the annotation workspace.app.terraform.io/run-type to apply
   diagnosis: [.status.runStatus.id, .status.runStatus.status, .status.plan.id, .status.plan.status]
-  expected: a workspace ID, no new run asked for, and any run or plan finished well
+  expected: a workspace ID, no new run asked for, and its plan and any run finished well
+
+- operator: HCP Terraform Operator
+  source: *workspace
+  groups: [app.terraform.io]
+  kinds: [Workspace]
+  when: [*is-hcp]
+  busy:
+    - *run-asked-for
+    - *run-not-shown
+    - *run-waits
+    # One that a Module drives has no run either, and no versionControl.
+    - rule: cel=has(spec.versionControl) && status.?runStatus.status.orValue('') == ''
+      says: it has versionControl, and no run to show yet
+      hint: >-
+        the operator starts a run only for the annotation workspace.app.terraform.io/run-new. One that HCP Terraform
+        has started shows at the operator's next sync, which comes every 5 minutes
+  for: [*has-an-id, *run-ended-well]
+  run: cel=status.runStatus.?id.orValue('with no ID')
+  failOn: ["cel=status.runStatus.status in ['errored', 'canceled', 'force_canceled', 'discarded']"]
+  warnOn:
+    # Unless the operator took run-new back after the spec was written, and so started this run for it.
+    - rule: >-
+        cel=metadata.?generation.orValue(1) > 1 && !cel.bind(writes, metadata.?managedFields.orValue([]),
+        metadata.?annotations['workspace.app.terraform.io/run-type'].orValue('') == 'apply' && writes.exists(a,
+        a.?fieldsV1['f:metadata']['f:annotations']['f:workspace.app.terraform.io/run-new'].hasValue()
+        && !a.?fieldsV1['f:spec']['f:organization'].hasValue()
+        && writes.all(s, !s.?fieldsV1['f:spec'].hasValue() || s.time <= a.time)))
+      says: its spec has changed, and nothing shows that a run has applied that
+      hint: The operator starts one only for the annotation workspace.app.terraform.io/run-new
+  diagnosis: [.status.runStatus.id, .status.runStatus.status]
+  expected: a workspace ID, no new run asked for, and any run finished well; with versionControl, there must be a run
+  timeout: 10m  # it looks at an idle object every 5 minutes, and the run comes on top
 
 - operator: HCP Terraform Operator
   source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/internal/controller/module_controller.go
   groups: [app.terraform.io]
   kinds: [Module]
+  busy:
+    - rule: >-
+        cel=status.run.status in ['planned', 'cost_estimated', 'policy_checked', 'post_plan_completed',
+        'policy_override', 'post_plan_awaiting_decision']
+      says: its run has planned, and is waiting for a person to confirm it, unless its Workspace has applyMethod auto
   for: ["cel=status.?run.status.orValue('') in ['applied', 'planned_and_finished']"]
-  failOn: ["cel=status.?run.status.orValue('') in ['errored', 'canceled', 'discarded']"]
+  failOn: ["cel=status.?run.status.orValue('') in ['errored', 'canceled', 'force_canceled', 'discarded']"]
   diagnosis: [.status.run.id]
   expected: its run applied, or planned with nothing to change
+  timeout: 10m
 
 - operator: HCP Terraform Operator
   source: https://github.com/hashicorp/hcp-terraform-operator/blob/HEAD/api/v1alpha2/project_types.go
@@ -61,6 +110,20 @@
   expected: runStatus applied or planned_and_finished, with no new run being prepared
   diagnosis: [.status.runID]
   settle: 60s  # it makes many remote calls before it writes anything
+
+- operator: cert-manager
+  source: https://github.com/cert-manager/cert-manager/blob/HEAD/pkg/apis/certmanager/v1/types_certificate.go
+  groups: [cert-manager.io]
+  kinds: [Certificate]
+  # A valid certificate stays in use during its scheduled renewal.
+  busy: ["cel=status.conditions.exists(c, c.type == 'Issuing' && c.status == 'True' && c.?reason.orValue('') != 'Renewing')"]
+  for: [condition=Ready]
+  failOn:
+    - rule: >-
+        cel=!status.conditions.exists(c, c.type == 'Ready' && c.status == 'True') && status.conditions.exists(c,
+        c.type == 'Issuing' && c.status == 'False' && (c.?reason.orValue('') == 'Failed' || has(status.lastFailureTime)))
+      hint: cert-manager will not try again for an hour, unless the Certificate changes or you run cmctl renew
+  warnOn: [condition=Issuing=False]
 
 - operator: cert-manager
   source: https://github.com/cert-manager/cert-manager/blob/HEAD/pkg/apis/certmanager/v1/types_certificaterequest.go
@@ -91,6 +154,7 @@
       cel=status.?updatedReplicas.orValue(0) >= status.?replicas.orValue(0)
       || spec.?updateStrategy.type.orValue('') == 'OnDelete'
   expected: Available and Reconciled, with every pod on the current spec
+  stableFor: 15s  # it claims a new generation for up to 8 s before the rollout shows, and Reconciled flickers in a retry
 
 - operator: Prometheus Operator
   source: *prometheus
@@ -120,6 +184,7 @@
   failAfter: 15s  # a stale cache can show it as unrecoverable for one loop
   diagnosis: [.status.phase, .status.phaseReason]
   expected: Ready, and the phase "Cluster in healthy state"
+  stableFor: 10s  # it writes its status for a new spec before it starts the rolling update
 
 - operator: CloudNativePG
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/api/v1/scheduledbackup_types.go
@@ -206,6 +271,7 @@
   when: ['jsonpath={.status.conditions[?(@.type=="Synced")]}']
   busy: [condition=AsyncOperation=False, condition=LastAsyncOperation=False]  # Upjet's update in flight, or failed
   for: [condition=Synced, condition=Ready]
+  stableFor: "cel=duration(apiVersion.contains('.upbound.io/') ? '10s' : '0s')"  # Upjet calls an update in flight up to date
 
 - operator: External Secrets
   source: https://github.com/external-secrets/external-secrets/blob/HEAD/pkg/controllers/externalsecret/externalsecret_controller.go
@@ -296,6 +362,7 @@
   groups: [rabbitmq.com]
   kinds: [RabbitmqCluster]
   for: [condition=ReconcileSuccess, condition=AllReplicasReady, condition=ClusterAvailable]
+  stableFor: 10s  # AllReplicasReady counts the pods of any revision, and is set before the StatefulSet is changed
 
 # CreateFailed and UpdateFailed are not terminal: its repair scan tries them again every five minutes.
 - operator: Zalando Postgres Operator
@@ -316,6 +383,7 @@
       cel=!has(status.workloadObservedGeneration) || status.workloadObservedGeneration
       == metadata.?annotations['rollout.argoproj.io/workload-generation'].orValue(status.workloadObservedGeneration)
   expected: phase Healthy, for the current generation of any referenced workload
+  stableFor: "cel=duration(has(spec.workloadRef) ? '10s' : '0s')"  # a change to that workload leaves the Rollout as it is
 
 - operator: Argo Rollouts
   source: https://github.com/argoproj/argo-rollouts/blob/HEAD/pkg/apis/rollouts/v1alpha1/analysis_types.go
@@ -343,22 +411,42 @@
   source: https://github.com/argoproj/argo-cd/blob/HEAD/pkg/apis/application/v1alpha1/types.go
   groups: [argoproj.io]
   kinds: [Application]
+  busy:
+    - rule: cel=has(operation.sync) && status.?operationState.phase.orValue('') != 'Running'
+      says: a sync has been asked for, which Argo CD has not started yet
+    - rule: cel='argocd.argoproj.io/refresh' in metadata.annotations
+      says: a refresh has been asked for, which Argo CD has not done yet
+    # It has no observedGeneration, but it says which sources and destination it has judged.
+    - rule: >-
+        cel=(has(spec.source) || has(spec.sources)) && cel.bind(seen, [spec, status.sync.comparedTo].map(side,
+        (size(side.?sources.orValue([])) > 0 ? side.sources : [side.?source.orValue({})]).map(s, [
+        ['repoURL', 'targetRevision', 'path', 'chart', 'ref'].map(key, s[?key].orValue('')),
+        ['values', 'releaseName', 'namespace'].map(key, s.?helm[?key].orValue('')),
+        ['skipCrds', 'skipTests'].map(key, s.?helm[?key].orValue(false)),
+        s.?helm.valuesObject.orValue({}), s.?helm.valueFiles.orValue([]), s.?helm.fileParameters.orValue([]),
+        s.?helm.parameters.orValue([]).map(p, [p.?name.orValue(''), p.?value.orValue('')]),
+        ['namePrefix', 'nameSuffix', 'namespace'].map(key, s.?kustomize[?key].orValue('')),
+        ['images', 'replicas', 'components'].map(key, s.?kustomize[?key].orValue([])),
+        s.?kustomize.patches.orValue([]).map(p, p.?patch.orValue('')),
+        s.?directory.recurse.orValue(false), ['include', 'exclude'].map(key, s.?directory[?key].orValue('')),
+        s.?plugin.name.orValue(''), s.?plugin.env.orValue([])])), seen[0] != seen[1])
+      says: Argo CD has not looked at the source in its spec yet
+    - rule: >-
+        cel=cel.bind(seen, status.sync.comparedTo.destination,
+        spec.destination.?namespace.orValue('') != seen.?namespace.orValue('') || ['server', 'name'].exists(key,
+        !(spec.destination[?key].orValue('') in ['', seen[?key].orValue('')])))
+      says: Argo CD has not looked at the destination in its spec yet
   for:
     - jsonpath={.status.sync.status}=Synced
     - jsonpath={.status.health.status}=Healthy
     - >-
       cel=status.?operationState.phase.orValue('Succeeded') == 'Succeeded'
       && !status.?conditions.orValue([]).exists(c, c.type.endsWith('Error'))
-    # It has no observedGeneration, but it says which sources it has judged.
-    - >-
-      cel=!has(status.sync.comparedTo) || cel.bind(seen, [spec, status.sync.comparedTo].map(side,
-      (size(side.?sources.orValue([])) > 0 ? side.sources : [side.?source.orValue({})]).map(s, [
-      s.?repoURL.orValue(''), s.?targetRevision.orValue(''), s.?path.orValue(''), s.?chart.orValue(''),
-      s.?helm.values.orValue(''), s.?helm.valuesObject.orValue({}), s.?helm.valueFiles.orValue([]),
-      s.?helm.parameters.orValue([]).map(p, p.?value.orValue('')), s.?kustomize.images.orValue([])])),
-      !(has(spec.source) || has(spec.sources)) || seen[0] == seen[1])
-  diagnosis: [.status.operationState.phase, .status.sync.comparedTo.source.targetRevision]
-  expected: Synced and Healthy for the source in its spec, with its last sync successful and no error
+  diagnosis:
+    - .status.operationState.phase
+    - .status.operationState.syncResult.resources[?(@.hookPhase=="Failed")].message
+    - .status.sync.comparedTo.source.targetRevision
+  expected: Synced and Healthy for the source and destination in its spec, with its last sync successful and no error
 
 - operator: Argo CD
   source: https://github.com/argoproj/argo-cd/blob/HEAD/pkg/apis/application/v1alpha1/app_project_types.go
@@ -421,6 +509,7 @@
   groups: [grafana.integreatly.org]
   kinds: [Grafana]
   for: ["jsonpath={.status.stageStatus}=success", "jsonpath={.status.stage}=complete"]
+  stableFor: 10s  # it succeeds against the old pod, straight after it has changed the Deployment
 
 # Before it wrote conditions, it wrote a hash of what it had applied.
 - operator: Grafana Operator
@@ -442,6 +531,8 @@
   source: *opentelemetry
   groups: [opentelemetry.io]
   kinds: [OpenTelemetryCollector]
+  busy: [condition=Ready=False]  # it could not apply the spec, and the counts are those of the last one
+  stableFor: 10s  # it stamps a new generation with the counts from before the rollout
   for:
     - >-
       cel=status.scale.statusReplicas.split('/')[0] == status.scale.statusReplicas.split('/')[1]
@@ -487,8 +578,19 @@
   source: https://github.com/fluxcd/flagger/blob/HEAD/pkg/apis/flagger/v1beta1/status.go
   groups: [flagger.app]
   kinds: [Canary]
-  for: ["cel=status.phase in ['Initialized', 'Succeeded']"]
-  expected: phase Initialized or Succeeded
+  # After a revert the phase stays Failed. A canary for a ConfigMap or a Secret leaves both hashes alike too.
+  for:
+    - >-
+      cel=status.phase in ['Initialized', 'Succeeded'] || (status.phase == 'Failed'
+      && status.?lastAppliedSpec.orValue('') != '' && status.lastAppliedSpec == status.?lastPromotedSpec.orValue('')
+      && size(status.?trackedConfigs.orValue({})) == 0)
+  warnOn:
+    - {rule: "jsonpath={.status.phase}=Failed", says: "its last canary failed, and its target is back at the promoted spec"}
+  expected: phase Initialized or Succeeded, or its target back at the promoted spec
+  # It notices a change to its target only at its next interval, which is never under 10 s.
+  stableFor: >-
+    cel=cel.bind(interval, duration(spec.?analysis.interval.orValue('1m')),
+    (interval < duration('10s') ? duration('10s') : interval) + duration('5s'))
 
 - operator: Gloo Edge
   source: https://github.com/solo-io/solo-kit/blob/HEAD/api/v1/status.proto

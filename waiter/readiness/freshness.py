@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, integer
@@ -21,28 +22,45 @@ class History:
     timing: Timing
     since: float
     steady_since: float
+    ready_since: float | None = None
     status_came_last: bool | None = None
     saw_a_change: bool = False
+    watched_run: str = ""
+    """The last run that was seen under way."""
 
     @classmethod
-    def after(cls, before: "History | None", timing: Timing, now: float) -> "History":
-        if before is None:
-            return cls(timing, now, now)
-        changed = before.timing.status != timing.status
-        if before.timing.spec != timing.spec:
-            return cls(timing, now, now, None if changed else False, saw_a_change=True)
-        after = replace(before, timing=timing, status_came_last=changed or before.status_came_last)
-        return after if before.timing.steady == timing.steady else replace(after, steady_since=now, saw_a_change=True)
+    def after(cls, before: "History | None", verdict: Verdict, now: float) -> "History":
+        timing = verdict.timing
+        history = cls(timing, now, now) if before is None else before._followed_by(timing, now)
+        ready_since = now if history.ready_since is None else history.ready_since
+        return replace(
+            history,
+            ready_since=ready_since if verdict.state is State.READY else None,
+            watched_run=timing.run if timing.is_running else history.watched_run,
+        )
 
-    def due(self, timeout: float, clock_offset: float | None) -> float:
-        """When the delay is over. `clock_offset` is the cluster's time minus the waiter's."""
-        timing = self.timing
-        due = (self.since if timing.steady is None else self.steady_since) + timing.delay
-        if timing.began is None or clock_offset is None or self.saw_a_change:
-            return due
-        # The operator may have only just started, so a recent write counts only if there is no time to watch.
-        lasts = timing.delay if timeout <= timing.delay else max(timing.delay, LONG_AGO)
-        return min(due, timing.began - clock_offset + lasts)
+    def _followed_by(self, timing: Timing, now: float) -> "History":
+        has_new_status = self.timing.status != timing.status
+        if self.timing.spec != timing.spec:
+            # If both have changed since the last look, their order is not known.
+            return History(timing, now, now, status_came_last=None if has_new_status else False, saw_a_change=True)
+        after = replace(self, timing=timing, status_came_last=has_new_status or self.status_came_last)
+        return after if self.timing.steady == timing.steady else replace(after, steady_since=now, saw_a_change=True)
+
+
+class Clock(NamedTuple):
+    timeout: float = math.inf
+    last_call: float = math.inf
+    """The latest time at which a target can turn ready, and the wait still pass."""
+    offset: float | None = None
+    """The cluster's time minus the waiter's."""
+
+
+class Belief(NamedTuple):
+    now: Verdict
+    later: Verdict | None = None
+    """What replaces it at `due`, unless there is news first."""
+    due: float = -math.inf
 
 
 def lasting(delay: float, began: float | None = None) -> Timing:
@@ -79,7 +97,7 @@ def assess(obj: Json, verdict: Verdict, *, has_subresource: bool, settle: float 
         reason = (
             f"the status is stale: {field} is {observed}, but the generation is {generation}. It says: {verdict.reason}"
         )
-        hint = "if the operator is running and never updates this field, use --ignore-generation"
+        hint = "its operator has not looked at this spec yet: check that it is running, and watches this namespace"
         expected = f"a status for generation {generation}"
         return Verdict(
             State.PENDING,
@@ -114,22 +132,75 @@ def _stamps(obj: Json, verdict: Verdict, generation: int) -> dict[str, int]:
     return {field: stamp for field, stamp in stamps.items() if stamp is not None and stamp <= generation}
 
 
-def believe(verdict: Verdict, status_came_last: bool | None = None) -> tuple[Verdict, Verdict | None]:
-    """Return the verdict for now, and the one that replaces it after its delay."""
-    timing, is_endless = verdict.timing, verdict.timing.delay == math.inf
+def believe(verdict: Verdict, history: History, clock: Clock) -> Belief:
+    """What to make of a verdict, given what has been seen of the object."""
     if verdict.state is State.PENDING:
-        return verdict, None
-    in_doubt = timing.unproven and not (timing.written_later if status_came_last is None else status_came_last)
+        return Belief(verdict)
+    if verdict.timing.run:
+        verdict = _by_its_run(verdict, was_watched=history.watched_run == verdict.timing.run)
+    belief = _once_settled(verdict, history, clock) if verdict.state is not State.PENDING else Belief(verdict)
+    return _once_stable(belief, history, clock)
+
+
+def once_settled(verdict: Verdict) -> Verdict:
+    """What would be believed in the end, if the object stayed as it is."""
+    belief = believe(verdict, History.after(None, verdict, 0.0), Clock())
+    return belief.later or belief.now
+
+
+def _by_its_run(verdict: Verdict, *, was_watched: bool) -> Verdict:
+    """Only a run that was seen under way is known to belong to this wait."""
+    if was_watched:
+        return replace(verdict, proven=True, warning="")
+    if verdict.state is State.FAILED:
+        reason = f"{verdict.reason}; that run may be an earlier release's, so a new one is waited for"
+        return replace(verdict, state=State.PENDING, reason=reason)
+    return verdict
+
+
+def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
+    timing, is_endless = verdict.timing, verdict.timing.delay == math.inf
+    came_last = timing.written_later if history.status_came_last is None else history.status_came_last
+    in_doubt = timing.unproven and not came_last
     later = replace(verdict, proven=False) if in_doubt else verdict
-    held = replace(later, state=State.PENDING)
+    held, due = replace(later, state=State.PENDING), _end_of_delay(history, clock)
     if in_doubt and verdict.gap is not Gap.MEANING:  # what `unknown` says holds for any status that stands
         doubt = f"{verdict.reason}; nothing shows that this status is for the current spec"
         held = replace(held, reason=doubt, expected="a status written after the spec")
         if verdict.state is State.FAILED or is_endless:
-            return held, None
-        return replace(held, reason=f"{doubt}, so it must settle for {format_duration(timing.delay)}"), later
+            return Belief(held)
+        return Belief(
+            replace(held, reason=f"{doubt}, so it must settle for {format_duration(timing.delay)}"), later, due
+        )
     if timing.steady is None:
-        return verdict, None
+        return Belief(verdict)
     if is_endless:
-        return replace(held, reason=f"{verdict.reason}; under `settle: never` that is not enough"), None
-    return replace(held, reason=f"{verdict.reason}; {timing.meanwhile} {format_duration(timing.delay)}"), later
+        return Belief(replace(held, reason=f"{verdict.reason}; under `settle: never` that is not enough"))
+    reason = f"{verdict.reason}; {timing.meanwhile} {format_duration(timing.delay)}"
+    return Belief(replace(held, reason=reason), later, due)
+
+
+def _end_of_delay(history: History, clock: Clock) -> float:
+    timing = history.timing
+    due = (history.since if timing.steady is None else history.steady_since) + timing.delay
+    if timing.began is None or clock.offset is None or history.saw_a_change:
+        return due
+    # The operator may have only just started, so a recent write counts only if there is no time to watch.
+    lasts = timing.delay if clock.timeout <= timing.delay else max(timing.delay, LONG_AGO)
+    return min(due, timing.began - clock.offset + lasts)
+
+
+def _once_stable(belief: Belief, history: History, clock: Clock) -> Belief:
+    final, wanted = belief.later or belief.now, history.timing.stable_for
+    if not wanted or final.state is not State.READY or history.ready_since is None:
+        return belief
+    reason = f"{final.reason}; its operator can say so too soon, so it must stay so for {format_duration(wanted)}"
+    due = history.ready_since + wanted
+    # A short timeout must not fail a healthy object. But a flicker just before the deadline must not pass either.
+    cut_off = max(clock.last_call, history.ready_since + clock.timeout / 4)
+    if cut_off < due:
+        warning = (
+            f"its operator can say ready too soon, and the timeout left less than {format_duration(wanted)} to see"
+        )
+        final, due = replace(final, proven=False, warning=final.warning or warning), cut_off
+    return Belief(replace(final, state=State.PENDING, reason=reason), final, max(due, belief.due))

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.freshness import believe
+from waiter.readiness.freshness import once_settled
 from waiter.readiness.owned import Workload, ancestors, judge_workload, with_workloads
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
@@ -36,8 +36,7 @@ class Definitions:
         verdict = replace(judge(obj, criteria, traits), optional=criteria.optional)
         if verdict.owning:
             verdict = with_workloads(verdict, self._workloads[text(obj, "metadata", "uid")])
-        now, later = believe(verdict)
-        return later or now
+        return once_settled(verdict)
 
     @cached_property
     def _workloads(self) -> defaultdict[str, list[Workload]]:

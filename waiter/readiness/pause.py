@@ -1,5 +1,6 @@
 """States that the spec asks for: paused, suspended, stopped, scaled to zero."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, integer, mapping, show, text
@@ -37,6 +38,14 @@ def of_custom(obj: Json) -> Verdict | None:
     worst = Weight.TROUBLE if any(sign.weight is Weight.SUMMARY for sign in found) else Weight.DOUBT
     trouble = [sign for sign in found if sign.weight in (Weight.TROUBLE, worst) and not _explains(request, sign)]
     return None if trouble else request.verdict(Rule.CONVENTIONS)
+
+
+def mentioned(obj: Json, pending: Verdict) -> Verdict:
+    """An object that was paused before it became ready will stay as it is."""
+    if not (request := _in_spec(obj) or _in_annotations(obj)):
+        return pending
+    reason = f"{pending.reason}; {request.path} is {show(request.value)}, so its operator may be leaving it as it is"
+    return replace(pending, reason=reason)
 
 
 def of_built_in(obj: Json) -> Verdict | None:

@@ -46,19 +46,33 @@ def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
                 or evidence.with_status(obj, traits if is_automatic else Traits(), settle, is_run=is_run)
             )
         verdict = _if_unknown(obj, _with_users_rules(obj, criteria, verdict), criteria.unknown, settle)
+        if verdict.rule is Rule.CATALOGUE:
+            verdict = entry.with_timing(obj, verdict, criteria.settle)
         if verdict.state is State.PENDING and custom and is_silent:
-            verdict = replace(verdict, hint=_NO_OPERATOR)
-        ignores_the_spec = verdict.basis in (Basis.EXISTENCE, Basis.PAUSED) or (entry.runs == "once" and is_automatic)
-        if not (criteria.ignore_generation or ignores_the_spec):
-            verdict = assess(
-                obj, verdict, has_subresource=traits.has_status_subresource, settle=settle if custom else None
-            )
+            verdict = replace(verdict, hint=_why_silent(obj))
+        needs_no_status = verdict.basis is Basis.EXISTENCE
+        ignores_the_spec = verdict.basis is Basis.PAUSED or (entry.runs == "once" and is_automatic)
+        if not (criteria.ignore_generation or ignores_the_spec or (needs_no_status and (is_silent or not custom))):
+            settles = settle if custom and not needs_no_status else None
+            verdict = assess(obj, verdict, has_subresource=traits.has_status_subresource, settle=settles)
+        if verdict.state is State.PENDING and custom:
+            verdict = pause.mentioned(obj, verdict)
     if criteria.owned and custom and not criteria.goal.is_only("delete"):
         owning = Owning(entry.will_own, settle, hash(repr(obj.get("spec"))), second_after(Writes.of(obj).spec))
         verdict = replace(verdict, owning=owning)
     if is_crd(obj) and verdict.state is State.READY:
         verdict = _if_usable(obj, verdict, criteria, traits)
     return _without_secrets(obj, criteria, verdict)
+
+
+def _why_silent(obj: Json) -> str:
+    finalizers = [each for each in dig(obj, "metadata", "finalizers") or () if group_of(obj) in text(each)]
+    if not finalizers:
+        return _NO_OPERATOR
+    return (
+        f"its operator has seen it, since it has the finalizer {finalizers[0]}, but has written no status. "
+        "Look at its Warning Events and the operator's log, for wrong credentials or a missing Secret"
+    )
 
 
 def _if_unknown(obj: Json, verdict: Verdict, policy: Unknown | None, settle: float) -> Verdict:

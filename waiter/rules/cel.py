@@ -30,7 +30,7 @@ class UndecidableError(Exception):
 
 
 class Expression:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, *, is_a_test: bool = True) -> None:
         from cel_expr_python import cel
 
         self.paths = list(dict.fromkeys(path.replace("?", "") for path in _PATH.findall(_STRING.sub("''", source))))
@@ -43,7 +43,7 @@ class Expression:
                 self._program = self._compile(source)
             except (RuntimeError, TypeError) as error:  # TypeError: the text is not valid Unicode
                 raise InputError(f"the CEL expression does not compile: {_plain(error)}") from None
-        if (result := self._program.return_type().name()) not in ("BOOL", "DYN"):
+        if is_a_test and (result := self._program.return_type().name()) not in ("BOOL", "DYN"):
             raise InputError(f"the CEL expression gives {result.lower()}, not true or false")
         try:
             self.holds({})
@@ -61,16 +61,27 @@ class Expression:
             raise
 
     def holds(self, obj: Json) -> bool:
+        kind, value = self._evaluate(obj)
+        if kind != "BOOL":
+            raise UndecidableError(f"it gives {kind.lower()}, not true or false")
+        return bool(value)
+
+    def value(self, obj: Json) -> object:
+        """None where it cannot be decided."""
+        try:
+            return self._evaluate(obj)[1]
+        except UndecidableError:
+            return None
+
+    def _evaluate(self, obj: Json) -> tuple[str, object]:
         with _LOCK:
             try:
                 result = self._program.eval(data={name: obj[name] for name in self._variables if name in obj})
                 kind, value = result.type().name(), result.value()
             except (RuntimeError, ValueError) as error:
                 raise UndecidableError(_plain(error)) from None
-        if kind == "BOOL":
-            return bool(value)
         if kind != "ERROR":  # errors are returned, not raised
-            raise UndecidableError(f"it gives {kind.lower()}, not true or false")
+            return kind, value
         missing = re.search(r'(?:Key not found in map :|No value with name) "(.*)"', str(value))
         raise UndecidableError(f"the field {clip(missing[1], 100)} is missing" if missing else _plain(value))
 

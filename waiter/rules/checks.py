@@ -99,18 +99,18 @@ class CelCheck:
         holds: bool | None
         values = {path: dig(obj, *path.split(".")) for path in self._expression.paths}
         plain = {path: value for path, value in values.items() if not isinstance(value, dict | list | None)}
-        said = [f"{path} is {show(value)}" for path, value in list(plain.items())[:6]]
+        is_of_the_status = any(path.startswith("status.") for path in plain)
+        # Alone, the generation or a field of the spec would read as if it were the trouble.
+        said = [
+            f"{path} is {show(value)}" for path, value in list(plain.items())[:6] if is_of_the_status or self._is_users
+        ]
         try:
             holds = self._expression.holds(obj)
         except UndecidableError as error:
             holds, said = None, [f"the expression cannot be decided: {error}" if self._is_users else str(error), *said]
         fields = list(plain) or [path for path, value in values.items() if value is not None]
-        if not said:
-            said = [
-                f"the expression is {show(holds)}"
-                if self._is_users
-                else f"judged by {next(iter(fields), 'its status')}"
-            ]
+        if self._is_users and holds is not None and not is_of_the_status:
+            said.insert(0, f"the expression is {show(holds)}")
         return _finding(obj, self.written, holds, ", ".join(said), fields, self._outcome)
 
     def _outcome(self, obj: Json) -> object:
@@ -127,7 +127,8 @@ def _finding(
     named = named_conditions(obj, written)
     if named:
         worst_first = sorted(named, key=lambda condition: status.condition_value(condition) == "true")
-        reason += "; " + "; ".join(list(dict.fromkeys(map(status.describe_condition, worst_first)))[:3])
+        described = list(dict.fromkeys(map(status.describe_condition, worst_first)))[:3]
+        reason = "; ".join(filter(None, [reason, *described]))
     else:
         holders = [dig(obj, *name.split(".")[:-1]) for name in fields if name.startswith("status.")]
         messages = map(status.controller_message, [*holders, obj.get("status")])
@@ -203,7 +204,7 @@ def all_hold(checks: tuple[Check, ...], obj: Json) -> Finding:
         findings.append(finding)
     return Finding(
         True,
-        "; ".join(finding.reason for finding in findings),
+        "; ".join(dict.fromkeys(finding.reason for finding in findings if finding.reason)),
         tuple(read for finding in findings for read in finding.evidence),
     )
 

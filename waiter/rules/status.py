@@ -1,11 +1,13 @@
 """The parts of a status that every rule quotes: its conditions and the controller's own words."""
 
+import re
 from collections.abc import Iterator
 
 from waiter.base.fields import Json, clip, dig, mapping, mappings, show, text
 
 MESSAGE_LIMIT = 2000
 _TIMES = ("lastTransitionTime", "lastUpdateTime", "lastUpdatedTime", "lastProbeTime", "lastHeartbeatTime", "timestamp")
+_BAD_WHEN_TRUE = re.compile("Fail|Error|Degraded|Stalled|Invalid|Terminal|Denied|Conflict|Not[A-Z]|Un[a-z]|ing$")
 _MESSAGE_FIELDS = (
     *(
         "message",
@@ -89,19 +91,21 @@ def describe_condition(condition: Json) -> str:
 
 def with_message(sentence: str, message: str) -> str:
     message = clip(message, MESSAGE_LIMIT)
-    return f"{sentence}: {message}" if message and message not in sentence else sentence
+    return ": ".join(filter(None, (sentence, "" if message in sentence else message)))
 
 
 def controller_message(holder: object) -> str:
-    """The controller's explanation: from a message field, or else from its latest condition that has one."""
+    """The controller's explanation: from a message field, or else from its latest condition of bad news."""
     for key in _MESSAGE_FIELDS:
         if found := dig(holder, key):
             if isinstance(found, list):
                 found = "; ".join(text(each, "message") or show(each) for each in found[:5])
             if message := text(found) or text(found, "message"):
                 return message.strip()
-    spoken = [each for each in conditions(holder) if text(each, "message")]
-    latest = max(
-        spoken, key=lambda each: (text(each, "lastTransitionTime"), condition_value(each) != "true"), default={}
-    )
-    return text(latest, "message").strip()
+    spoken = [each for each in conditions(holder) if text(each, "message") and _is_bad_news(each)]
+    return text(max(spoken, key=lambda each: text(each, "lastTransitionTime"), default={}), "message").strip()
+
+
+def _is_bad_news(condition: Json) -> bool:
+    harmless = "false" if _BAD_WHEN_TRUE.search(text(condition, "type")) else "true"
+    return condition_value(condition) != harmless

@@ -102,6 +102,11 @@ class Timing:
     """Set for a verdict that counts only once this has not changed for the delay."""
     meanwhile: str = ""
     """What to add to the reason until then."""
+    stable_for: float = 0.0
+    """How long the waiter must see it ready without a break, for an operator whose good news can come too soon."""
+    run: str = ""
+    """The run that the status shows, if that need not be of this release."""
+    is_running: bool = False
 
 
 @dataclass(frozen=True, slots=True)
