@@ -206,14 +206,18 @@ def test_the_for_forms_agree_with_the_real_kubectl(api, namespace, widgets, make
     assert 10 < sum(theirs) < len(FORMS) - 8
 
 
-def test_the_servers_schema_is_evidence_and_without_it_the_status_is_taken_as_it_is(api, namespace, wait):
+def test_the_servers_schema_is_evidence_and_one_that_cannot_be_read_proves_nothing(api, namespace, wait):
     counted = Kind(schema=with_status(closed(phase="string", replicas="integer", readyReplicas="integer"))).install(api)
     plain = Kind("Plain", schema=with_status(closed(id="string"))).install(api)
     made = api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
     api.create(plain.object("a", namespace, {"id": "p-1"}))
     with Proxy(api) as proxy:
         proxy.fail(1000, lambda exchange: exchange.refuse(500, "Broken"), lambda exchange: exchange.is_schema)
-        wait(f"{counted.name}/a", cluster={"server": proxy.url}).ends(0, "Broken")
+        wait(f"{counted.name}/a", "--timeout=5s", cluster={"server": proxy.url}).ends(1, "Broken")
+    with Proxy(api) as proxy:
+        proxy.fail(1000, lambda exchange: exchange.refuse(403, "Forbidden"), lambda exchange: exchange.is_schema)
+        done = wait(f"{counted.name}/a", "-o", "json", cluster={"server": proxy.url}).ends(0, "may not be read")
+        assert not done.objects[0]["proven"]
     running = wait(f"{counted.name}/a", f"{plain.name}/a", "-o", "json").says("readyReplicas is 0 of 3").keeps_running()
     api.set_status(made, {"readyReplicas": 3})
     assert [each["basis"] for each in running.ends(0).objects] == ["status", "written"]
@@ -249,8 +253,17 @@ def test_a_server_that_never_publishes_a_schema_does_not_fail_one_look(api, widg
     make("a", {"phase": "Running"})
     with Proxy(api) as proxy:
         struck = proxy.withhold_schemas(1000)
-        wait(f"{widgets.name}/a", "--timeout=0", cluster={"server": proxy.url}).ends(0)
+        wait(f"{widgets.name}/a", "--timeout=0", cluster={"server": proxy.url}).ends(0, "has not published")
         assert struck
+
+
+def test_a_schema_is_read_again_when_its_crd_changes(api, namespace, wait):
+    kind = Kind(schema=with_status(closed(phase="string"))).install(api)
+    api.create(kind.object("a", namespace))
+    running = wait(f"{kind.name}/a").says("it has no status yet")
+    versions = kind.crd()["spec"]["versions"]
+    api.patch(kind.crd(), {"spec": {"versions": [versions[0] | {"schema": {"openAPIV3Schema": CLOSED}}]}})
+    running.ends(0, "cannot have a status")
 
 
 def test_an_unknown_status_must_stand_unchanged_and_a_pause_is_warned_of(api, widgets, make, wait):

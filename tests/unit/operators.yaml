@@ -733,3 +733,42 @@
   kinds: [resources.gardener.cloud/v1alpha1 ManagedResource]
   ready: [{conditions: ResourcesApplied=True ResourcesHealthy=True ResourcesProgressing=False}]
   pending: [{conditions: ResourcesApplied=True ResourcesHealthy=Unknown}]
+- operator: CloudNativePG
+  kinds: [postgresql.cnpg.io/v1 Pooler]
+  spec: {pgbouncer: {paused: true}}
+  ready: [{phase: paused, instances: 1}]
+- operator: Tofu Controller
+  kinds: [infra.contrib.fluxcd.io/v1alpha2 Terraform]
+  spec: {planOnly: true}
+  ready: [{conditions: Ready=Unknown/TerraformPlannedWithChanges}]
+  pending: [{conditions: Ready=Unknown/Progressing}]
+- operator: Gatekeeper
+  kinds: [mutations.gatekeeper.sh/v1 Assign, connection.gatekeeper.sh/v1alpha1 Connection]
+  ready: [{byPod: [{observedGeneration: 1}]}]
+  pending: [{byPod: []}, {byPod: [{observedGeneration: 1, errors: [{message: bad}]}]}, {byPod: [{observedGeneration: 0}]}]
+- operator: Cilium
+  kinds: [cilium.io/v2 CiliumEgressGatewayPolicy, cilium.io/v2 CiliumClusterwideNetworkPolicy]
+  ready: [null]
+  pending: [{conditions: Valid=False}]
+- operator: OpenShift
+  kinds: [image.openshift.io/v1 ImageStream]
+  ready: [{dockerImageRepository: a, tags: [{tag: v1, items: [{image: b}]}]}]
+  pending: [{dockerImageRepository: a, tags: [{tag: v1, items: null, conditions: ImportSuccess=False}]}]
+- operator: Operator Lifecycle Manager
+  kinds: [operators.coreos.com/v1 OperatorGroup]
+  ready: [{lastUpdated: a, namespaces: [b]}]
+  pending: [null, {lastUpdated: a, conditions: MultipleOperatorGroup=True}]
+- operator: ClickHouse Operator
+  kinds: [clickhouse.altinity.com/v1 ClickHouseInstallationTemplate]
+  ready: [null]
+- operator: Vault Secrets Operator
+  kinds: [secrets.hashicorp.com/v1beta1 VaultAuthGlobal]
+  ready: [null]
+- operator: Volcano
+  kinds: [scheduling.volcano.sh/v1beta1 PodGroup]
+  ready: [{phase: Running, conditions: Unschedulable=True~1 Scheduled=True~5}]
+  pending: [{phase: Inqueue}]
+- operator: F5 NGINX App Protect
+  kinds: [appprotect.f5.com/v1 APPolicy]
+  ready: [{bundle: {state: ready}}]
+  pending: [{bundle: {state: invalid}}]

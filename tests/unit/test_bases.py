@@ -7,6 +7,7 @@ from tests.unit.cases import build, closed, crd_for, verdict
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.precedence import judge
 from waiter.rules.checks import Goal
+from waiter.rules.verdict import Gap
 
 FACTS = closed(id="string", lastCheckTime="string", error="string", message="string")
 COUNTED = closed(phase="string", replicas="integer", readyReplicas="integer", conditions="array")
@@ -66,7 +67,13 @@ def test_a_run_with_only_facts_needs_its_finish(status, expected):
 
 @pytest.mark.parametrize("status", ["conditions: Ready=True", "phase: Failed"])
 def test_the_schema_is_not_asked_for_when_nothing_hangs_on_it(status):
-    assert judge(build(status), Criteria(), Traits(shape=lambda: pytest.fail("it was asked for"))).rule == "conventions"
+    assert judge(build(status), Criteria(), Traits(shape=None)).rule == "conventions"
+
+
+@pytest.mark.parametrize("status", [None, "phase: Running"])
+def test_a_verdict_that_hangs_on_the_schema_is_pending_and_asks_for_it(status):
+    found = judge(build(status), Criteria(unknown=Unknown.PASS), Traits(shape=None))
+    assert (found.state, found.gap) == ("pending", Gap.SCHEMA)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,6 @@ from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
 from waiter.plan.document import from_document
 from waiter.readiness.builtin import RULES
-from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.precedence import judge
 
 READY = [
     "conditions: Ready=True",
@@ -36,34 +34,19 @@ READY = [
     "phase: Running (3/3)",
     "status: 2/2",
     "state: {name: Ready}",
-    "conditions: ApiReady=True DatabaseReady=True Degraded=False",
-    "conditions: Running=True Failed=False",
-    "conditions: Frobbed=True/ReconcileSucceeded",
     "conditions: Ready=True MeshAvailable=False/NotInstalled",
     "conditions: Creating=True~1 Ready=True~5",
     "conditions: Failed=True~1 Deployed=True~5",
     "conditions: Ready=False~1 Ready=True~5",
     "conditions: Ready=True~1 Upgrading=True~2 Ready=True~5",
-    "{phase: Running, conditions: Unschedulable=True~1 Scheduled=True~5}",
     "conditions: [{state: Failed, timestamp: '1'}, {state: Running, timestamp: '2'}]",
     "{phase: Ready, recentMaintenance: [{result: Failed}]}",
     "{phase: Ready, message: '2 done, 0 failed'}",
-    "bundle: {state: ready}",
-    "sites: {a: {engine: {conditions: Ready=True}}}",
-    "components: {api: Running, db: Running}",
-    "{apiStatus: Running, dbStatus: Ready}",
     "{conditions: Ready=True, lastError: once, history: [{phase: Failed}], backup: {state: Disabled}}",
-    "conditions: Updated=True Updating=False Degraded=False",
-    "conditions: Configured=True Progressing=False",
-    "conditions: Progressing=False/Completed",
-    "conditions: ReconcileError=False/ReconcileSuccess",
     "conditions: Ready=True/CertificateNotExpired",
     "conditions: Accepted=True/ConflictResolved",
     "conditions: Reconciled=True Synchronizing=False/WaitingForSchedule",
     "conditions: Valid=True Throttled=False",
-    "lastSyncStatus: Success",
-    "message: Reconciled successfully",
-    "loadBalancer: {ingress: [{ip: 192.0.2.1}]}",
     "ready: 'Yes'",
     "{phase: Running, tlsStatus: Not enabled}",
     "{conditions: Ready=True, backupStatus: NotConfigured}",
@@ -75,6 +58,22 @@ READY = [
     "{phase: Running, lastEvent: Failed, failures: 2, pod: {lastState: {exitCode: 137, reason: Evicted}}}",
 ]
 PENDING = [
+    "conditions: ApiReady=True DatabaseReady=True Degraded=False",
+    "conditions: Running=True Failed=False",
+    "conditions: Frobbed=True/ReconcileSucceeded",
+    "{phase: Running, conditions: Unschedulable=True~1 Scheduled=True~5}",
+    "bundle: {state: ready}",
+    "sites: {a: {engine: {conditions: Ready=True}}}",
+    "components: {api: Running, db: Running}",
+    "{apiStatus: Running, dbStatus: Ready}",
+    "conditions: Updated=True Updating=False Degraded=False",
+    "conditions: Configured=True Progressing=False",
+    "conditions: Progressing=False/Completed",
+    "conditions: ReconcileError=False/ReconcileSuccess",
+    "lastSyncStatus: Success",
+    "message: Reconciled successfully",
+    "loadBalancer: {ingress: [{ip: 192.0.2.1}]}",
+    "state: created",
     "{}",
     "observedGeneration: 1",
     "conditions: []",
@@ -183,13 +182,6 @@ def test_the_good_end_of_a_run_replaces_the_steps_that_it_went_through():
     assert verdict(build(f"{steps} Successful=True~0", "ResizeRequest")).state == "pending"
     assert verdict(build(f"{steps} Ready=True~3", "ResizeRequest")).state == "pending"
     assert verdict(build(f"{steps} DataSynced=False~2 Complete=True~3", "ResizeRequest")).state == "pending"
-
-
-@pytest.mark.parametrize("status", ["state: created", "conditions: Created=True Failed=False"])
-def test_created_is_the_end_for_a_record_and_a_first_step_for_anything_else(status):
-    assert verdict(build(status, "StreamTopic")).state == "ready"
-    assert verdict(build(status, "StreamCluster")).state == "pending"
-    assert judge(build(status, "StreamTopic"), Criteria(), Traits()).timing.delay == 15, "more may still come"
 
 
 def test_the_false_flag_of_an_extra_counts_only_if_the_spec_asks_for_it():

@@ -10,6 +10,7 @@ from waiter.base.fields import text
 from waiter.engine.model import Change, Reading, Sighting, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
+from waiter.feeds.shapes import NOT_PUBLISHED
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
@@ -34,6 +35,7 @@ class Listing:
         for index, target in enumerate(targets):
             self._by_name[target.name].append(index)
         self._members: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
+        self._shape: Shape | None = None
         self._must_poll = False
         """Set when a verdict depends on something that no watch reports."""
         view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
@@ -76,7 +78,7 @@ class Listing:
                 if self._must_poll:
                     return
         if not briefly:
-            self._cluster.shapes.forget(self._resource)  # the server ends a watch when the CRD changes
+            self._cluster.shapes.may_have_changed(self._resource)  # the server ends a watch when the CRD changes
 
     @contextmanager
     def _advising(self) -> Iterator[None]:
@@ -121,18 +123,17 @@ class Listing:
 
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
         target = self._targets[index]
-        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, self._discovered)
+        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, discovered=())
         verdict = judge(item.obj, criteria, traits)
-        self._must_poll |= verdict.gap is Gap.DISCOVERY or (target.is_crd and bool(verdict.timing.delay))
+        if verdict.gap is Gap.SCHEMA:
+            self._shape = self._cluster.shapes.of(self._resource, self._since)
+            verdict = judge(item.obj, criteria, replace(traits, shape=self._shape))
+        elif verdict.gap is Gap.DISCOVERY:
+            served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
+            verdict = judge(item.obj, criteria, replace(traits, discovered={each.version for each in served}))
+        awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
+        self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.timing.delay))
         return with_hint(verdict, target, criteria)
-
-    def _shape(self) -> Shape | None:
-        shape, is_final = self._cluster.shapes.of(self._resource)
-        self._must_poll |= not is_final
-        return shape
-
-    def _discovered(self, crd_name: str) -> set[str]:
-        return {each.version for each in self._cluster.discovery.served(crd_name, self._since)}
 
     def _absent(self, index: int) -> Sighting:
         target = self._targets[index]

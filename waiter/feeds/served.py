@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 
 from waiter.base.fields import Json, text
 from waiter.engine.model import Feed, Reading, Sighting
@@ -13,6 +13,7 @@ from waiter.kube.sharing import Shared
 from waiter.plan.model import Target
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
+from waiter.readiness.schema import field_tree
 from waiter.resources.builtin import CRD
 from waiter.resources.grants import LIST
 from waiter.rules.verdict import Rule, State, Verdict
@@ -59,7 +60,11 @@ class _ServedFeed(Feed):
         self.optional = targets[0].criteria.optional
 
     def read(self, since: float) -> Reading:
-        schemas = cache(partial(self._cluster.discovery.schemas, self._targets[0].name.partition(".")[2]))
+        @cache
+        def schemas(version: str) -> dict[str, Json]:
+            published = self._cluster.discovery.schemas(self._targets[0].name.partition(".")[2], version)
+            return {kind: field_tree(schema) for kind, schema in published}
+
         verdicts = (with_hint(self._judge(target, schemas, since), target) for target in self._targets)
         return Reading([Sighting(self.subjects[index], verdict, index) for index, verdict in enumerate(verdicts)])
 

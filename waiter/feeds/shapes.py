@@ -1,73 +1,63 @@
-"""What each kind's status can hold. A schema can take megabytes, so it is fetched once, and only its gist is kept."""
+"""What each kind's status can hold. A schema can take megabytes, so only its gist is kept, until the CRD changes."""
 
 import time
-from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
-from waiter.readiness.shape import Shape
+from waiter.readiness.shape import ANY_SHAPE, Shape
 from waiter.resources.model import Resource
 
-KEPT_FOR = 60.0
-ASKED_AGAIN_AFTER = 0.5
+PUBLISHED_WITHIN = 1.2
+"""The server looks for new and changed CRDs once a second."""
 HELD_FOR = 3.0
-"""How long nothing is judged without its schema. The server looks for those of new CRDs once a second."""
-PATIENCE = 15.0
-"""How long a schema is looked for in all, since a busy server is late."""
-_PAUSE = 0.1
-MOST_FAULTS = 2
+"""How long a missing schema is looked for before the status is judged without it."""
+ASKED_AGAIN_AFTER = 0.5
+NOT_PUBLISHED = replace(ANY_SHAPE, doubt="the server has not published its schema, so the status is taken as it is")
+FORBIDDEN = replace(ANY_SHAPE, doubt="its schema may not be read, so the status is taken as it is")
 
 
 class Shapes:
     def __init__(self, discovery: Discovery) -> None:
         self._discovery = discovery
         self._answers: Shared[dict[str, Shape]] = Shared()
-        self._outdated: dict[str, float] = {}
+        self._changed_at: dict[Resource, float] = {}
         self._missing_since: dict[Resource, float] = {}
-        self._faults: Counter[str] = Counter()
 
-    def of(self, resource: Resource) -> tuple[Shape | None, bool]:
-        """The shape, if it can be had, and whether that answer is final."""
+    def of(self, resource: Resource, since: float) -> Shape:
+        """A fault of the server is raised, so that nothing passes that the schema would have held."""
+        if resource in self._changed_at:
+            since = max(since, self._changed_at[resource] + PUBLISHED_WITHIN)
         while True:
+            time.sleep(max(since - time.monotonic(), 0))
             asked = time.monotonic()  # a slow answer tells of the time when it was asked for
-            shape, is_final = self._look(resource)
-            if is_final or asked - self._missing_since[resource] > HELD_FOR:
-                return shape, is_final
-            time.sleep(_PAUSE)
+            if shape := self._look(resource, since):
+                return shape
+            if asked - self._missing_since.setdefault(resource, asked) > HELD_FOR:
+                return NOT_PUBLISHED
+            since = asked + ASKED_AGAIN_AFTER
 
     def of_each(self, resources: Collection[Resource]) -> dict[Resource, Shape]:
-        """Those that can be had. All are asked for first, so that the holds of the missing ones overlap."""
-        for resource in resources:
-            self._look(resource)
-        return {resource: shape for resource in resources if (shape := self.of(resource)[0])}
+        """Those that can be had. The holds of the missing ones overlap."""
+        began = time.monotonic()
+        self._missing_since = dict.fromkeys(resources, began)
+        return {resource: shape for resource in resources if not (shape := self.of(resource, began)).doubt}
 
-    def forget(self, resource: Resource) -> None:
-        self._outdated[resource.api_version] = time.monotonic()
+    def may_have_changed(self, resource: Resource) -> None:
+        self._changed_at[resource] = time.monotonic()
 
-    def _look(self, resource: Resource) -> tuple[Shape | None, bool]:
-        now = time.monotonic()
-        if shape := self._as_of(resource, max(now - KEPT_FOR, self._outdated.get(resource.api_version, 0.0))):
-            return shape, True
-        if now - self._missing_since.setdefault(resource, now) > PATIENCE:
-            return None, True
-        shape = self._as_of(resource, now - ASKED_AGAIN_AFTER)
-        return shape, shape is not None
+    def _look(self, resource: Resource, since: float) -> Shape | None:
+        def fetch() -> dict[str, Shape]:
+            schemas = self._discovery.schemas(resource.group, resource.version)
+            return {kind: Shape.of(schema, kind) for kind, schema in schemas}
 
-    def _as_of(self, resource: Resource, since: float) -> Shape | None:
-        return self._answers.get(resource.api_version, since, lambda: self._fetch(resource)).get(resource.kind)
-
-    def _fetch(self, resource: Resource) -> dict[str, Shape]:
         try:
-            return {
-                kind: Shape.of(schema, kind)
-                for kind, schema in self._discovery.schemas(resource.group, resource.version).items()
-            }
+            key = resource.api_version, self._discovery.schema_address(resource.api_version, since)
+            kept = self._answers.get(key, 0.0 if key[1] else since, fetch)
+            return kept.get(resource.kind) or self._answers.get(key, since, fetch).get(resource.kind)
         except ApiError as error:
-            # A passing fault must not let an object by that the schema would hold, nor a lasting one fail them all.
-            self._faults[resource.api_version] += 1
-            if error.status != 403 and self._faults[resource.api_version] <= MOST_FAULTS:
+            if error.status != 403:
                 raise
-            self._missing_since[resource] = -PATIENCE
-            return {}
+            return FORBIDDEN

@@ -7,7 +7,7 @@ from waiter.base.fields import Json, mapping, text
 from waiter.plan.manifests import is_gated, own_criteria, target_for
 from waiter.plan.model import Target
 from waiter.plan.rbac import Known
-from waiter.readiness.conventions.vocabulary import words
+from waiter.readiness.conventions.words import words
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, versions_in

@@ -89,9 +89,18 @@ class Client:
 
     def page(self, path: str, query: Mapping[str, object], accept: str, grant: Grant) -> Iterator[tuple[str, Any]]:
         """The members of a list or a table, with its objects one by one."""
+        return self._streamed(path, query, accept, grant, ())
+
+    def members(self, path: str, *within: str) -> Iterator[tuple[str, Any]]:
+        """The members of one object deep inside an answer."""
+        return self._streamed(path, {}, JSON, None, within)
+
+    def _streamed(
+        self, path: str, query: Mapping[str, object], accept: str, grant: Grant | None, within: tuple[str, ...]
+    ) -> Iterator[tuple[str, Any]]:
         with self._open(path, query, accept, grant, None, MOST_PATIENCE) as response:
             try:
-                yield from members(partial(self._read, response), ("items", "rows"))
+                yield from members(partial(self._read, response), ("items", "rows"), within)
             except (ValueError, RecursionError):
                 raise ApiError(_NOT_JSON) from None
 

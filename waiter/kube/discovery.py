@@ -4,13 +4,13 @@ Answers are shared between threads: each method takes the monotonic time `since`
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import lru_cache
 from urllib.parse import quote
 
-from waiter.base.fields import Json, mapping, mappings, text
+from waiter.base.fields import Json, mappings, text
 from waiter.kube.client import JSON, Client
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
@@ -60,15 +60,22 @@ class Discovery:
         found = {each.name: each for name in groups for each in reversed(self._listed(since, name))}
         return sorted(found.values(), key=lambda each: (each.group != group, each.name))
 
-    def schemas(self, group: str, version: str) -> dict[str, Json]:
-        """By kind. That of a new CRD takes a moment to be published."""
-        published = mapping(self._ask(quote(f"/openapi/v3/apis/{group}/{version}"), JSON), "components", "schemas")
-        return {
-            text(named, "kind"): schema
-            for schema in published.values()
-            for named in mappings(schema, "x-kubernetes-group-version-kind")
-            if (named.get("group"), named.get("version")) == (group, version)
-        }
+    def schemas(self, group: str, version: str) -> Iterator[tuple[str, Json]]:
+        """Each kind with its schema, one at a time. That of a new CRD takes a moment to be published."""
+        try:
+            for _, schema in self._client.members(
+                quote(f"/openapi/v3/apis/{group}/{version}"), "components", "schemas"
+            ):
+                for named in mappings(schema, "x-kubernetes-group-version-kind"):
+                    if (named.get("group"), named.get("version")) == (group, version):
+                        yield text(named, "kind"), schema
+        except ApiError as error:
+            if error.status != 404:
+                raise
+
+    def schema_address(self, api_version: str, since: float) -> str:
+        """It holds a hash, and so changes with the schemas."""
+        return text(self._get("/openapi/v3", since), "paths", f"apis/{api_version}", "serverRelativeURL")
 
     def unavailable(self, since: float) -> list[str]:
         """The groups that are registered, but whose own server does not say which kinds it serves."""

@@ -1,4 +1,4 @@
-"""A list read one object at a time, so that a page of large ones is never held whole."""
+"""An answer read one object at a time, so that a large one is never held whole."""
 
 import codecs
 import json
@@ -6,28 +6,37 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+Keys = tuple[str, ...]
 _FILLER = re.compile(r"[\s,:]*")
 _CHUNK = 2**16
 
 
-def members(read: Callable[[int], bytes], lists: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
+def members(read: Callable[[int], bytes], lists: Keys, within: Keys = ()) -> Iterator[tuple[str, Any]]:
     """Each key of a JSON object with its value. A list under one of `lists` comes as None, and then item by item.
 
+    `within` leads to an inner object, whose members come instead.
     Raises ValueError for anything else, and for an object that is cut short.
     """
-    source = _Source(read)
+    yield from _members(_Source(read), lists, within)
+    while read(_CHUNK):  # only a connection that has been read to its end can be used again
+        pass
+
+
+def _members(source: "_Source", lists: Keys, within: Keys) -> Iterator[tuple[str, Any]]:
     if not source.skip("{"):
         raise ValueError("not an object")
     while not source.skip("}"):
         key = source.value()
-        if key in lists and source.skip("["):
+        if within and key == within[0]:
+            yield from _members(source, lists, within[1:])
+        elif within:
+            source.value()
+        elif key in lists and source.skip("["):
             yield key, None
             while not source.skip("]"):
                 yield key, source.value()
         else:
             yield key, source.value()
-    while read(_CHUNK):  # only a connection that has been read to its end can be used again
-        pass
 
 
 class _Source:

@@ -113,6 +113,8 @@ def _pod(obj: Json) -> Verdict:
         if waiting := dig(container, "state", "waiting"):
             said = f"container {text(container, 'name')} is waiting ({text(waiting, 'reason')})"
             details.append(status.with_message(said, text(waiting, "message")))
+        if not container.get("ready") and (ended := dig(container, "lastState", "terminated")):
+            details.append(f"it last ended with exit code {integer(ended, 'exitCode')} ({text(ended, 'reason')})")
     return _ready_if(False, "; ".join(details), verdict.evidence[0], verdict.expected)
 
 

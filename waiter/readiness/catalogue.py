@@ -11,7 +11,7 @@ from typing import NamedTuple
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
-from waiter.readiness.conventions import weighing
+from waiter.readiness.conventions import trouble
 from waiter.readiness.freshness import DEFAULT_SETTLE, lasting
 from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
@@ -86,6 +86,10 @@ class Entry:
         return text(self.written, "runs")
 
     @property
+    def speaks_late(self) -> bool:
+        return self.written.get("noStatus") == "settle"
+
+    @property
     def holds_facts(self) -> bool:
         return bool(self.written.get("onlyFacts"))
 
@@ -128,7 +132,7 @@ class Entry:
             finding = self._all("for", obj)
             return self._verdict(obj, _Match(finding), State.READY if finding.holds else State.PENDING)
         if self.holds_facts or self.silence():
-            return weighing.trouble(obj) or self.silence()
+            return trouble.where_no_health_is_due(obj) or self.silence()
         return None
 
     def _all(self, key: str, obj: Json) -> Finding:

@@ -182,6 +182,7 @@
     - jsonpath={.status.phase}=Cluster is unrecoverable and needs manual intervention
     - jsonpath={.status.phase}=Invalid cluster definition
   failAfter: 15s  # a stale cache can show it as unrecoverable for one loop
+  warnOn: [condition=ContinuousArchiving=False]  # it serves all the same
   diagnosis: [.status.phase, .status.phaseReason]
   expected: Ready, and the phase "Cluster in healthy state"
   stableFor: 10s  # it writes its status for a new spec before it starts the rolling update
@@ -194,6 +195,14 @@
 
 - operator: CloudNativePG
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/internal/controller/pooler_status.go
+  groups: [postgresql.cnpg.io]
+  kinds: [Pooler]
+  when: ["jsonpath={.spec.pgbouncer.paused}=true", "jsonpath={.status.phase}=paused"]
+  for: ["jsonpath={.status.phase}=paused"]
+  workloads: always
+
+- operator: CloudNativePG
+  source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/api/v1/pooler_types.go
   groups: [postgresql.cnpg.io]
   kinds: [Pooler]
   onlyFacts: true  # its instances are counted whether or not they are ready, and its phase follows only the reconcile
@@ -623,7 +632,7 @@
   source: https://github.com/kubernetes/autoscaler/blob/HEAD/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/v1/types.go
   groups: [autoscaling.k8s.io]
   kinds: [VerticalPodAutoscaler]
-  noStatus: true
+  noStatus: settle
   for: ["cel=!status.?conditions.orValue([]).exists(c, c.type == 'ConfigUnsupported' && c.status == 'True')"]
   expected: a configuration that is supported
 
@@ -633,12 +642,31 @@
   kinds: [SecurityContextConstraints]
   noStatus: true
 
+- operator: OpenShift
+  source: https://github.com/openshift/api/blob/HEAD/image/v1/types.go
+  groups: [image.openshift.io]
+  kinds: [ImageStream]
+  for:
+    - cel=has(status.dockerImageRepository)
+    - cel=spec.?tags.orValue([]).all(tag, !has(tag.from) || status.tags.exists(t, t.tag == tag.name))
+    - >-
+      cel=status.?tags.orValue([]).all(t, t.?items.orValue(null) != null
+      && t.?conditions.orValue([]).all(c, c.status != 'False'))
+  diagnosis: [".status.tags[*].conditions[*].message"]
+  expected: an image for each tag, and no import that failed
+
 # These get a status only once an agent selects them.
 - operator: VictoriaMetrics
   source: https://github.com/VictoriaMetrics/operator/tree/HEAD/api/operator/v1beta1
   groups: [operator.victoriametrics.com]
   kinds: ["VM*Scrape", VMScrapeConfig, VMProbe, VMRule, VMUser, VMAlertmanagerConfig]
-  noStatus: true
+  noStatus: settle
+
+- operator: Cilium
+  source: https://github.com/cilium/cilium/blob/HEAD/operator/pkg/networkpolicy/cell.go
+  groups: [cilium.io]
+  kinds: [CiliumNetworkPolicy, CiliumClusterwideNetworkPolicy]
+  noStatus: settle
 
 # Its other conditions are counts, whose status is always Unknown.
 - operator: Cilium
@@ -800,15 +828,15 @@
 - operator: MariaDB Operator
   source: https://github.com/mariadb-operator/mariadb-operator/blob/HEAD/pkg/condition/complete.go
   groups: [k8s.mariadb.com]
-  kinds: [Backup, SqlJob]
-  when: ["jsonpath={.spec.schedule}"]
-  for: ["cel=status.conditions.exists(c, c.type == 'Complete' && c.?message.orValue('') != 'Failed')"]
+  kinds: [Backup, PhysicalBackup, SqlJob]
+  when: ["jsonpath={.spec.schedule.cron}"]
+  for: ["cel=status.conditions.exists(c, c.type == 'Complete' && !c.?reason.orValue('').endsWith('Failed') && c.?message.orValue('') != 'Failed')"]
   expected: scheduled, and its last run not failed
 
 - operator: MariaDB Operator
   source: https://github.com/mariadb-operator/mariadb-operator/blob/HEAD/pkg/condition/complete.go
   groups: [k8s.mariadb.com]
-  kinds: [Backup, Restore, SqlJob]
+  kinds: [Backup, PhysicalBackup, Restore, SqlJob]
   for: [condition=Complete]
   failOn: ['jsonpath={.status.conditions[?(@.type=="Complete")].reason}=JobFailed']
   runs: each-spec
@@ -839,6 +867,17 @@
       pod.?enforced.orValue(false) && !has(pod.errors) && pod.observedGeneration == metadata.generation)
   diagnosis: [".status.byPod[*].errors[*].message"]
   expected: enforced by each of Gatekeeper's pods
+
+- operator: Gatekeeper
+  source: https://github.com/open-policy-agent/gatekeeper/tree/HEAD/apis/status
+  groups: [mutations.gatekeeper.sh, connection.gatekeeper.sh, expansion.gatekeeper.sh]
+  kinds: ["*"]
+  for:
+    - >-
+      cel=size(status.byPod) > 0 && status.byPod.all(pod, !has(pod.errors) && !has(pod.connectionErrors)
+      && pod.?enforced.orValue(true) && pod.observedGeneration == metadata.?generation.orValue(1))
+  diagnosis: [".status.byPod[*].errors[*].message", ".status.byPod[*].connectionErrors[*].message"]
+  expected: taken up by each of Gatekeeper's pods, with no error
 
 - operator: Container Object Storage Interface
   source: https://github.com/kubernetes-sigs/container-object-storage-interface/tree/HEAD/client
@@ -995,16 +1034,18 @@
     - cel=status.?error.orValue('None') == 'None'
     - cel=size(status.datacenters) >= size(spec.?cassandra.datacenters.orValue([0]))
     - cel=status.datacenters.all(name, status.datacenters[name].cassandra.cassandraOperatorProgress == 'Ready')
-  diagnosis: [".status.datacenters.*.cassandra.cassandraOperatorProgress"]
-  expected: every datacenter Ready, and no error
+    - cel=status.datacenters.all(name, status.datacenters[name].?reaper.progress.orValue('Running') == 'Running')
+    - cel=status.datacenters.all(name, status.datacenters[name].?stargate.progress.orValue('Running') == 'Running')
+  diagnosis: [".status.datacenters.*.cassandra.cassandraOperatorProgress", ".status.datacenters.*.*.progress"]
+  expected: every datacenter Ready, with any Reaper and Stargate running, and no error
 
 - operator: K8ssandra
   source: https://github.com/k8ssandra/k8ssandra-operator/tree/HEAD/controllers/medusa
   groups: [medusa.k8ssandra.io]
   kinds: [MedusaBackupJob, MedusaRestoreJob, MedusaTask]
   for: ["jsonpath={.status.finishTime}"]
-  failOn: ["cel=has(status.finishTime) && size(status.?failed.orValue([])) > 0"]
-  diagnosis: [.status.failed]
+  failOn: ["cel=has(status.finishTime) && (size(status.?failed.orValue([])) > 0 || status.?message.orValue('') != '')"]
+  diagnosis: [.status.failed, .status.message]
   expected: finished, with no pod that failed
   runs: once
 
@@ -1016,6 +1057,17 @@
     - cel=status.lastGeneration >= metadata.?generation.orValue(1)
     - cel=status.?valid.orValue(true) && status.?conditions.orValue([]).all(c, c.type != 'Ready' || c.status == 'True')
   expected: synced for this generation
+
+- operator: Tofu Controller
+  source: https://github.com/flux-iac/tofu-controller/blob/HEAD/controllers/tf_controller.go
+  groups: [infra.contrib.fluxcd.io]
+  kinds: [Terraform]
+  when: ["jsonpath={.spec.planOnly}=true"]
+  for:
+    - >-
+      cel=status.conditions.exists(c, c.type == 'Ready'
+      && (c.status == 'True' || (c.status == 'Unknown' && c.reason == 'TerraformPlannedWithChanges')))
+  expected: planned, which is all that its spec asks for
 
 # A plan that waits for approval is not applied, though old versions call it Ready.
 - operator: Tofu Controller
@@ -1041,9 +1093,10 @@
   for:
     - cel=status.?error.orValue('') in ['', null]
     - >-
-      cel=spec.?job.state.orValue('') == 'suspended' ? status.lifecycleState == 'SUSPENDED'
-      : status.lifecycleState == 'STABLE' && status.?jobManagerDeploymentStatus.orValue('READY') == 'READY'
-      && status.?jobStatus.state.orValue('') in ['', null, 'RUNNING', 'FINISHED']
+      cel=spec.?job.state.orValue('') == 'suspended' ? status.lifecycleState in ['SUSPENDED', 'CREATED']
+      : status.lifecycleState == 'STABLE' && (status.?jobStatus.state.orValue('') == 'FINISHED'
+      || (status.?jobManagerDeploymentStatus.orValue('READY') == 'READY'
+      && status.?jobStatus.state.orValue('') in ['', null, 'RUNNING']))
   diagnosis: [.status.error, .status.lifecycleState, .status.jobManagerDeploymentStatus, .status.jobStatus.state]
   expected: STABLE with any job running or finished, or suspended as the spec asks
 
@@ -1073,3 +1126,38 @@
   for: *gardener
   diagnosis: [.status.lastOperation.description]
   expected: *gardener-in-words
+
+- operator: Operator Lifecycle Manager
+  source: https://github.com/operator-framework/api/blob/HEAD/pkg/operators/v1/operatorgroup_types.go
+  groups: [operators.coreos.com]
+  kinds: [OperatorGroup]
+  for: ["cel=has(status.lastUpdated) && status.?conditions.orValue([]).all(c, c.status != 'True')"]
+  diagnosis: [".status.conditions[*].message"]
+  expected: its namespaces resolved, and no condition raised
+
+- operator: ClickHouse Operator
+  source: https://github.com/Altinity/clickhouse-operator/blob/HEAD/pkg/controller/chi/controller.go
+  groups: [clickhouse.altinity.com]
+  kinds: [ClickHouseInstallationTemplate, ClickHouseOperatorConfiguration]
+  noStatus: true
+
+- operator: Vault Secrets Operator
+  source: https://github.com/hashicorp/vault-secrets-operator/blob/HEAD/controllers/vaultauthglobal_controller.go
+  groups: [secrets.hashicorp.com]
+  kinds: [VaultAuthGlobal]
+  noStatus: true
+
+# It never takes Unschedulable back.
+- operator: Volcano
+  source: https://github.com/volcano-sh/apis/blob/HEAD/pkg/apis/scheduling/v1beta1/types.go
+  groups: [scheduling.volcano.sh]
+  kinds: [PodGroup]
+  for: ["cel=status.phase in ['Running', 'Completed']"]
+  expected: phase Running or Completed
+
+- operator: F5 NGINX App Protect
+  source: https://github.com/nginx/nginx-gateway-fabric
+  groups: [appprotect.f5.com]
+  kinds: [APPolicy, APLogConf]
+  when: ["jsonpath={.status.bundle}"]
+  for: ["jsonpath={.status.bundle.state}=ready"]

@@ -45,7 +45,7 @@ class Needs:
     def __bool__(self) -> bool:
         return bool(self.versions or self.fields or self.schemas)
 
-    def applied_to(self, ready: Verdict, served: list[str], schema_of: Callable[[str], Json | None]) -> Verdict:
+    def applied_to(self, ready: Verdict, served: list[str], fields_of: Callable[[str], Json | None]) -> Verdict:
         """`served` starts with the main version."""
         problems = []
         if absent := [version for version in dict.fromkeys((*self.versions, *self.schemas)) if version not in served]:
@@ -53,11 +53,11 @@ class Needs:
         for version, wanted in [*((each, self.fields) for each in self.versions or served[:1]), *self.schemas.items()]:
             if not wanted or version not in served:
                 continue
-            if (schema := schema_of(version)) is None:
+            if (present := fields_of(version)) is None:
                 if self.only_warns:
                     continue
                 return Verdict(State.PENDING, f"the server has not published the schema of {version} yet", Rule.BUILTIN)
-            if lacking := list(missing_fields(schema, wanted)):
+            if lacking := list(missing_fields(present, wanted)):
                 problems.append(f"the schema of {version} lacks {listing(lacking, 20)}")
         if not problems:
             return ready
@@ -75,7 +75,7 @@ def served_versions(crd: Json) -> list[str]:
 
 def with_needs(crd: Json, ready: Verdict, needs: Needs) -> Verdict:
     schemas = {each.version: mapping(entry, "schema", "openAPIV3Schema") for each, entry in defined_by(crd)}
-    return needs.applied_to(ready, served_versions(crd), schemas.__getitem__)
+    return needs.applied_to(ready, served_versions(crd), lambda version: field_tree(schemas[version]))
 
 
 def judge(crd: Json) -> Verdict:

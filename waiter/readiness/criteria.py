@@ -1,6 +1,6 @@
 """What a verdict depends on besides the object: what the user has said, and what is known of the kind."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -8,7 +8,7 @@ from waiter.base.errors import InputError
 from waiter.base.fields import show
 from waiter.readiness import builtin
 from waiter.readiness.crd import Needs
-from waiter.readiness.shape import Shape
+from waiter.readiness.shape import ANY_SHAPE, Shape
 from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
 from waiter.resources.types import Columns
 from waiter.rules.checks import Check, Goal, HealthCheck
@@ -63,7 +63,7 @@ class Traits:
 
     has_status_subresource: bool = True
     columns: Columns = ()
-    shape: Callable[[], Shape | None] = lambda: None
-    """Asked only when a verdict hangs on it, since the schema is large. None where it cannot be had."""
-    discovered: Callable[[str], Collection[str]] | None = None
-    """The versions in which discovery serves a CRD. None with no cluster."""
+    shape: Shape | None = ANY_SHAPE
+    """None until it is fetched. A verdict that hangs on it then says so, with Gap.SCHEMA."""
+    discovered: Collection[str] | None = None
+    """For a CRD, the versions that discovery is known to serve. None with no cluster."""

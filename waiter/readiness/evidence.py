@@ -4,47 +4,59 @@ from dataclasses import replace
 
 from waiter.base.fields import Json, listing, mapping, show
 from waiter.readiness import runs
-from waiter.readiness.conventions import signs, weighing
-from waiter.readiness.conventions.signs import Source, Weight
-from waiter.readiness.conventions.unknown import not_understood
-from waiter.readiness.conventions.vocabulary import words
+from waiter.readiness.conventions import health, trouble
+from waiter.readiness.conventions.health import Health
+from waiter.readiness.conventions.signs import Weight
 from waiter.readiness.criteria import Traits
-from waiter.readiness.freshness import steady
 from waiter.readiness.shape import Holds, Shape
+from waiter.readiness.unknown import not_understood
+from waiter.resources.types import Columns
 from waiter.rules import status
-from waiter.rules.verdict import Basis, Field, Gap, Rule, State, Verdict
+from waiter.rules.verdict import Basis, Condition, Field, Gap, Rule, State, Verdict
 
 _STATUS = (Field("status"),)
 _EXPECTED = "a status that says ready"
 NO_STATUS = Verdict(State.PENDING, "it has no status yet", Rule.NONE, _STATUS, _EXPECTED, gap=Gap.STATUS)
+_NEEDS_SCHEMA = replace(NO_STATUS, reason="the server has not published its schema yet", gap=Gap.SCHEMA)
 
 
-def without_status(traits: Traits) -> Verdict:
-    shape = traits.shape()
-    if shape and shape.holds is Holds.NOTHING:
+def stalled(obj: Json) -> Verdict | None:
+    """The one conventional sign that waiting cannot help."""
+    condition = status.find_condition(obj, "Stalled")
+    if not condition or status.condition_value(condition) != "true":
+        return None
+    reason = status.describe_condition(condition)
+    return Verdict(State.FAILED, reason, Rule.CONVENTIONS, (Condition.of(condition),), "not Stalled")
+
+
+def without_status(shape: Shape | None) -> Verdict:
+    if shape is None:
+        return replace(_NEEDS_SCHEMA, reason=NO_STATUS.reason)
+    if shape.holds is Holds.NOTHING:
         return Verdict.by_existence("it exists, and its kind cannot have a status", Rule.EXISTENCE)
-    return replace(NO_STATUS, gap=Gap.WORD) if shape and shape.speaks else NO_STATUS
+    return replace(NO_STATUS, gap=Gap.WORD) if shape.speaks else NO_STATUS
 
 
-def with_status(obj: Json, traits: Traits, settle: float, *, is_run: bool) -> Verdict:
-    weighed = weighing.weigh(obj, traits.columns)
-    if weighed and not weighed.sign.healthy:
-        return (is_run and runs.failed(obj, *weighed)) or weighed.verdict
-    if weighed and weighed.sign.weight is Weight.SUMMARY:
-        return weighed.verdict
+def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
+    signs, rule = health.of_status(obj), Rule.CONVENTIONS
+    if not signs:
+        signs, rule = health.of_columns(obj, traits.columns), Rule.COLUMNS
+    if held := _by_trouble(obj, signs, traits.columns, is_run=is_run):
+        return held
+    if signs and signs[0].is_summary:
+        return _ready(obj, signs, rule)
     # Only from here on does the verdict hang on the schema, which is large.
-    shape = traits.shape() or Shape(Holds.HEALTH)
-    if left_out := _left_out(obj, shape, traits):
-        return left_out
-    is_indirect = not weighed or weighed.sign.nested or weighed.sign.source is Source.COUNTER
-    if is_indirect and shape.has_not_spoken(obj):
+    shape = traits.shape
+    if shape is None:
+        return _NEEDS_SCHEMA
+    if held := _left_out(obj, shape):
+        return held
+    if (not signs or signs[0].is_indirect) and shape.has_not_spoken(obj):
         reason = f"its controller has not set {listing([f'status.{name}' for name in shape.speaks], 3)} yet"
         reason = status.with_message(reason, status.controller_message(obj["status"]))
         return Verdict(State.PENDING, reason, Rule.NONE, _STATUS, _EXPECTED, gap=Gap.WORD)
-    if weighed:
-        if weighed.sign.weight is Weight.HINT:
-            return steady(weighed.verdict, obj, settle, "nothing speaks for the whole, so it must stay so")
-        return weighed.verdict
+    if signs:
+        return replace(_ready(obj, signs, rule), proven=not shape.doubt, warning=shape.doubt)
     return _written(obj, shape, is_run=is_run) or not_understood(obj)
 
 
@@ -53,18 +65,37 @@ def facts(obj: Json, rule: Rule) -> Verdict:
     return Verdict(State.READY, reason, rule, _STATUS, basis=Basis.WRITTEN)
 
 
-def _left_out(obj: Json, shape: Shape, traits: Traits) -> Verdict | None:
+def _by_trouble(obj: Json, signs: list[Health], columns: Columns, *, is_run: bool) -> Verdict | None:
+    has_summary = bool(signs) and signs[0].is_summary
+    found = [sign for sign in trouble.of_status(obj) if sign.weight is Weight.GRAVE or not has_summary]
+    if found:
+        pending = trouble.verdict(obj, found)
+        return (is_run and runs.failed(obj, pending, found[0])) or pending
+    says_ready = any(str(sign.read).lower().rstrip("]").endswith("ready") for sign in signs)
+    found = [sign for sign in trouble.of_columns(obj, columns) if sign.weight is Weight.GRAVE or not says_ready]
+    return trouble.verdict(obj, found, Rule.COLUMNS) if found else None
+
+
+def _ready(obj: Json, signs: list[Health], rule: Rule) -> Verdict:
+    """Every condition that it rests on is evidence, and so must be fresh."""
+    first = signs[0]
+    others = [] if first.read == Condition("Ready") else [sign.read for sign in signs[1:]]
+    synced = [Condition.of(each) for name in ("Synced", "Reconciled") if (each := status.find_condition(obj, name))]
+    remark = "" if isinstance(first.read, Condition) else status.controller_message(obj["status"])
+    return Verdict(State.READY, status.with_message(first.reason, remark), rule, (first.read, *others, *synced))
+
+
+def _left_out(obj: Json, shape: Shape) -> Verdict | None:
     """Trouble that shows once the counters and flags that Go leaves out at zero are put back."""
     top = mapping(obj, "status")
-    if all(name in top for name, _ in shape.zeros):
-        return None
-    weighed = weighing.weigh(shape.filled(obj), traits.columns)
-    if weighed and not weighed.sign.healthy:
-        return replace(weighed.verdict, reason=f"{weighed.verdict.reason}; the status leaves it out")
-    counts_some = any(set(words(name)) & set(signs.COUNTED) and value for name, value in top.items())
-    for name, _ in shape.zeros:
+    missing = [name for name, _ in shape.zeros if name not in top]
+    if missing and (found := trouble.of_status(shape.filled(obj))):
+        held = trouble.verdict(obj, found)
+        return replace(held, reason=f"{held.reason}; the status leaves it out")
+    counts_some = any(top.get(name) for name, _ in shape.zeros)
+    for name in missing:
         if (
-            words(name) in (("ready", "replicas"), ("available", "replicas"))
+            name in ("readyReplicas", "availableReplicas")
             and not counts_some
             and "replicas" not in mapping(obj, "spec")
         ):
@@ -74,17 +105,15 @@ def _left_out(obj: Json, shape: Shape, traits: Traits) -> Verdict | None:
 
 
 def _written(obj: Json, shape: Shape, *, is_run: bool) -> Verdict | None:
+    # A message that is not plainly an error may still tell of one.
+    has_remark = bool(status.controller_message(obj["status"]))
     if not is_run:
-        # A message that is not plainly an error may still tell of one.
-        is_plain = shape.holds is Holds.FACTS and not status.controller_message(obj["status"])
-        return facts(obj, Rule.CONVENTIONS) if is_plain else None
+        return facts(obj, Rule.CONVENTIONS) if shape.holds is Holds.FACTS and not has_remark else None
     if not shape.is_closed or shape.speaks:
         return None
-    if not (finish := runs.finish_of(obj)):
-        return Verdict(
-            State.PENDING, "it has not finished yet", Rule.CONVENTIONS, _STATUS, "a time at which it finished"
-        )
-    if status.controller_message(obj["status"]):
-        return None
+    finish = runs.finish_of(obj)
+    if not finish:
+        return Verdict(State.PENDING, "it has not finished yet", Rule.CONVENTIONS, _STATUS, "a time of finishing")
     reason = f"status.{finish} is {show(obj['status'][finish])}, and there is no error"
-    return Verdict(State.READY, reason, Rule.CONVENTIONS, (Field(f"status.{finish}"),), basis=Basis.WRITTEN)
+    finished = Verdict(State.READY, reason, Rule.CONVENTIONS, (Field(f"status.{finish}"),), basis=Basis.WRITTEN)
+    return None if has_remark else finished

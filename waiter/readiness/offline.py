@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, mapping, mappings, text
@@ -31,7 +31,7 @@ class Definitions:
         traits = Traits()
         if known := self._kinds.get((obj["apiVersion"], obj["kind"])):
             resource, version = known
-            shape = partial(Shape.of, mapping(version, "schema", "openAPIV3Schema"), resource.kind)
+            shape = Shape.of(mapping(version, "schema", "openAPIV3Schema"), resource.kind)
             traits = Traits(resource.has_status_subresource, list(_columns(version, obj)), shape)
         verdict = replace(judge(obj, criteria, traits), optional=criteria.optional)
         if verdict.owning:

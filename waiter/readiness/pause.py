@@ -1,23 +1,17 @@
 """States that the spec asks for: paused, suspended, stopped, scaled to zero."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, integer, mapping, show, text
-from waiter.readiness.conventions.gathering import gather
-from waiter.readiness.conventions.signs import Sign, Source, Weight
-from waiter.readiness.conventions.vocabulary import is_about_use, is_asked_for, is_failure, words
+from waiter.readiness.conventions import health, trouble
+from waiter.readiness.conventions.health import TABLE
+from waiter.readiness.conventions.signs import Trouble, Weight
+from waiter.readiness.conventions.words import has, is_asked_for, is_failure, words
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Basis, Field, Rule, State, Verdict
-
-_PAUSES = ("paused", "pause", "suspend", "suspended")
-_STOPS = {
-    **dict.fromkeys(("stop", "stopped", "hibernate", "hibernated", "shutdown"), True),
-    "running": False,
-    "runStrategy": "Halted",
-}
-_SIZES = ("replicas", "replicaCount", "instances", "numberOfInstances")
 
 
 class Request(NamedTuple):
@@ -34,10 +28,9 @@ class Request(NamedTuple):
 def of_custom(obj: Json) -> Verdict | None:
     if not (request := _in_spec(obj) or _in_annotations(obj)):
         return None
-    found = gather(obj)
-    worst = Weight.TROUBLE if any(sign.weight is Weight.SUMMARY for sign in found) else Weight.DOUBT
-    trouble = [sign for sign in found if sign.weight in (Weight.TROUBLE, worst) and not _explains(request, sign)]
-    return None if trouble else request.verdict(Rule.CONVENTIONS)
+    has_summary = any(sign.is_summary for sign in health.of_status(obj))
+    found = [sign for sign in trouble.of_status(obj) if sign.weight is Weight.GRAVE or not has_summary]
+    return request.verdict(Rule.CONVENTIONS) if all(_explains(request, sign) for sign in found) else None
 
 
 def mentioned(obj: Json, pending: Verdict) -> Verdict:
@@ -55,24 +48,30 @@ def of_built_in(obj: Json) -> Verdict | None:
         or status.condition_value(status.find_condition(obj, "ReplicaFailure")) == "true"
     ):
         return None
-    if integer(obj, "spec", "replicas") == 0 and not pods:
+    wanted = integer(obj, "spec", "replicas")
+    if wanted == 0 and not pods:
         return Request("spec.replicas", 0).verdict(Rule.BUILTIN)
-    if dig(obj, "spec", "paused") is True and available >= pods:
+    if dig(obj, "spec", "paused") is True and available >= max(pods, 1 if wanted is None else wanted):
         return Request("spec.paused", True).verdict(Rule.BUILTIN)
     return None
 
 
 def _in_spec(obj: Json) -> Request | None:
     spec = mapping(obj, "spec")
-    for key, value in _STOPS.items():
+    for key, value in TABLE["stops"].items():
         if type(spec.get(key)) is type(value) and spec[key] == value:
             return Request(f"spec.{key}", value, stops=True)
-    # While replicas remain, either they are on their way out or the zero only means that something else sets the size.
-    has_replicas = any(integer(obj, "status", key) for key in (*_SIZES, "readyReplicas", "availableReplicas"))
-    for key in _SIZES:
-        if type(spec.get(key)) is int and spec[key] == 0 and not has_replicas:
+    for key in TABLE["sizes"]:
+        if type(spec.get(key)) is int and spec[key] == 0 and not _is_sized_by_another(obj):
             return Request(f"spec.{key}", 0, stops=True)
-    return next((Request(f"spec.{key}", True) for key in _PAUSES if spec.get(key) is True), None)
+    return next((Request(f"spec.{key}", True) for key in TABLE["pauses"] if spec.get(key) is True), None)
+
+
+def _is_sized_by_another(obj: Json) -> bool:
+    """A zero may only mean that an autoscaler decides. Replicas that remain show that, or are on their way out."""
+    scalers = [value for key, value in mapping(obj, "spec").items() if re.search("(?i)autoscal|hpa|minreplicas", key)]
+    has_replicas = any(integer(obj, "status", key) for key in (*TABLE["sizes"], "readyReplicas", "availableReplicas"))
+    return has_replicas or any(each and dig(each, "enabled") is not False for each in scalers)
 
 
 def _in_annotations(obj: Json) -> Request | None:
@@ -80,17 +79,18 @@ def _in_annotations(obj: Json) -> Request | None:
     for key, value in mapping(obj, "metadata", "annotations").items():
         domain, _, name = key.rpartition("/")
         is_on = text(value).lower() in ("true", "on") or (name.endswith("replicas") and text(value).isdecimal())
-        if is_on and is_asked_for(words(name)):
+        if is_on and name in (*TABLE["pauseAnnotations"], *TABLE["stopAnnotations"]):
             is_own = domain.split(".")[-2:] == group_of(obj).split(".")[-2:]
-            if is_own or any(is_asked_for(words(sign.name) + words(sign.said)) for sign in gather(obj)):
-                return Request(f"metadata.annotations[{key}]", value, stops="hibernation" in name)
+            if is_own or any(map(_tells_of_a_pause, trouble.of_status(obj))):
+                return Request(f"metadata.annotations[{key}]", value, stops=name in TABLE["stopAnnotations"])
     return None
 
 
-def _explains(request: Request, sign: Sign) -> bool:
-    name, said = words(sign.name), words(sign.said)
-    if is_asked_for(said) or is_asked_for(name):
-        return True
-    if not request.stops or is_failure(said):
-        return False
-    return sign.source is Source.COUNTER or is_about_use(name) or (not sign.condition and is_about_use(said))
+def _tells_of_a_pause(sign: Trouble) -> bool:
+    return is_asked_for(words(sign.said)) or is_asked_for(words(sign.name))
+
+
+def _explains(request: Request, sign: Trouble) -> bool:
+    said = words(sign.said)
+    is_about_use = has(words(sign.name), "usable") or (not sign.condition and has(said, "usable"))
+    return _tells_of_a_pause(sign) or (request.stops and is_about_use and not is_failure(said))

@@ -1,10 +1,11 @@
-"""The order in which the rules apply."""
+"""The order in which the rules apply. The first that gives a verdict decides, and then each step may amend it."""
 
+import math
 from dataclasses import replace
+from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, show, text
 from waiter.readiness import builtin, catalogue, crd, evidence, pause, runs
-from waiter.readiness.conventions import weighing
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.freshness import assess, second_after, steady
 from waiter.readiness.writes import Writes
@@ -16,115 +17,105 @@ from waiter.rules.verdict import NAME, Basis, Field, Gap, Owning, Rule, State, T
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
 
 
+class _Case(NamedTuple):
+    obj: Json
+    criteria: Criteria
+    traits: Traits
+    entry: catalogue.Entry
+    is_custom: bool
+    is_automatic: bool
+    """The user has given no rule for ready."""
+
+    @property
+    def settle(self) -> float:
+        return self.entry.settle if self.criteria.settle is None else self.criteria.settle
+
+    @property
+    def is_run(self) -> bool:
+        return bool(self.entry.runs) or runs.is_run(self.obj)
+
+    @property
+    def is_silent(self) -> bool:
+        return self.obj.get("status") in (None, {})
+
+
 def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
-    """The whole precedence. In each chain of `or`, the first that applies decides."""
+    """A verdict with Gap.SCHEMA or Gap.DISCOVERY asks the caller to fetch that, and to judge again."""
     group, kind = group_of(obj), text(obj, "kind")
-    custom = group not in BUILT_IN_GROUPS
-    entry = catalogue.find(group, kind, obj) if custom and criteria.use_catalogue else catalogue.NONE
-    settle = entry.settle if criteria.settle is None else criteria.settle
-    health_check = criteria.health_check(group, kind)
-    is_automatic = not (health_check or criteria.goal.checks)
-    is_run = bool(entry.runs) or runs.is_run(obj)
-    is_silent = obj.get("status") in (None, {})
-
-    if not (verdict := _by_presence(obj, criteria)):
-        if health_check:
-            verdict = health_check.judge(obj)
-        elif is_crd(obj):
-            verdict = crd.judge(obj)
-        elif not custom:
-            verdict = (is_automatic and pause.of_built_in(obj)) or builtin.judge(obj)
-        else:
-            failure = weighing.stalled(obj) or (None if is_silent else entry.failure(obj))
-            verdict = (
-                failure
-                or (is_automatic and not is_run and pause.of_custom(obj))
-                or (is_silent and entry.silence())
-                or (is_silent and (evidence.without_status(traits) if is_automatic else evidence.NO_STATUS))
-                or entry.judge(obj)
-                or (entry.holds_facts and evidence.facts(obj, Rule.CATALOGUE))
-                or evidence.with_status(obj, traits if is_automatic else Traits(), settle, is_run=is_run)
-            )
-        verdict = _if_unknown(obj, _with_users_rules(obj, criteria, verdict), criteria.unknown, settle)
-        if verdict.rule is Rule.CATALOGUE:
-            verdict = entry.with_timing(obj, verdict, criteria.settle)
-        if verdict.state is State.PENDING and custom and is_silent:
-            verdict = replace(verdict, hint=_why_silent(obj))
-        needs_no_status = verdict.basis is Basis.EXISTENCE
-        ignores_the_spec = verdict.basis is Basis.PAUSED or (entry.runs == "once" and is_automatic)
-        if not (criteria.ignore_generation or ignores_the_spec or (needs_no_status and (is_silent or not custom))):
-            settles = settle if custom and not needs_no_status else None
-            verdict = assess(obj, verdict, has_subresource=traits.has_status_subresource, settle=settles)
-        if verdict.state is State.PENDING and custom:
-            verdict = pause.mentioned(obj, verdict)
-    if criteria.owned and custom and not criteria.goal.is_only("delete"):
-        owning = Owning(entry.will_own, settle, hash(repr(obj.get("spec"))), second_after(Writes.of(obj).spec))
-        verdict = replace(verdict, owning=owning)
-    if is_crd(obj) and verdict.state is State.READY:
-        verdict = _if_usable(obj, verdict, criteria, traits)
-    return _without_secrets(obj, criteria, verdict)
-
-
-def _why_silent(obj: Json) -> str:
-    finalizers = [each for each in dig(obj, "metadata", "finalizers") or () if group_of(obj) in text(each)]
-    if not finalizers:
-        return _NO_OPERATOR
-    return (
-        f"its operator has seen it, since it has the finalizer {finalizers[0]}, but has written no status. "
-        "Look at its Warning Events and the operator's log, for wrong credentials or a missing Secret"
-    )
-
-
-def _if_unknown(obj: Json, verdict: Verdict, policy: Unknown | None, settle: float) -> Verdict:
-    if verdict.gap is not Gap.MEANING or policy in (None, Unknown.WAIT):
-        return verdict
-    if policy is Unknown.PASS:
-        verdict = replace(
-            verdict, state=State.READY, basis=Basis.ASSUMED, proven=False, warning=f"assumed ready: {verdict.reason}"
-        )
-    else:
-        verdict = replace(verdict, state=State.FAILED)
-    return steady(verdict, obj, settle, f"under `unknown: {policy}` it must first stand unchanged")
-
-
-def _if_usable(obj: Json, verdict: Verdict, criteria: Criteria, traits: Traits) -> Verdict:
-    """An established CRD may still lack something."""
-    verdict = crd.with_needs(obj, verdict, criteria.needs)
-    asks_discovery = not criteria.goal or "served" in criteria.goal.keywords
-    if verdict.state is State.READY and traits.discovered and asks_discovery:
-        return crd.undiscovered(obj, traits.discovered(text(obj, "metadata", "name"))) or verdict
+    is_custom = group not in BUILT_IN_GROUPS
+    entry = catalogue.find(group, kind, obj) if is_custom and criteria.use_catalogue else catalogue.NONE
+    is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks)
+    case = _Case(obj, criteria, traits, entry, is_custom, is_automatic)
+    verdict = _by_presence(obj, criteria)
+    if not verdict:
+        rules = (_by_health_check, _as_built_in, _by_failure, _by_pause, _by_silence, _by_catalogue)
+        verdict = next(filter(None, (rule(case) for rule in rules)), None) or _by_conventions(case)
+        for step in (_with_users_rules, _if_unknown, _once_fresh, _with_likely_cause):
+            verdict = step(case, verdict)
+    for step in (_with_owning, _if_usable, _without_secrets):
+        verdict = step(case, verdict)
     return verdict
-
-
-def _without_secrets(obj: Json, criteria: Criteria, verdict: Verdict) -> Verdict:
-    is_secret = (group_of(obj), obj.get("kind")) == (SECRET.group, SECRET.kind)
-    if not is_secret or not criteria.has_rules(SECRET.group, SECRET.kind) or verdict.rule is Rule.DELETION:
-        return verdict
-    reason = f"{verdict.state} by the rule (a Secret is never quoted)"
-    return Verdict(verdict.state, reason, Rule.USER, timing=verdict.timing)
 
 
 def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
     """The verdicts that do not depend on the status."""
     deleting = text(obj, "metadata", "deletionTimestamp")
     finalizers = dig(obj, "metadata", "finalizers")
-    wants_gone = criteria.goal.is_only("delete")
+    wants_gone, wants_there = criteria.goal.is_only("delete"), criteria.goal.is_only("create")
     if deleting:
         reason = f"it is being deleted (metadata.deletionTimestamp is {deleting})"
         reason += f", held by the finalizers {show(finalizers)}" if finalizers else ""
         return Verdict(State.PENDING, reason, Rule.DELETION, (Field("metadata.deletionTimestamp"),), str(criteria.goal))
-    if (
-        criteria.fail_on
-        and (wants_gone or criteria.goal.is_only("create"))
-        and failure(criteria.fail_on, obj, Rule.USER)
-    ):
+    if not (wants_gone or wants_there) or failure(criteria.fail_on, obj, Rule.USER):
         return None
     if wants_gone:
         return Verdict(State.PENDING, "it still exists", Rule.USER, NAME, "delete")
-    return Verdict.by_existence("it exists", Rule.USER) if criteria.goal.is_only("create") else None
+    return Verdict.by_existence("it exists", Rule.USER)
 
 
-def _with_users_rules(obj: Json, criteria: Criteria, automatic: Verdict) -> Verdict:
+def _by_health_check(case: _Case) -> Verdict | None:
+    check = case.criteria.health_check(group_of(case.obj), text(case.obj, "kind"))
+    return check.judge(case.obj) if check else None
+
+
+def _as_built_in(case: _Case) -> Verdict | None:
+    if case.is_custom:
+        return None
+    if is_crd(case.obj):
+        return crd.judge(case.obj)
+    return (case.is_automatic and pause.of_built_in(case.obj)) or builtin.judge(case.obj)
+
+
+def _by_failure(case: _Case) -> Verdict | None:
+    return None if case.is_silent else evidence.stalled(case.obj) or case.entry.failure(case.obj)
+
+
+def _by_pause(case: _Case) -> Verdict | None:
+    return pause.of_custom(case.obj) if case.is_automatic and not case.is_run else None
+
+
+def _by_silence(case: _Case) -> Verdict | None:
+    if not case.is_silent:
+        return None
+    if verdict := case.entry.silence():
+        waits = case.entry.speaks_late and case.settle < math.inf
+        return (
+            steady(verdict, case.obj, case.settle, "its operator may yet refuse it, so it waits") if waits else verdict
+        )
+    return evidence.without_status(case.traits.shape) if case.is_automatic else evidence.NO_STATUS
+
+
+def _by_catalogue(case: _Case) -> Verdict | None:
+    return case.entry.judge(case.obj) or (evidence.facts(case.obj, Rule.CATALOGUE) if case.entry.holds_facts else None)
+
+
+def _by_conventions(case: _Case) -> Verdict:
+    """Under a user's rule this counts only if it is a failure, which needs no schema."""
+    return evidence.with_status(case.obj, case.traits if case.is_automatic else Traits(), is_run=case.is_run)
+
+
+def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
+    obj, criteria = case.obj, case.criteria
     if criteria.fail_on:
         if bad := failure(criteria.fail_on, obj, Rule.USER):
             return bad
@@ -137,3 +128,70 @@ def _with_users_rules(obj: Json, criteria: Criteria, automatic: Verdict) -> Verd
     if automatic.state is State.FAILED and not (finding.holds and set(automatic.evidence[:1]) & set(finding.evidence)):
         return automatic
     return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.USER, str(criteria.goal))
+
+
+def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
+    policy = case.criteria.unknown
+    if verdict.gap is not Gap.MEANING or policy in (None, Unknown.WAIT):
+        return verdict
+    if policy is Unknown.PASS:
+        warning = f"assumed ready: {verdict.reason}"
+        verdict = replace(verdict, state=State.READY, basis=Basis.ASSUMED, proven=False, warning=warning)
+    else:
+        verdict = replace(verdict, state=State.FAILED)
+    return steady(verdict, case.obj, case.settle, f"under `unknown: {policy}` it must first stand unchanged")
+
+
+def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
+    if verdict.rule is Rule.CATALOGUE:
+        verdict = case.entry.with_timing(case.obj, verdict, case.criteria.settle)
+    needs_no_status = verdict.basis is Basis.EXISTENCE
+    ignores_the_spec = verdict.basis is Basis.PAUSED or (case.entry.runs == "once" and case.is_automatic)
+    has_none_to_check = needs_no_status and (case.is_silent or not case.is_custom)
+    if case.criteria.ignore_generation or ignores_the_spec or has_none_to_check or verdict.gap is Gap.SCHEMA:
+        return verdict
+    must_settle = case.is_custom and (case.entry.speaks_late or not needs_no_status)
+    settle = case.settle if must_settle else None
+    return assess(case.obj, verdict, has_subresource=case.traits.has_status_subresource, settle=settle)
+
+
+def _with_likely_cause(case: _Case, verdict: Verdict) -> Verdict:
+    if verdict.state is not State.PENDING or not case.is_custom:
+        return verdict
+    return pause.mentioned(case.obj, replace(verdict, hint=_why_silent(case.obj)) if case.is_silent else verdict)
+
+
+def _why_silent(obj: Json) -> str:
+    finalizers = [each for each in dig(obj, "metadata", "finalizers") or () if group_of(obj) in text(each)]
+    if not finalizers:
+        return _NO_OPERATOR
+    return (
+        f"its operator has seen it, since it has the finalizer {finalizers[0]}, but has written no status. "
+        "Look at its Warning Events and the operator's log, for wrong credentials or a missing Secret"
+    )
+
+
+def _with_owning(case: _Case, verdict: Verdict) -> Verdict:
+    if not case.criteria.owned or not case.is_custom or case.criteria.goal.is_only("delete"):
+        return verdict
+    spec, written = hash(repr(case.obj.get("spec"))), second_after(Writes.of(case.obj).spec)
+    return replace(verdict, owning=Owning(case.entry.will_own, case.settle, spec, written))
+
+
+def _if_usable(case: _Case, verdict: Verdict) -> Verdict:
+    """An established CRD may still lack something."""
+    if not is_crd(case.obj) or verdict.state is not State.READY:
+        return verdict
+    verdict = crd.with_needs(case.obj, verdict, case.criteria.needs)
+    asks_discovery = not case.criteria.goal or "served" in case.criteria.goal.keywords
+    if verdict.state is State.READY and case.traits.discovered is not None and asks_discovery:
+        return crd.undiscovered(case.obj, case.traits.discovered) or verdict
+    return verdict
+
+
+def _without_secrets(case: _Case, verdict: Verdict) -> Verdict:
+    is_secret = (group_of(case.obj), case.obj.get("kind")) == (SECRET.group, SECRET.kind)
+    if not is_secret or not case.criteria.has_rules(SECRET.group, SECRET.kind) or verdict.rule is Rule.DELETION:
+        return verdict
+    reason = f"{verdict.state} by the rule (a Secret is never quoted)"
+    return Verdict(verdict.state, reason, Rule.USER, timing=verdict.timing)

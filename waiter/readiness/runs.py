@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from waiter.base.fields import Json, mapping, text
-from waiter.readiness.conventions.signs import Sign
-from waiter.readiness.conventions.vocabulary import is_failure, is_one_off, words
+from waiter.readiness.conventions.signs import Trouble
+from waiter.readiness.conventions.words import is_failure, is_one_off, words
 from waiter.rules import status
 from waiter.rules.verdict import State, Verdict
 
@@ -28,9 +28,9 @@ def finish_of(obj: Json) -> str:
     return ""
 
 
-def failed(obj: Json, verdict: Verdict, sign: Sign) -> Verdict | None:
+def failed(obj: Json, verdict: Verdict, sign: Trouble) -> Verdict | None:
     """A run that has ended, says that it failed, and has nothing in its spec that would make it start again."""
-    if sign.nested or not finish_of(obj):
+    if sign.is_nested or not finish_of(obj):
         return None
     if sign.condition:
         outcome = (sign.name, status.condition_value(sign.condition))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from waiter.base.fields import Json, mapping
-from waiter.readiness.conventions import signs
-from waiter.readiness.conventions.vocabulary import Role, names_a_fact, role, words
+from waiter.readiness.conventions import counters, health
+from waiter.readiness.conventions.words import Role, names_a_phase, role, words
+from waiter.rules.status import CONDITION_KEYS
 
 _REMARKS = ("error", "errors", "err", "message", "msg", "reason")
 
@@ -25,6 +26,8 @@ class Shape:
     zeros: tuple[tuple[str, int | bool], ...] = ()
     """The ready counters and flags that it declares, each with the value that Go leaves out."""
     is_closed: bool = False
+    doubt: str = ""
+    """Why the real schema could not be had."""
 
     @classmethod
     def of(cls, schema: Json, kind: str) -> "Shape":
@@ -48,21 +51,25 @@ class Shape:
         return bool(self.speaks) and not any(mapping(obj, "status").get(name) for name in self.speaks)
 
 
+ANY_SHAPE = Shape(Holds.HEALTH)
+"""For where there is no schema to ask for."""
+
+
 def _is_open(schema: Json) -> bool:
     refers = "$ref" in schema or "allOf" in schema
     return refers or bool(schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties"))
 
 
 def _speaks(name: str, field: Json) -> bool:
-    is_phase = field.get("type") == "string" and signs.names_a_phase(name)
-    return name in signs.CONDITION_KEYS or (is_phase and words(name)[0] not in ("last", "previous", "desired"))
+    is_phase = field.get("type") == "string" and names_a_phase(name)
+    return name in CONDITION_KEYS or (is_phase and words(name)[0] not in ("last", "previous", "desired"))
 
 
 def _is_fact(name: str, field: Json) -> bool:
     named = words(name)
     if field.get("format") in ("date-time", "date", "byte"):
         return True
-    if not named or name in signs.CONDITION_KEYS or signs.names_a_phase(name) or "enum" in field:
+    if not named or name in CONDITION_KEYS or names_a_phase(name) or "enum" in field:
         return False
     if field.get("type") == "boolean" or field.get("x-kubernetes-preserve-unknown-fields") or "allOf" in field:
         return False
@@ -70,12 +77,12 @@ def _is_fact(name: str, field: Json) -> bool:
         return _is_fact(name, inner)
     if fields := mapping(field, "properties"):
         return all(isinstance(each, dict) and _is_fact(key, each) for key, each in fields.items())
-    return (names_a_fact(named) or named[-1] in _REMARKS) and not set(named) & set(signs.COUNTED)
+    return (health.is_listed(named[-1], "facts") or named[-1] in _REMARKS) and counters.READY.isdisjoint(named)
 
 
 def _zeros(fields: dict[str, Json], kind: str) -> Iterator[tuple[str, int | bool]]:
     for name, field in fields.items():
-        if field.get("type") == "integer" and set(words(name)) & set(signs.COUNTED):
+        if field.get("type") == "integer" and counters.READY.intersection(words(name)):
             yield name, 0
         elif field.get("type") == "boolean" and role(name, kind) in (Role.SUMMARY, Role.WHOLE):
             yield name, False

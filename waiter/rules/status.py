@@ -6,21 +6,13 @@ from collections.abc import Iterator
 from waiter.base.fields import Json, clip, dig, mapping, mappings, show, text
 
 MESSAGE_LIMIT = 2000
+CONDITION_KEYS = ("conditions", "condition")
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _TIMES = ("lastTransitionTime", "lastUpdateTime", "lastUpdatedTime", "lastProbeTime", "lastHeartbeatTime", "timestamp")
 _BAD_WHEN_TRUE = re.compile("Fail|Error|Degraded|Stalled|Invalid|Terminal|Denied|Conflict|Not[A-Z]|Un[a-z]|ing$")
 _MESSAGE_FIELDS = (
-    *(
-        "message",
-        "failureMessage",
-        "failureReason",
-        "errorMessage",
-        "errMsg",
-        "error",
-        "errors",
-        "lastMessage",
-        "phaseReason",
-    ),
-    *("reason", "description", "details"),
+    *("message", "failureMessage", "failureReason", "errorMessage", "errMsg", "error", "errors", "lastMessage"),
+    *("phaseReason", "reason", "description", "details"),
 )
 
 
@@ -50,10 +42,42 @@ def latest(listed: list[Json]) -> list[Json]:
 
 
 def in_order(listed: list[Json]) -> list[tuple[str, int]]:
-    """Keys that sort by age. Position breaks a tie only in a list that is seen to run from old to new."""
+    """Keys that sort by age. Position breaks a tie unless the list is seen to run from new to old."""
     times = [time_of(each) for each in listed]
-    ascends = times == sorted(times) and len(set(times)) > 1
+    ascends = times == sorted(times)
     return [(time, index if ascends else 0) for index, time in enumerate(times)]
+
+
+def last_state(listed: list[Json]) -> Json:
+    """Entries with a time and no type are a log of phases, whose latest is the phase."""
+    has_order = len(listed) == 1 or all(map(time_of, listed))
+    if not listed or not has_order or any(text(each, "type") for each in listed):
+        return {}
+    order = in_order(listed)
+    return listed[order.index(max(order))]
+
+
+def parts(value: object, path: str) -> list[tuple[str, Json]]:
+    """The members of a list or of a mapping of mappings, each with its path. Any other mapping is one part."""
+    if isinstance(value, list):
+        are_conditions = all(text(part, "type") and as_flag(dig(part, "status")) is not None for part in value)
+        members = latest(value) if are_conditions else value
+        return [(f"{path}[{index}]", part) for index, part in enumerate(members) if isinstance(part, dict)]
+    if not isinstance(value, dict):
+        return []
+    if value and all(isinstance(part, dict) for part in value.values()):
+        return [(f"{path}.{key}", part) for key, part in value.items()]
+    return [(path, value)]
+
+
+def holds_value(node: object, value: object) -> bool:
+    if isinstance(node, dict | list):
+        return any(holds_value(child, value) for child in (node.values() if isinstance(node, dict) else node))
+    return show(node) == show(value)
+
+
+def as_flag(value: object) -> bool | None:
+    return value if isinstance(value, bool) else _FLAGS.get(text(value).lower())
 
 
 def _topic(condition: Json) -> str:
@@ -82,11 +106,12 @@ def condition_value(condition: Json | None) -> str:
     return show(dig(condition, "status")).lower()
 
 
-def describe_condition(condition: Json) -> str:
+def describe_condition(condition: Json, path: str = "status.conditions") -> str:
     name, reason, message = (text(condition, key).strip() for key in ("type", "reason", "message"))
     said = f"{message} ({reason})" if message and reason else message or reason
     value = show(condition["status"]) if "status" in condition else "set"
-    return with_message(f"{clip(name, 100) or 'a condition'} is {value}", said)
+    place = "" if path == "status.conditions" else f"in {path}, "
+    return with_message(f"{place}{clip(name, 100) or 'a condition'} is {value}", said)
 
 
 def with_message(sentence: str, message: str) -> str:

@@ -51,6 +51,7 @@ class Gap(Enum):
     STATUS = auto()  # there is none
     WORD = auto()  # the schema declares conditions or a phase, and none has come
     MEANING = auto()  # nothing understands it
+    SCHEMA = auto()  # the caller has not given it
     DISCOVERY = auto()  # a CRD is established, and not served yet
 
 

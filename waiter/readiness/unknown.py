@@ -4,8 +4,7 @@ import json
 import re
 
 from waiter.base.fields import Json, mapping, show, text
-from waiter.readiness.conventions import signs
-from waiter.readiness.conventions.vocabulary import role, tone, words
+from waiter.readiness.conventions.words import names_a_phase, role, tone, words
 from waiter.rules import status
 from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
 
@@ -17,7 +16,7 @@ _NO_RULE = "Nothing in it looks like health. If its operator reports none, set `
 def not_understood(obj: Json) -> Verdict:
     top = mapping(obj, "status")
     conditions = [each for each in status.conditions(top) if text(each, "type")]
-    phases = [key for key, value in top.items() if signs.names_a_phase(key) and isinstance(value, str | int) and value]
+    phases = [key for key, value in top.items() if names_a_phase(key) and isinstance(value, str | int) and value]
     seen = [*map(status.describe_condition, conditions[:5]), *(f"status.{key} is {show(top[key])}" for key in phases)]
     reason = status.with_message(
         f"cannot tell what this status means: {'; '.join(seen) or show(obj.get('status'), 300)}",

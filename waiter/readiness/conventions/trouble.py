@@ -1,0 +1,120 @@
+"""All the trouble that an object shows: in its status, in the parts of that, and in its printer columns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from waiter.base.fields import Json, clip, integer, mapping, show, text
+from waiter.readiness.conventions import conditions, counters, health, values, words
+from waiter.readiness.conventions.signs import Trouble, Weight, weigh_flag
+from waiter.resources.types import Columns
+from waiter.rules import status
+from waiter.rules.verdict import Condition, Field, Rule, State, Verdict
+
+_DEEPEST = 3
+_EXTRAS = {"backup", "restore", "monitoring", "metrics"}
+
+
+def of_status(obj: Json) -> list[Trouble]:
+    """The gravest first, and among equals a Ready condition."""
+    top, kind = mapping(obj, "status"), text(obj, "kind")
+    own = [*_of_holder(top, "status", kind, integer(obj, "spec", "replicas")), *values.trouble_at_the_top(top)]
+    found = [sign for sign in own if not _is_of_an_unused_extra(sign, obj)]
+    found += [sign._replace(is_nested=True) for sign in _of_parts(top, "status", kind, depth=1)]
+    return sorted(found, key=lambda sign: (sign.weight, text(sign.condition, "type") != "Ready"))
+
+
+def of_columns(obj: Json, columns: Columns) -> Iterator[Trouble]:
+    """Printer columns show what the CRD's authors think matters."""
+    kind, top = text(obj, "kind"), obj.get("status")
+    # A condition has been weighed by its status, which says more than its wording.
+    wordings = [each.get(key) for each in status.conditions(top) for key in ("reason", "message")]
+    for name, value in columns:
+        field, flag, weight = Field(f"column {name}"), status.as_flag(value), None
+        if value in (None, "") and name.lower() == "ready":
+            yield Trouble(Weight.MINOR, field, f"the CRD's {name} column is empty")
+        elif flag is not None:
+            weight = weigh_flag(name, flag, kind)
+        elif health.is_listed(name, "columns") and len(words.words(text(value))) <= 3:  # longer is a message
+            weight = values.weigh_phase(text(value), kind, is_of_the_whole=True)
+        if weight is Weight.GRAVE and value not in wordings and status.holds_value(top, value):
+            yield Trouble(weight, field, f"the CRD's {name} column is {show(value)}", name, show(value))
+
+
+def verdict(obj: Json, found: list[Trouble], rule: Rule = Rule.CONVENTIONS) -> Verdict:
+    first, reason = found[0], found[0].reason
+    if not text(first.condition, "message"):
+        spoken = [sign.reason for sign in found if text(sign.condition, "message")]
+        said = status.with_message(reason, status.controller_message(obj.get("status")))
+        reason = f"{reason}; {spoken[0]}" if spoken else said
+    read, expected = first.read, f"no sign of trouble in {first.read}"
+    if isinstance(read, Condition):
+        is_raised = status.condition_value(first.condition) == "true" or "status" not in mapping(first.condition)
+        expected = f"not {read.type}" if is_raised else f"{read.type}=True"
+        read = replace(read, observed=None)  # trouble holds an object back whichever generation it is of
+    return Verdict(State.PENDING, reason, rule, (read,), clip(expected, 300))
+
+
+def where_no_health_is_due(obj: Json) -> Verdict | None:
+    """For kinds that need no good news."""
+    found = [sign for sign in of_status(obj) if sign.weight is Weight.GRAVE or not (sign.is_nested or sign.condition)]
+    return verdict(obj, found) if found else None
+
+
+def _is_of_an_unused_extra(sign: Trouble, obj: Json) -> bool:
+    """A flag such as backupReady is false for good where the spec asks for no backups."""
+    extras = _EXTRAS.intersection(words.words(sign.name)).difference(words.words(text(obj, "kind")))
+    if not extras or sign.weight is Weight.GRAVE or mapping(obj, "status").get(sign.name) is not False:
+        return False
+    spec = repr(obj.get("spec")).lower()
+    return not any(extra in spec for extra in extras)
+
+
+def _of_holder(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Trouble]:
+    for key in filter(holder.__contains__, status.CONDITION_KEYS):
+        listed = status.conditions(holder, key)
+        if state := status.last_state(listed):
+            said = {name: value for name, value in state.items() if status.as_flag(value) is None}
+            yield from values.trouble_in(said, f"{path}.{key}[{listed.index(state)}]", kind)
+        else:
+            yield from conditions.trouble_in(listed, f"{path}.{key}", kind)
+    yield from values.trouble_in(holder, path, kind)
+    yield from counters.trouble_in(holder, path, replicas)
+
+
+def _of_parts(holder: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
+    for key, value in holder.items():
+        if not isinstance(value, dict | list) or key in status.CONDITION_KEYS:
+            continue
+        named, place = words.words(key), f"{path}.{key}"
+        if words.has(named, "notAboutNow"):
+            continue
+        if words.names_a_phase(key) or named[-1:] in (("statuses",), ("states",), ("components",)):
+            yield from _of_members(mapping(value), place, kind)
+        is_minor = depth > 1 or named[:1] == ("last",)
+        for part_path, part in status.parts(value, place):
+            for sign in _of_part(part, part_path, kind, depth):
+                yield sign._replace(weight=Weight.MINOR) if is_minor else sign
+
+
+def _of_members(states: Json, path: str, kind: str) -> Iterator[Trouble]:
+    """A mapping from the names of members to their states."""
+    for name, state in () if any(map(words.names_a_phase, states)) else states.items():
+        if words.tone(text(state), kind) in (words.Tone.BAD, words.Tone.BUSY):
+            yield Trouble(Weight.MINOR, Field(f"{path}.{name}"), f"{path}.{name} is {show(state)}")
+
+
+def _of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
+    if "type" in part and status.as_flag(part.get("status")) is not None:  # a condition, kept under another name
+        yield from conditions.trouble_in([part], path, kind)
+        return
+    for sign in _of_holder(part, path, kind):
+        if sign.condition:
+            yield sign
+            continue
+        # A part may be switched off while the object is well.
+        is_phase = bool(sign.said) and words.names_a_phase(sign.name)
+        is_off = is_phase and not values.weigh_phase(sign.said, kind, is_of_the_whole=False)
+        reason = status.with_message(sign.reason, status.controller_message(part))
+        yield sign._replace(reason=reason, weight=Weight.MINOR if is_off else sign.weight)
+    if depth < _DEEPEST:
+        yield from _of_parts(part, path, kind, depth + 1)
