@@ -8,6 +8,7 @@ import yaml
 
 from tests.support.api import eventually, unique
 from tests.support.kinds import OPEN, Kind, condition, ready, unready
+from tests.support.proxy import Proxy
 from tests.support.workloads import owned_by, pod, pod_status, set_pods, workload
 
 SILENT = {"type": "object", "properties": {"spec": OPEN}}
@@ -88,7 +89,7 @@ def test_what_holds_nothing_back(api, namespace, widgets, make, wait):
     api.create(pod(made, "finished") | {"status": {"phase": "Succeeded"}})
     api.create(pod(made, "evicted") | {"status": {"phase": "Failed", "reason": "Evicted"}})
     leaving = api.create(pod(made, "leaving", nodeName="gone"))
-    running = wait(f"{widgets.name}/a", "--owned").says("it owns Pod leaving")
+    running = wait(f"{widgets.name}/a", "--owned", "--settle=1s").says("it owns Pod leaving")
     api.delete(leaving)
     running.ends(0)
     wait(f"{widgets.name}/a", "--owned", "--for=condition=Never", "--timeout=0").ends(1)
@@ -196,3 +197,94 @@ def test_check_uses_the_owned_objects_of_its_input(api, namespace, widgets, make
     assert waiter("check", "-f", "-", "-o", "json", stdin=objects).ends(1).objects[0]["state"] == "ready"
     found = waiter("check", "-f", "-", "--owned", "-o", "json", stdin=objects).ends(1).objects[0]
     assert (found["state"], "ImagePullBackOff" in found["causes"][0]["reason"]) == ("pending", True)
+
+
+def app_and_shard(api, namespace):
+    app = Kind("App").install(api)
+    return app, Kind("Shard", app.group), api.create(app.object("a", namespace, unready()))
+
+
+@pytest.mark.parametrize("how", ["its CRD comes late", "it is adopted", "its owner is made anew"])
+def test_a_workload_counts_however_its_owner_came_beneath_the_target(api, namespace, wait, how):
+    app, shard, made = app_and_shard(api, namespace)
+    if how != "its CRD comes late":
+        shard.install(api)
+        first_owner = owned_by(made) if how == "its owner is made anew" else {"namespace": namespace}
+        child = api.create(shard.object("s", **first_owner))
+        api.create(workload(child, kind="StatefulSet"))
+    running = wait(f"{app.name}/a", "--owned").says("still provisioning").keeps_running(1)
+    if how == "its CRD comes late":
+        api.create(workload(api.create(shard.install(api).object("s", **owned_by(made))), kind="StatefulSet"))
+    else:
+        if how == "its owner is made anew":
+            api.patch(child, {"metadata": {"ownerReferences": None}})
+            api.delete(made)
+            made = api.create(app.object("a", namespace, unready()))
+        api.patch(child, {"metadata": owned_by(made)})
+    api.set_status(made, ready())
+    running.says("it owns StatefulSet db").keeps_running(3)
+    set_pods(api, namespace, "ready")
+    running.ends(0)
+
+
+def test_an_owner_that_may_not_be_read_leaves_its_workloads_undecided(api, namespace, wait):
+    app, shard, made = app_and_shard(api, namespace)
+    api.set_status(made, ready())
+    api.create(workload(api.create(shard.install(api).object("s", status=ready(), **owned_by(made)))))
+    account, token = api.account(namespace)
+    workloads = {"apiGroups": ["", "apps"], "resources": ["*"], "verbs": ["list", "watch"]}
+    api.grant(namespace, account, [app.rule("a"), shard.rule("s"), workloads])
+    wait(f"{app.name}/a", "--owned", "--timeout=0", token=token).ends(4, "rbac.children")
+    document = {"targets": [{"resource": app.name, "name": "a", "owned": True}, {"resource": shard.name, "name": "s"}]}
+    wait("--config=-", "--timeout=3s", token=token, stdin=json.dumps(document)).ends(1, "it owns Deployment db")
+
+
+def test_the_workload_of_a_cluster_scoped_owner_is_no_concern_of_a_namespaced_target(api, namespace, wait):
+    app, _, made = app_and_shard(api, namespace)
+    api.set_status(made, ready())
+    wide = api.create(Kind("Fleet", app.group, scope="Cluster").install(api).object(unique("f")))
+    api.create(workload(wide | {"metadata": wide["metadata"] | {"namespace": namespace}}))
+    account, token = api.account(namespace)
+    api.grant(
+        namespace, account, [{"apiGroups": ["", "apps", app.group], "resources": ["*"], "verbs": ["list", "watch"]}]
+    )
+    wait(f"{app.name}/a", "--owned", token=token).ends(0)
+
+
+def test_a_broken_workload_that_is_made_anew_leaves_no_gap(api, namespace, widgets, make, wait):
+    made = make("a", ready())
+    broken = api.create(pod(made, "db"))
+    running = wait(f"{widgets.name}/a", "--owned").says("it owns Pod db").keeps_running(2)
+    api.delete(broken, gracePeriodSeconds=0)
+    running.says("another may take its place").keeps_running(3)
+    api.set_status(api.create(pod(made, "db")), pod_status("ready"))
+    running.ends(0)
+
+
+def test_an_owner_that_turned_ready_just_before_the_first_read_has_its_grace(api, namespace, widgets, make, wait):
+    made = make("a", unready())
+    api.create(workload(made))
+    set_pods(api, namespace, "ready")
+    with Proxy(api) as proxy:
+
+        def turn_ready_first(exchange):
+            api.set_status(made, ready())
+            return exchange.refuse(500, "Again")
+
+        proxy.fail(1, turn_ready_first, lambda exchange: widgets.plural in exchange.path)
+        wait(f"{widgets.name}/a", "--owned", cluster={"server": proxy.url}).ends(0, "has only just said so")
+
+
+def test_a_run_does_not_pass_on_its_running_pod(api, namespace, wait):
+    backup = Kind("Backup").install(api)
+    api.set_status(api.create(pod(api.create(backup.object("a", namespace)), "db")), pod_status("ready"))
+    wait(f"{backup.name}/a", "--owned", "--settle=0", "--timeout=0").ends(1, "no status yet")
+
+
+def test_neither_an_old_restart_nor_a_scheduling_gate_is_misnamed(api, namespace, widgets, make, wait):
+    made, restarted = make("a", unready()), pod_status("crashing")
+    restarted["containerStatuses"][0] |= {"state": {"running": {}}, "restartCount": 1}
+    api.set_status(api.create(pod(made, "slow")), restarted)
+    api.create(pod(made, "gated", schedulingGates=[{"name": "quota"}]))
+    done = wait(f"{widgets.name}/a", "--timeout=0").ends(1, "is running, and not ready", "scheduling gate: quota")
+    assert "keeps crashing" not in done.err

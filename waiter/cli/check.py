@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, text
+from waiter.beneath.causes import Causes
+from waiter.beneath.graph import Graph
+from waiter.beneath.nodes import node_of
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
-from waiter.diagnosis.nodes import node_of
-from waiter.diagnosis.tree import Tree
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import Session
 from waiter.plan.manifests import own_criteria
@@ -33,9 +34,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     objects = read_manifests(options, session)
     overrides = Overrides([each for part in documents for each in part.overrides], [*defined_in(objects), *BUILT_IN])
     shared = shared_criteria(documents, flags)
-    lines = session.fetch(
-        Subject("", "input"), lambda: _with_causes(list(_judged(objects, shared, overrides)), objects), repeatable=False
-    )
+    lines = session.fetch(Subject("", "input"), lambda: list(_judged(objects, shared, overrides)), repeatable=False)
     states = {line.verdict.state for line in lines if not line.verdict.optional}
     end = End.FAILED if State.FAILED in states else End.NOT_READY if State.PENDING in states else End.READY
     outcome = Outcome(end, lines, warnings=tuple(overrides.warnings()))
@@ -45,6 +44,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 
 def _judged(objects: list[Json], shared: Criteria, overrides: Overrides) -> Iterator[Sighting]:
     definitions = Definitions(objects)
+    graph = Graph(filter(None, (node_of(obj) for obj in objects if text(obj, "metadata", "uid"))))
     for obj in objects:
         subject = Subject.of(obj)
         with at(str(subject)):
@@ -56,16 +56,11 @@ def _judged(objects: list[Json], shared: Criteria, overrides: Overrides) -> Iter
             shared, goal=own.goal or shared.goal, fail_on=own.fail_on or shared.fail_on, optional=own.optional
         )
         if final := overrides.for_object(obj, criteria):
-            yield Sighting(subject, definitions.judge(obj, final))
+            yield _with_causes(Sighting(subject, definitions.judge(obj, final, graph.workloads(subject))), graph)
         else:
             yield Sighting(subject, Verdict(State.READY, "an override skips it", Rule.USER))
 
 
-def _with_causes(lines: list[Sighting], objects: list[Json]) -> list[Sighting]:
-    tree = Tree(filter(None, (node_of(obj) for obj in objects if text(obj, "metadata", "uid"))), {})
-    return [
-        line._replace(causes=tree.causes(line.subject))
-        if line.subject.uid and line.verdict.state is not State.READY
-        else line
-        for line in lines
-    ]
+def _with_causes(line: Sighting, graph: Graph) -> Sighting:
+    is_unready = line.subject.uid and line.verdict.state is not State.READY
+    return line._replace(causes=Causes(graph).of(line.subject)) if is_unready else line

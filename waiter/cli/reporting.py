@@ -7,11 +7,9 @@ from functools import partial
 from waiter.channels import Channels
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
+from waiter.engine.session import FINISHING, OVERTIME
 from waiter.report.output import Reporter
 
-FINISHING = 3.0
-"""The most that the diagnosis, and then the channels, may each add to a wait that ends early."""
-OVERTIME = 0.7
 _ONLY_A_REPORT = "reportOnly is set, so the exit code is 0 all the same"
 
 

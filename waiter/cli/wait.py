@@ -2,21 +2,20 @@
 
 import time
 from dataclasses import replace
-from functools import partial
 
 from waiter.base.durations import format_duration
+from waiter.beneath.diagnosis import Found
+from waiter.beneath.tracker import Tracker
 from waiter.cli.options import Options
-from waiter.cli.reporting import FINISHING, OVERTIME, finish, open_channels
+from waiter.cli.reporting import finish, open_channels
 from waiter.cli.sources import Sources
 from waiter.diagnosis import events
-from waiter.diagnosis.survey import Causes, Survey
 from waiter.engine.model import End, Feed, Outcome, Sighting
-from waiter.engine.session import Session, UnfinishedError
+from waiter.engine.session import FINISHING, OVERTIME, Session, UnfinishedError
 from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.objects import object_feeds
 from waiter.feeds.served import served_feeds
-from waiter.feeds.workloads import workload_feeds
 from waiter.plan.plan import Plan
 from waiter.report import summary
 from waiter.report.output import Reporter
@@ -40,20 +39,17 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         reporter.log.warning("warning", reason=warning)
     channels = open_channels(sources, reporter, opening)
 
-    def diagnosed(causes: Causes) -> None:
-        session.inbox.put(partial(reporter.diagnosed, causes))
+    def diagnosed(causes: Found) -> None:
+        reporter.diagnosed(causes)
         if channels:
             channels.diagnosed(causes)
 
-    def note(news: list[Sighting]) -> None:
-        survey.note(news)
-        if channels:
-            channels.note(news)
-
-    survey, session.on_news = Survey(sources.client, sources.discovery, diagnosed), note
+    if channels:
+        session.on_news = channels.note
+    tracker = Tracker(sources.client, sources.discovery, diagnosed)
     reporter.go_live()
-    outcome = replace(session.run(_feeds(sources, plan), plan.stable_for), warnings=plan.warnings)
-    outcome = _with_warnings(outcome, sources) if outcome.end is End.READY else _explained(outcome, sources, survey)
+    outcome = replace(session.run(_feeds(sources, plan), plan.stable_for, tracker), warnings=plan.warnings)
+    outcome = _with_warnings(outcome, sources) if outcome.end is End.READY else _explained(outcome, sources, tracker)
     return finish(outcome, sources, reporter, channels)
 
 
@@ -69,7 +65,6 @@ def _feeds(sources: Sources, plan: Plan) -> list[Feed]:
         *object_feeds(cluster, plan.streams()),
         *(AdmitsFeed(cluster, target) for target in plan.targets if target.admits is not None),
         *served_feeds(cluster, [target for target in plan.targets if target.needs_only_discovery]),
-        *workload_feeds(cluster, plan.targets),
     ]
 
 
@@ -86,17 +81,11 @@ def _with_warnings(outcome: Outcome, sources: Sources) -> Outcome:
     return replace(outcome, lines=list(map(warned, outcome.lines)))
 
 
-def _explained(outcome: Outcome, sources: Sources, survey: Survey) -> Outcome:
-    said: dict[str, tuple[str, ...]] = {}
-    if outcome.end is not End.SIGNALLED:
-        survey.hurry()
-        shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
-        said = events.of_unready(sources.client, shown)
-        survey.wait(min(FINISHING, sources.session.deadline + OVERTIME / 2 - time.monotonic()))
+def _explained(outcome: Outcome, sources: Sources, tracker: Tracker) -> Outcome:
+    shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
+    said, causes = {} if outcome.signal else events.of_unready(sources.client, shown), tracker.diagnosis.found
     lines = [
-        line._replace(events=said.get(line.subject.uid, ()), causes=survey.causes.get(line.subject, ()))
+        line._replace(events=said.get(line.subject.uid, ()), causes=causes.get(line.subject, ()))
         for line in outcome.lines
     ]
-    return replace(
-        outcome, lines=lines, notes=tuple(filter(None, (_NO_DIAGNOSIS if survey.was_refused else "", survey.bug)))
-    )
+    return replace(outcome, lines=lines, notes=(_NO_DIAGNOSIS,) if tracker.feeds.workloads_are_refused() else ())

@@ -1,1 +1,1 @@
-"""Follows an unready object down to the deepest cause. It never changes a verdict."""
+"""What is read once, to explain an outcome: Events, and the hooks of a release."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from waiter.base.fields import Json, text, timestamp
-from waiter.diagnosis.nodes import describe_event, time_of_event
+from waiter.beneath.nodes import describe_event, time_of_event
 from waiter.engine.model import Sighting, Subject
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, mapping, mappings, text
-from waiter.diagnosis.nodes import describe_event, of_pod, time_of_event
+from waiter.beneath.nodes import describe_event, of_pod, time_of_event
 from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
 from waiter.kube.errors import ApiError

@@ -1,6 +1,6 @@
 """Keeps the ledger informed of every feed, with a bounded number of threads and connections.
 
-A feed is read, and then watched if there is a seat for it. Otherwise it is polled, and what it missed between two
+A feed is read, and then watched if the limit on watches allows. Otherwise it is polled, and what it missed between two
 reads is fetched from the server's history. All the state here belongs to the main thread: the others only post to it.
 """
 
@@ -16,17 +16,18 @@ from functools import partial
 
 from waiter.base.errors import InputError, as_a_bug
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.crew import Pool, Seats
 from waiter.engine.ledger import Ledger, Problem, Step
 from waiter.engine.model import Change, Feed, Link, Observer, Reading
+from waiter.engine.threads import Limiter, Pool
 from waiter.kube.errors import ApiError
 from waiter.kube.retry import Pauses
 from waiter.kube.sharing import IS_SECOND_TRY
 from waiter.rules.verdict import State
 
 READERS, SECOND_TRIES, WATCHES = 12, 24, 64
+DIAGNOSIS_READERS, DIAGNOSIS_WATCHES = 4, 32
 NARROW = WATCHES // 2
-"""Up to this many feeds are all watched. In a wider wait, a feed gives up its seat once it is ready."""
+"""Up to this many feeds are all watched. In a wider wait, a feed gives up its watch once it is ready."""
 POLLS_PER_SECOND = 200
 READY_POLLED_EVERY = 15.0
 FIRST_SILENCE = 3.0
@@ -74,17 +75,19 @@ class Followers:
         *,
         repeatable: bool,
     ) -> None:
-        self._feeds, self._ledger, self._link, self._observer = feeds, ledger, link, observer
+        self._ledger, self._link, self._observer, self._width = ledger, link, observer, len(feeds)
         self._post, self._repeatable = post, repeatable
-        self._tracks = [_Track() for _ in feeds]
+        self._tracks = {feed: _Track() for feed in range(len(feeds))}
         self._is_wide = len(feeds) > NARROW
-        self._readers, self._spare, self._watches = Pool(READERS), Seats(SECOND_TRIES), Seats(WATCHES)
+        self._readers, self._spare, self._watches = Pool(READERS), Limiter(SECOND_TRIES), Limiter(WATCHES)
+        # What only the diagnosis reads must never keep a target waiting.
+        self._diagnosis_readers, self._diagnosis_watches = Pool(DIAGNOSIS_READERS), Limiter(DIAGNOSIS_WATCHES)
         self._running: set[_Attempt] = set()
         self._confirming: Confirmation | None = None
         self._is_over = False
         # Neighbours often share a request, and would keep all the readers waiting for the same one.
         order = random.Random(0).sample(range(len(feeds)), len(feeds)) if self._is_wide else range(len(feeds))
-        self._rank = [-1 if feed.is_of_workloads else rank for feed, rank in zip(feeds, order, strict=True)]
+        self._rank = dict(enumerate(order))
         self._schedule: list[tuple[float, int, int]] = []
         for feed in range(len(feeds)):
             self._read_at(feed, 0.0)
@@ -92,10 +95,14 @@ class Followers:
     def close(self) -> None:
         self._is_over = True
         self._readers.close()
+        self._diagnosis_readers.close()
 
     def tend(self, now: float) -> float:
         """Start what is due, and return when to call again."""
         ledger = self._ledger
+        while ledger.wanted:
+            self._tracks.setdefault(feed := ledger.wanted.pop(), _Track())
+            self._read_at(feed, now)
         while ledger.lagging:
             self._link.drop_idle_connections()
             self._tracks[feed := ledger.lagging.pop()].watcher = None
@@ -118,14 +125,21 @@ class Followers:
         self._link.drop_idle_connections()
         self._ledger.hurry()
         self._try_again(now, FIRST_SILENCE - SHARED_FOR)
-        for feed, track in enumerate(self._tracks):
-            if not track.attempts and (self._ledger.holds_back(feed) or self._feeds[feed].is_of_workloads):
+        for feed, track in self._tracks.items():
+            if not track.attempts and self._may_hold_back(feed):
                 track.is_suspect = True
                 self._start(feed, now)
 
+    def _may_hold_back(self, feed: int) -> bool:
+        source = self._ledger.source(feed)
+        return self._ledger.holds_back(feed) or (source.is_beneath and not source.optional)
+
+    def _is_for_diagnosis(self, feed: int) -> bool:
+        return self._ledger.source(feed).is_beneath and self._ledger.source(feed).optional
+
     def _read_at(self, feed: int, due: float) -> None:
         self._tracks[feed].due = due
-        heapq.heappush(self._schedule, (due, self._rank[feed], feed))
+        heapq.heappush(self._schedule, (due, self._rank.get(feed, -1), feed))
 
     def _confirmation_for(self, feed: int) -> Confirmation | None:
         confirmation = self._ledger.confirmation
@@ -133,17 +147,18 @@ class Followers:
 
     def _start(self, feed: int, now: float) -> None:
         track, attempt = self._tracks[feed], _Attempt(feed, now, self._confirmation_for(feed))
-        if track.follow and (self._feeds[feed].is_of_workloads or not self._ledger.holds_back(feed)):
+        if track.follow and not self._ledger.holds_back(feed) and not self._is_for_diagnosis(feed):
             attempt.history = track.follow, self._ledger.identities(feed)
         track.follow = None
         track.attempts.append(attempt)
         self._running.add(attempt)
-        self._readers.submit(partial(self._read, attempt))
+        readers = self._diagnosis_readers if self._is_for_diagnosis(feed) else self._readers
+        readers.submit(partial(self._read, attempt))
 
-    def _try_again(self, now: float, haste: float) -> None:
+    def _try_again(self, now: float, sooner_by: float) -> None:
         for slow in [each for each in self._running if each.thread is not None] if self._repeatable else ():
             silent_since = self._link.silent_since(slow.thread or 0)
-            if silent_since is not None and now - silent_since >= slow.silence - haste:
+            if silent_since is not None and now - silent_since >= slow.silence - sooner_by:
                 self._link.drop_idle_connections()
                 attempt = _Attempt(slow.feed, now, self._confirmation_for(slow.feed), silence=2 * slow.silence)
                 if self._spare.start(partial(self._read, attempt, is_second_try=True)):
@@ -159,7 +174,7 @@ class Followers:
         attempt.thread = threading.get_ident()
         IS_SECOND_TRY.set(is_second_try)
         try:
-            reading = self._feeds[attempt.feed].read(
+            reading = self._ledger.source(attempt.feed).read(
                 attempt.confirms.began if attempt.confirms else attempt.began - SHARED_FOR
             )
             self._send(self._landed, attempt, reading, _missed(*attempt.history, reading) if attempt.history else [])
@@ -203,36 +218,35 @@ class Followers:
         problem = Problem(step, as_a_bug(error))
         if isinstance(error, ApiError):
             problem = Problem(step, str(error), error.hint, error.refused)
-        if self._ledger.troubled(feed, problem, now):
-            self._observer.troubled(self._feeds[feed].subjects, problem.message, problem.hint)
-        self._poll(feed, now, getattr(error, "retry_after", 0.0))
+        is_news = self._ledger.troubled(feed, problem, now)
+        if is_news and not self._is_for_diagnosis(feed):
+            self._observer.troubled(self._ledger.source(feed).subjects, problem.message, problem.hint)
+        if not (problem.refused and self._is_for_diagnosis(feed)):
+            self._poll(feed, now, getattr(error, "retry_after", 0.0))
 
     def _follow(self, feed: int, reading: Reading, now: float) -> None:
         track, token = self._tracks[feed], object()
         track.watcher, track.follow = token, reading.follow
         unready = {each.slot for each in reading.seen if each.verdict.state is not State.READY}
-        wants_a_seat = bool(unready) or self._keeps_its_seat(feed)
-        if (
-            reading.follow
-            and wants_a_seat
-            and self._watches.start(partial(self._watch, feed, token, reading.follow, unready))
-        ):
+        follow = reading.follow if unready or self._is_always_watched(feed) else None
+        watches = self._diagnosis_watches if self._is_for_diagnosis(feed) else self._watches
+        if follow and watches.start(partial(self._watch, feed, token, follow, unready)):
             track.follow = None
         else:
             track.watcher = None
             self._poll(feed, now)
 
-    def _keeps_its_seat(self, feed: int) -> bool:
+    def _is_always_watched(self, feed: int) -> bool:
         """The pods of a namespace are too many to poll."""
-        return not self._is_wide or self._feeds[feed].is_of_workloads
+        return not self._is_wide or self._ledger.source(feed).is_beneath
 
     def _poll(self, feed: int, now: float, retry_after: float = 0.0) -> None:
         due = now + self._tracks[feed].pauses.next(retry_after)
-        if self._is_wide:  # all on one beat, so that they can share their requests
-            beat = max(len(self._feeds) / POLLS_PER_SECOND, 1.0)
-            is_urgent = (
-                self._ledger.holds_back(feed) or self._confirmation_for(feed) or self._feeds[feed].is_of_workloads
-            )
+        if self._is_for_diagnosis(feed):
+            due = now + READY_POLLED_EVERY
+        elif self._is_wide:  # all on one beat, so that they can share their requests
+            beat = max(self._width / POLLS_PER_SECOND, 1.0)
+            is_urgent = self._may_hold_back(feed) or self._confirmation_for(feed)
             due = math.ceil((due if is_urgent else now + READY_POLLED_EVERY) / beat) * beat
         self._read_at(feed, due)
 
@@ -246,7 +260,7 @@ class Followers:
                 unready |= {each.slot for each in change.seen if each.verdict.state is not State.READY}
                 if self._is_over or self._tracks[feed].watcher is not token:
                     return
-                if not unready and not self._keeps_its_seat(feed):
+                if not unready and not self._is_always_watched(feed):
                     rest = follow
                     break
         except Exception as caught:
@@ -284,10 +298,9 @@ def _missed(follow: Follow, known: dict[Hashable, Hashable], reading: Reading) -
     with suppress(ApiError):
         for change in follow(True) if differing else ():
             changes.append(change)
-            for slot, identity in (
-                dict.fromkeys(change.gone) | {each.slot: each.identity for each in change.seen}
-            ).items():
-                (differing.discard if identity == goal.get(slot) else differing.add)(slot)
+            shown = dict.fromkeys(change.gone) | {each.slot: each.identity for each in change.seen}
+            differing -= shown.keys()
+            differing |= {slot for slot, identity in shown.items() if identity != goal.get(slot)}
             if not differing:
                 return changes
     return []

@@ -10,18 +10,14 @@ from typing import NamedTuple
 
 from waiter.base.durations import format_duration
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.family import Family
-from waiter.engine.model import Change, End, Feed, Sighting
+from waiter.engine.model import Beneath, Change, End, Feed, Sighting
 from waiter.readiness.freshness import Clock, History, believe
-from waiter.readiness.owned import with_workloads
-from waiter.rules.verdict import State, Verdict
+from waiter.rules.verdict import Gap, State, Verdict
 
 REFUSAL_GRACE = 15.0
 """How long access may be refused, since a new RoleBinding takes a moment to count."""
 SUMMARY_GRACE = 0.5
 """How long the end waits for the first news of targets that cannot change it."""
-OWNERS_GRACE = 2.0
-"""Under `owned`: how long after an operator has said ready it may still be about to change the workloads."""
 TIME_TO_CONFIRM = 2.0
 CATCH_UP, MOST_CATCH_UP = 0.5, 2.0
 """How long a watch that is behind may be silent. It doubles each time, since the waiter itself may be what is slow."""
@@ -73,20 +69,19 @@ class _Feed:
 
 
 class Ledger:
-    def __init__(self, feeds: Sequence[Feed], terms: Terms, now: float) -> None:
+    def __init__(self, feeds: Sequence[Feed], terms: Terms, now: float, beneath: Beneath | None = None) -> None:
         self._feeds = [_Feed(each) for each in feeds]
-        self._terms, self._began = terms, now
+        self._terms, self._began, self._beneath = terms, now, beneath
+        self._indexes: dict[Feed, int] = {}
         self._unheard = set(range(len(feeds)))
         self._required = {index for index, each in enumerate(feeds) if not each.optional}
         self._blind = set(self._required)  # feeds whose entries are missing or known to be out of date
-        self._unread_workloads = {index for index, each in enumerate(feeds) if each.is_of_workloads}
         self._pending: set[tuple[int, Hashable]] = set()
         self._failed: set[tuple[int, Hashable]] = set()
-        self._family = Family()
         self._timers: list[tuple[float, int, int, Hashable, _Entry, Verdict]] = []
         self._numbers = itertools.count()
         self._ready_since: float | None = None
-        self._failed_since, self._not_before = math.inf, -math.inf
+        self._failed_since = math.inf
         self._catch_up = CATCH_UP
         self._just_read = self._refused = False
         self.confirmation: Confirmation | None = None
@@ -94,6 +89,11 @@ class Ledger:
         """Changes of verdict, for the caller to take."""
         self.lagging: list[int] = []
         """Feeds whose watch is dead, for the caller to take."""
+        self.wanted: list[int] = []
+        """Feeds from beneath that are to be read now, for the caller to take."""
+
+    def source(self, feed: int) -> Feed:
+        return self._feeds[feed].source
 
     def identities(self, feed: int) -> dict[Hashable, Hashable]:
         return {slot: entry.sighting.identity for slot, entry in (self._feeds[feed].entries or {}).items()}
@@ -107,13 +107,12 @@ class Ledger:
             self._break()  # it changed unseen, so it may have been unready in between
         state.entries = state.entries or {}
         self._blind.discard(feed)
-        if feed in self._unread_workloads:
-            self._unread_workloads.remove(feed)
-            self._family.touch_all()
+        if self._beneath and state.source.is_beneath:
+            self._beneath.answered(state.source, was_read=True)
         self._apply(feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now)
         state.problems = {step: kept for step, kept in state.problems.items() if step is Step.WATCH and kept[0].refused}
         self._unheard.discard(feed)
-        self._just_read = True
+        self._just_read = not state.source.is_beneath
 
     def changed(self, feed: int, change: Change, now: float) -> None:
         self._feeds[feed].problems.pop(Step.WATCH, None)
@@ -132,6 +131,8 @@ class Ledger:
         since = since if before and before.refused == problem.refused else now
         problems[problem.step] = problem, since
         self._unheard.discard(feed)
+        if self._beneath and self.source(feed).is_beneath:
+            self._beneath.answered(self.source(feed), was_read=False, refused=problem.refused)
         if feed in self._required:
             self._refused |= problem.refused and now - since >= REFUSAL_GRACE
             if problem.step is Step.READ:
@@ -141,6 +142,7 @@ class Ledger:
 
     def decide(self, now: float) -> End | None:
         """Call after each batch of news, and at `due`."""
+        self.look_beneath(now)
         self._run_timers(now)
         just_read, self._just_read = self._just_read, False
         self._failed_since = min(self._failed_since, now) if self._failed else math.inf
@@ -156,14 +158,43 @@ class Ledger:
         if now < self._ready_since + self._hold:
             return End.NOT_READY if looks_once and self._terms.stable_for else None
         # A single list is a fresh read of everything at one moment, and so its own confirmation.
-        is_enough = just_read and len(self._feeds) == 1 and not self._terms.stable_for
+        is_the_only_one = len(self._feeds) - len(self._indexes) == 1 and len(self._required) <= 1
+        is_enough = just_read and is_the_only_one and not self._terms.stable_for
         return End.READY if is_enough else self._confirm(now)
 
     @property
     def _hold(self) -> float:
         """How long all must have been ready."""
-        for_owners = self._not_before - (self._ready_since or 0.0)
-        return max(self._terms.stable_for, SUMMARY_GRACE if self._unheard else 0.0, for_owners)
+        return max(self._terms.stable_for, SUMMARY_GRACE if self._unheard else 0.0)
+
+    def look_beneath(self, now: float) -> None:
+        """Once for a whole batch of news, so that an owner of thousands costs little."""
+        if not self._beneath:
+            return
+        self._beneath.believed(self.news, now)
+        for source in self._beneath.take_feeds(now):
+            self._take_on(source)
+        for feed, slot in self._beneath.take_touched():
+            self._record(feed, (self._feeds[feed].entries or {})[slot].sighting, now)
+        self._beneath.believed(self.news, now)
+
+    def _take_on(self, source: Feed) -> None:
+        """It is new, or has turned required or optional."""
+        feed = self._indexes.setdefault(source, len(self._feeds))
+        if feed == len(self._feeds):
+            self._feeds.append(_Feed(source))
+            self.wanted.append(feed)
+        if source.optional == (feed in self._required):
+            self._break()
+        for marked in (self._required, self._blind, self._unheard):
+            marked.discard(feed)
+        if not source.optional:
+            state = self._feeds[feed]
+            self._required.add(feed)
+            self.wanted.append(feed)
+            if state.entries is None or Step.READ in state.problems:
+                self._blind.add(feed)
+                self._unheard.add(feed)
 
     def _confirm(self, now: float) -> End | None:
         if self.confirmation is None:
@@ -191,6 +222,7 @@ class Ledger:
     def due(self) -> float:
         """When `decide` may have a new answer without any news."""
         times = [self._timers[0][0] if self._timers else math.inf, self._failed_since + SUMMARY_GRACE]
+        times.append(self._beneath.due if self._beneath else math.inf)
         if self.confirmation:
             times.append(self.confirmation.due)
         elif self._ready_since is not None:
@@ -205,33 +237,39 @@ class Ledger:
         assert entries is not None
         for slot in change.gone:
             if old := entries.pop(slot, None):
-                self._family.replace((feed, slot), old.sighting, None)
+                self._pass_on(feed, old.sighting, None)
                 self._file(feed, slot, None, now)
         for sighting in change.seen:
             old = entries.get(sighting.slot)
-            self._family.replace((feed, sighting.slot), old.sighting if old else None, sighting)
-            self._record(feed, sighting, now)
-        for owners_feed, slot in self._family.take_touched():
-            self._record(owners_feed, (self._feeds[owners_feed].entries or {})[slot].sighting, now)
+            self._pass_on(feed, old.sighting if old else None, sighting)
+            if self.source(feed).is_beneath:
+                entries[sighting.slot] = _Entry(sighting, sighting.verdict, None, now)
+                self._file(feed, sighting.slot, entries[sighting.slot], now)
+            else:
+                self._record(feed, sighting, now)
+
+    def _pass_on(self, feed: int, old: Sighting | None, new: Sighting | None) -> None:
+        sighting = new or old
+        assert sighting
+        place = None if self.source(feed).is_beneath else (feed, sighting.slot)
+        if self._beneath and self._beneath.replace(place, old, new):
+            self._break()  # even if it is well again before its owner is judged
 
     def _record(self, feed: int, sighting: Sighting, now: float) -> None:
         entries = self._feeds[feed].entries
         assert entries is not None
-        old, verdict = entries.get(sighting.slot), sighting.verdict
-        is_incomplete = bool(verdict.owning and self._unread_workloads)
-        if verdict.owning:
-            verdict = with_workloads(verdict, None if is_incomplete else self._family.workloads(sighting.subject.uid))
-        same = old is not None and old.sighting.subject.uid == sighting.subject.uid
-        history = History.after(old.history if old and same else None, verdict, now)
+        old = entries.get(sighting.slot)
+        verdict = self._beneath.judge(sighting, now) if self._beneath else sighting.verdict
+        is_incomplete = verdict.gap is Gap.WORKLOADS
+        before = old.history if old and old.sighting.subject.uid == sighting.subject.uid else None
+        history = History.after(before, verdict, now)
         verdict, later, due = believe(verdict, history, self._terms.clock)
         if later and due <= now:
             verdict, later = later, None
-        if old and sighting.verdict.owning and _has_just_said_ready(old, sighting, verdict):
-            self._not_before = now + OWNERS_GRACE
-        entry = entries[sighting.slot] = _Entry(sighting, verdict, None if is_incomplete else history, now)
+        entry = entries[sighting.slot] = _Entry(sighting, verdict, before if is_incomplete else history, now)
         if old and old.history and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
             entry.since = old.since
-        elif not sighting.owners and not is_incomplete:
+        elif not is_incomplete:
             self.news.append(Sighting(sighting.subject, verdict))
         if later:
             heapq.heappush(self._timers, (due, next(self._numbers), feed, sighting.slot, entry, later))
@@ -245,9 +283,9 @@ class Ledger:
             return
         if entry and entry.verdict.state is not State.READY and not entry.verdict.optional:
             self._feeds[feed].unready.add(slot)
-            if not entry.sighting.owners:
-                (self._failed if entry.verdict.state is State.FAILED else self._pending).add((feed, slot))
-                self._break()
+            unready = self._failed if entry.verdict.state is State.FAILED else self._pending
+            unready.add((feed, slot))
+            self._break()
         if self.confirmation:
             self.confirmation.shown(feed, slot, entry.sighting.identity if entry else None, now)
 
@@ -265,11 +303,13 @@ class Ledger:
         for feed in self._feeds:
             problem, since = max(feed.problems.values(), key=lambda each: each[0].refused, default=(None, self._began))
             source, in_trouble = feed.source, problem and end is not End.READY
-            if feed.entries is None or (source.is_of_workloads and in_trouble):
+            if source.is_beneath and source.optional:
+                continue
+            if feed.entries is None or (source.is_beneath and in_trouble):
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
                 unread = Verdict(State.PENDING, reason, hint=hint, optional=source.optional)
                 yield from (Sighting(each, unread, lasted=now - since) for each in source.subjects)
-            for entry in () if source.is_of_workloads else (feed.entries or {}).values():
+            for entry in () if source.is_beneath else (feed.entries or {}).values():
                 verdict, began = entry.verdict, entry.since
                 in_doubt = end is not End.READY and verdict.state is not State.FAILED
                 if in_doubt and problem:
@@ -281,14 +321,7 @@ class Ledger:
                 yield entry.sighting._replace(verdict=verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
-        if now < self._not_before:
-            return "but its operator has only just said so, and may be about to change the workloads"
         if self.confirmation or self._ready_since is None or not self._terms.stable_for:
             return f"but {waiting_for} has not confirmed that"
         held, wanted = format_duration(now - self._ready_since), format_duration(self._terms.stable_for)
         return f"but all has been ready for only {held} of the {wanted} that it must be stable for"
-
-
-def _has_just_said_ready(old: _Entry, new: Sighting, believed: Verdict) -> bool:
-    has_turned = old.verdict.state is not State.READY and believed.state is State.READY
-    return has_turned and new.version != old.sighting.version

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from waiter.base.fields import Json, text
+from waiter.base.fields import Json, mappings, text
+from waiter.readiness.owned import Workload
 from waiter.rules.verdict import State, Verdict
 
 
@@ -55,6 +56,37 @@ class Cause(NamedTuple):
         return re.sub(r"\d+", "", self.reason.replace(self.chain[-1].name, "") if self.chain else self.reason)
 
 
+class Complaint(NamedTuple):
+    reason: str = ""
+    """Empty if the object is well."""
+    hint: str = ""
+    is_vague: bool = False
+    """Its Events may say more."""
+    time: str = ""
+    """For an Event, when it was last seen."""
+
+
+class Node(NamedTuple):
+    """An object in the graph of owners, in few enough bytes to keep thousands."""
+
+    subject: Subject
+    owners: tuple[Subject, ...]
+    complaint: Complaint = Complaint()
+    workload: Workload | None = None
+    """Set for a workload that a custom resource owns."""
+    claims: tuple[str, ...] = ()
+    """For a pod that has no node yet, the names of its PersistentVolumeClaims."""
+
+    @classmethod
+    def of(cls, obj: Json) -> "Node":
+        references = mappings(obj, "metadata", "ownerReferences")
+        owners = (
+            Subject(text(each, "apiVersion"), text(each, "kind"), name=text(each, "name"), uid=text(each, "uid"))
+            for each in references
+        )
+        return cls(Subject.of(obj), tuple(owners))
+
+
 class Sighting(NamedTuple):
     """A subject with its verdict: what a feed sends, the ledger keeps and a report shows."""
 
@@ -64,11 +96,12 @@ class Sighting(NamedTuple):
     """Its place in the feed. A later sighting in the same slot replaces it."""
     version: str = ""
     """Differs whenever the object does."""
-    owners: tuple[str, ...] = ()
-    """For a workload, the UIDs of all that is above it."""
-    lasted: float | None = None
+    node: Node | None = None
+    scope: str = ""
+    """The namespace in which to look beneath it. Empty for the whole cluster."""
     written: float | None = None
     """When its spec was last written, by the cluster's clock."""
+    lasted: float | None = None
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
 
@@ -99,12 +132,31 @@ class Feed(ABC):
     """What to report until the first reading."""
     optional = False
     """Reported as it stands, and never waited for."""
-    is_of_workloads = False
-    """Its sightings count only through their owners."""
+    is_beneath = False
+    """Its sightings go to the graph of owners, and count only through that."""
 
     @abstractmethod
     def read(self, since: float) -> Reading:
         """Read the state, using no answer asked for before the monotonic time `since`. May run in several threads."""
+
+
+Place = tuple[int, Hashable]
+"""A feed, and a slot in it."""
+
+
+class Beneath(Protocol):
+    """What the engine needs to know of the graph of owners."""
+
+    @property
+    def due(self) -> float: ...
+    def is_diagnosed(self) -> bool: ...
+    def hurry(self) -> None: ...
+    def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None: ...
+    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None) -> bool: ...
+    def judge(self, target: Sighting, now: float) -> Verdict: ...
+    def believed(self, lines: list[Sighting], now: float) -> None: ...
+    def take_feeds(self, now: float) -> list[Feed]: ...
+    def take_touched(self) -> list[Place]: ...
 
 
 class Link(Protocol):

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from waiter.engine.followers import Followers
 from waiter.engine.ledger import Ledger, Terms
-from waiter.engine.model import End, Feed, Link, Observer, Outcome, Reading, Sighting, Subject
+from waiter.engine.model import Beneath, End, Feed, Link, Observer, Outcome, Reading, Sighting, Subject
 from waiter.rules.verdict import State, Verdict
 
 T = TypeVar("T")
@@ -23,6 +23,9 @@ ONE_LOOK = 10.0
 """How long each look may take under a timeout of 0."""
 LOCAL_READ = 0.2
 QUIET_PROGRESS = 1.0
+FINISHING = 3.0
+"""The most that the diagnosis, and then the channels, may each add to a wait that ends early."""
+OVERTIME = 0.7
 LAST_LOOK = 3.0
 """This long before the deadline, what is not ready is read again, in case its watch has died unnoticed."""
 
@@ -81,10 +84,16 @@ class Session:
         return feed.found[0]
 
     def run(
-        self, feeds: Sequence[Feed], stable_for: float = 0.0, *, quiet: bool = False, repeatable: bool = True
+        self,
+        feeds: Sequence[Feed],
+        stable_for: float = 0.0,
+        beneath: Beneath | None = None,
+        *,
+        quiet: bool = False,
+        repeatable: bool = True,
     ) -> Outcome:
         now, deadline = time.monotonic(), self.deadline
-        ledger = Ledger(feeds, Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline), now)
+        ledger = Ledger(feeds, Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline), now, beneath)
         followers = Followers(feeds, ledger, self.link, self.observer, self.inbox.put, repeatable=repeatable)
         if not repeatable:  # a timeout that start-up has used up still gets a report that names the targets
             deadline = max(deadline, now + LOCAL_READ)
@@ -103,17 +112,28 @@ class Session:
                 self._tell(ledger, quiet=quiet)
                 if end or now >= deadline:
                     end = end or ledger.at_deadline()
-                    followers.close()
-                    return Outcome(end, lines(end), now - self.started, signal)
+                    outcome = Outcome(end, lines(end), now - self.started, signal)
+                    if beneath and end not in (End.READY, End.SIGNALLED):
+                        self._diagnose(beneath, ledger, followers, min(now + FINISHING, deadline + OVERTIME / 2))
+                    return outcome
                 if now >= last_look:
                     followers.look_again(now)
                     last_look = math.inf
                 due = followers.tend(now)
                 if now >= next_progress:
                     next_progress = now + self.observer.progress(lines, deadline - now)
-                signal = self._take_mail(min(deadline, last_look, next_progress, ledger.due, due))
+                signal = self._take_news(min(deadline, last_look, next_progress, ledger.due, due))
         finally:
             followers.close()
+
+    def _diagnose(self, beneath: Beneath, ledger: Ledger, followers: Followers, until: float) -> None:
+        """Go on until all that can explain the outcome has been read once."""
+        beneath.hurry()
+        while (now := time.monotonic()) < until:
+            ledger.news.clear()  # the outcome stands
+            ledger.look_beneath(now)
+            if beneath.is_diagnosed() or self._take_news(min(until, followers.tend(now), beneath.due)):
+                return
 
     def _tell(self, ledger: Ledger, *, quiet: bool) -> None:
         news, ledger.news = ledger.news, []
@@ -121,15 +141,15 @@ class Session:
             self.observer.changed(news)
             self.on_news(news)
 
-    def _take_mail(self, until: float) -> int:
+    def _take_news(self, until: float) -> int:
         """Wait for news, then take all that has come, so that no decision rests on half of it. Return any signal."""
         with suppress(queue.Empty):
-            mail = [self.inbox.get(timeout=max(until - time.monotonic(), 0))]
-            mail += [self.inbox.get_nowait() for _ in range(self.inbox.qsize())]
-            for letter in sorted(mail, key=callable):
-                if isinstance(letter, int):
-                    return letter
-                letter()
+            news = [self.inbox.get(timeout=max(until - time.monotonic(), 0))]
+            news += [self.inbox.get_nowait() for _ in range(self.inbox.qsize())]
+            if signals := [each for each in news if isinstance(each, int)]:
+                return signals[0]
+            for work in filter(callable, news):
+                work()
         return 0
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from waiter.base.fields import text
-from waiter.engine.model import Change, Reading, Sighting, Subject
+from waiter.engine.model import Change, Node, Reading, Sighting, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.feeds.shapes import NOT_PUBLISHED
@@ -116,8 +116,9 @@ class Listing:
         for index in self._by_name.get("", ()):
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
         place, written = namespace if self._selects else "", Writes.of(item.obj).spec
+        node, scope = Node.of(item.obj), self._collection.namespace if self._resource.namespaced else ""
         return [
-            Sighting(subject, self._judge(index, criteria, item), (index, place, name), version, written=written)
+            Sighting(subject, self._judge(index, criteria, item), (index, place, name), version, node, scope, written)
             for index, criteria in counted.items()
         ]
 

@@ -192,13 +192,19 @@ def _end_of_delay(history: History, clock: Clock) -> float:
 
 def _once_stable(belief: Belief, history: History, clock: Clock) -> Belief:
     final, wanted = belief.later or belief.now, history.timing.stable_for
-    if not wanted or final.state is not State.READY or history.ready_since is None:
+    if final.state is not State.READY or history.ready_since is None:
+        return belief
+    due = max(history.ready_since + wanted, history.timing.not_before)
+    if due <= history.ready_since:
         return belief
     reason = f"{final.reason}; its operator can say so too soon, so it must stay so for {format_duration(wanted)}"
-    due = history.ready_since + wanted
+    if not wanted:
+        reason = f"{final.reason}; but its operator has only just said so, and may be about to change the workloads"
     # A short timeout must not fail a healthy object. But a flicker just before the deadline must not pass either.
     cut_off = max(clock.last_call, history.ready_since + clock.timeout / 4)
-    if cut_off < due:
+    if not wanted:
+        due = min(due, cut_off)
+    elif cut_off < due:
         warning = (
             f"its operator can say ready too soon, and the timeout left less than {format_duration(wanted)} to see"
         )

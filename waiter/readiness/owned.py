@@ -1,86 +1,89 @@
 """Under `owned`: the verdict on an object, given the workloads beneath it."""
 
 import math
-from collections.abc import Callable, Container
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
-from waiter.base.fields import Json, integer, listing, mappings, text
+from waiter.base.fields import Json, integer, listing, text
 from waiter.readiness import builtin, pause
-from waiter.readiness.freshness import assess, second_after
+from waiter.readiness.freshness import DEFAULT_SETTLE, assess, second_after
 from waiter.readiness.writes import Writes
-from waiter.resources.types import group_of
-from waiter.rules.verdict import Basis, Field, Gap, Rule, State, Timing, Verdict
+from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Timing, Verdict
 
 _OWNERS = (Field("metadata.ownerReferences"),)
 _EXPECTED = "every workload that it owns rolled out"
 
 
-class Workload(NamedTuple):
+class Stage(Enum):
+    LIVE = auto()
+    FINISHED = auto()
+    LEAVING = auto()
+    LEAVING_UNREADY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Workload:
     name: str
     uid: str
-    verdict: Verdict
+    stage: Stage
+    complaint: str
+    """Empty once it is rolled out."""
+    generation: int
+    written: float | None = field(compare=False)
+
+    @classmethod
+    def of(cls, obj: Json) -> "Workload":
+        verdict = pause.of_built_in(obj) or assess(obj, builtin.judge(obj), has_subresource=True, settle=None)
+        complaint = "" if verdict.state is State.READY else verdict.reason
+        stage = {"Succeeded": Stage.FINISHED, "Failed": Stage.LEAVING}.get(text(obj, "status", "phase"), Stage.LIVE)
+        if stage is Stage.LIVE and text(obj, "metadata", "deletionTimestamp"):
+            stage = Stage.LEAVING_UNREADY if complaint else Stage.LEAVING
+        name, uid = f"{obj['kind']} {text(obj, 'metadata', 'name')}", text(obj, "metadata", "uid")
+        generation = integer(obj, "metadata", "generation") or 0
+        return cls(name, uid, stage, complaint, generation, second_after(Writes.of(obj).anything))
+
+    @property
+    def holds_back(self) -> bool:
+        return self.stage is Stage.LIVE and bool(self.complaint)
 
 
-def ancestors(obj: Json, groups: Container[str], owners_of: Callable[[Json], list[Json]]) -> tuple[str, ...]:
-    """The UIDs above an object, as far as the custom resources of these groups reach.
-
-    So a pod counts only if one of those owns it directly: that of a Job holds nothing back.
-    """
-    found: dict[str, None] = {}
-    references = mappings(obj, "metadata", "ownerReferences")
-    while references:
-        if group_of(reference := references.pop()) in groups and (uid := text(reference, "uid")) and uid not in found:
-            found[uid] = None
-            references += [each for each in owners_of(reference) if group_of(each) == group_of(reference)]
-    return tuple(found)
-
-
-def judge_workload(obj: Json) -> Verdict | None:
-    """None for one that holds nothing back."""
-    if text(obj, "metadata", "deletionTimestamp") or text(obj, "status", "phase") in ("Succeeded", "Failed"):
-        return None
-    verdict = pause.of_built_in(obj) or assess(obj, builtin.judge(obj), has_subresource=True, settle=None)
-    timing = Timing(integer(obj, "metadata", "generation") or 0, began=second_after(Writes.of(obj).anything))
-    return Verdict(verdict.state, verdict.reason, verdict.rule, timing=timing)
-
-
-def with_workloads(own: Verdict, workloads: list[Workload] | None) -> Verdict:
-    """`workloads` is None while they have not been read."""
-    cannot_tell = own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
-    if not own.owning or not (cannot_tell or own.state is State.READY):
+def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: bool = False) -> Verdict:
+    """`found` is None while they have not been read."""
+    if not own.owning:
         return own
-    if workloads is None:
-        return _held(own, "its workloads have not been read yet")
-    if behind := sorted(each for each in map(_complaint, workloads) if each):
-        return _held(own, behind[0] + (f" (and {len(behind) - 1} more)" if behind[1:] else ""))
+    has_no_word = own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
+    cannot_tell = has_no_word and not own.owning.is_run  # a pod that is running shows that a run has not ended
+    if not cannot_tell and own.state is not State.READY:
+        return own
+    if found is None:
+        return replace(_held(own, "its workloads have not been read yet"), gap=Gap.WORKLOADS)
+    workloads = [each for each in found if each.stage is Stage.LIVE]
+    if behind := [each for each in workloads if each.complaint]:
+        first = min(behind, key=lambda each: each.name)
+        others = f" (and {len(behind) - 1} more)" if behind[1:] else ""
+        return _held(own, f"it owns {first.name}: {first.complaint}{others}")
+    verdict = _with_rolled_out(own, own.owning, workloads, cannot_tell=cannot_tell)
+    if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
+        settle = own.owning.settle if own.owning.settle < math.inf else DEFAULT_SETTLE
+        owning = replace(own.owning, settle=settle, written=None, spec=own.owning.spec + 1)
+        return _once_steady(verdict, owning, workloads, "a workload has gone, and another may take its place within")
+    return verdict
+
+
+def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *, cannot_tell: bool) -> Verdict:
     names = listing(sorted(each.name for each in workloads), 3)
     if workloads and cannot_tell:
-        rolled_out = Verdict(
-            State.READY,
-            f"all that it owns is rolled out: {names}",
-            Rule.OWNED,
-            _OWNERS,
-            _EXPECTED,
-            basis=Basis.OWNED,
-            optional=own.optional,
-        )
-        return _once_steady(rolled_out, own, workloads, "it must stay so for")
+        rolled_out = replace(_held(own, ""), state=State.READY, reason=f"all that it owns is rolled out: {names}")
+        return _once_steady(rolled_out, owning, workloads, "it must stay so for")
     if workloads:
         return replace(own, reason=f"{own.reason}; it owns {names}, rolled out")
-    if own.owning.will_own and own.basis is not Basis.PAUSED:
+    if owning.will_own and own.basis is not Basis.PAUSED:
         return _held(own, "it owns no workload yet, and its kind always does")
-    if own.state is State.READY and own.basis in (Basis.EXISTENCE, Basis.WRITTEN) and own.owning.will_own is None:
-        return (
-            _once_steady(own, own, [], "it owns no workload yet, and one may appear within")
-            if own.owning.settle < math.inf
-            else _held(own, "it owns no workload yet")
-        )
-    return own
-
-
-def _complaint(workload: Workload) -> str:
-    return "" if workload.verdict.state is State.READY else f"it owns {workload.name}: {workload.verdict.reason}"
+    if own.state is not State.READY or not cannot_tell or owning.will_own is False:
+        return own
+    if owning.settle == math.inf:
+        return _held(own, "it owns no workload yet")
+    return _once_steady(own, owning, [], "it owns no workload yet, and one may appear within")
 
 
 def _held(own: Verdict, reason: str) -> Verdict:
@@ -91,13 +94,10 @@ def _held(own: Verdict, reason: str) -> Verdict:
     )
 
 
-def _once_steady(verdict: Verdict, own: Verdict, workloads: list[Workload], meanwhile: str) -> Verdict:
+def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], meanwhile: str) -> Verdict:
     """The operator may be about to add a workload, or to change one for a new spec."""
-    assert own.owning
-    writes = [own.owning.written, *(each.verdict.timing.began for each in workloads)]
-    steady = hash((own.owning.spec, frozenset((each.uid, each.verdict.timing.spec) for each in workloads)))
+    writes = [owning.written, *(each.written for each in workloads)]
+    steady = hash((owning.spec, frozenset((each.uid, each.generation) for each in workloads)))
     began = None if None in writes else max(filter(None, writes))
-    timing = verdict.timing if verdict is own else Timing(own.timing.spec, own.timing.status)
-    return replace(
-        verdict, timing=replace(timing, delay=own.owning.settle, began=began, steady=steady, meanwhile=meanwhile)
-    )
+    timing = replace(verdict.timing, delay=owning.settle, began=began, steady=steady, meanwhile=meanwhile)
+    return replace(verdict, timing=timing)

@@ -174,8 +174,9 @@ def _why_silent(obj: Json) -> str:
 def _with_owning(case: _Case, verdict: Verdict) -> Verdict:
     if not case.criteria.owned or not case.is_custom or case.criteria.goal.is_only("delete"):
         return verdict
-    spec, written = hash(repr(case.obj.get("spec"))), second_after(Writes.of(case.obj).spec)
-    return replace(verdict, owning=Owning(case.entry.will_own, case.settle, spec, written))
+    spec, writes = hash(repr(case.obj.get("spec"))), Writes.of(case.obj)
+    times = second_after(writes.spec), second_after(writes.status or writes.anything)
+    return replace(verdict, owning=Owning(case.entry.will_own, case.settle, spec, *times, case.is_run))
 
 
 def _if_usable(case: _Case, verdict: Verdict) -> Verdict:

@@ -1,6 +1,7 @@
 """What is said of one object, and what that rests on. The sentences are for people: no code reads them."""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
@@ -52,6 +53,7 @@ class Gap(Enum):
     WORD = auto()  # the schema declares conditions or a phase, and none has come
     MEANING = auto()  # nothing understands it
     SCHEMA = auto()  # the caller has not given it
+    WORKLOADS = auto()  # they have not been read
     DISCOVERY = auto()  # a CRD is established, and not served yet
 
 
@@ -105,6 +107,8 @@ class Timing:
     """What to add to the reason until then."""
     stable_for: float = 0.0
     """How long the waiter must see it ready without a break, for an operator whose good news can come too soon."""
+    not_before: float = -math.inf
+    """By the waiter's clock."""
     run: str = ""
     """The run that the status shows, if that need not be of this release."""
     is_running: bool = False
@@ -119,6 +123,8 @@ class Owning:
     """Changes when the spec does."""
     written: float | None
     """When its spec was last written, by the cluster's clock."""
+    status_written: float | None
+    is_run: bool
 
 
 @dataclass(frozen=True, slots=True)

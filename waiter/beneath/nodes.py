@@ -1,14 +1,15 @@
-"""What is wrong with one object that may be beneath a target, in few enough bytes to keep thousands."""
+"""What is wrong with one object that may be beneath a target."""
 
 import shlex
-from typing import NamedTuple
 
 from waiter.base.fields import Json, clip, dig, integer, mapping, mappings, text
-from waiter.engine.model import Subject
+from waiter.engine.model import Complaint, Node, Subject
 from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.owned import Workload
 from waiter.readiness.precedence import judge
-from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.beneath import WORKLOADS
+from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Basis, Rule, State
@@ -18,37 +19,23 @@ _STARTING = ("ContainerCreating", "PodInitializing")
 _LONGEST = 600
 
 
-class Complaint(NamedTuple):
-    reason: str = ""
-    """Empty if the object is well."""
-    hint: str = ""
-    is_vague: bool = False
-    """Its Events may say more."""
-
-
-class Node(NamedTuple):
-    subject: Subject
-    owners: tuple[str, ...]
-    complaint: Complaint
-    claims: tuple[str, ...] = ()
-    """For a pod that has no node yet, the names of its PersistentVolumeClaims."""
-
-
 def node_of(obj: Json) -> Node | None:
-    """None for an object that explains nothing, and has nothing beneath it that could."""
-    if text(obj, "metadata", "deletionTimestamp"):
-        return None
-    owners = tuple(text(each, "uid") for each in mappings(obj, "metadata", "ownerReferences"))
-    is_built_in = group_of(obj) in BUILT_IN_GROUPS
-    if not is_built_in and not owners:
-        return None
-    is_pod = is_built_in and obj["kind"] == "Pod"
-    complaint = of_pod(obj) if is_pod else _of_another(obj, is_built_in=is_built_in)
-    if not complaint.reason and is_built_in and obj["kind"] != "Deployment":
-        return None
-    volumes = mappings(obj, "spec", "volumes") if is_pod and not text(obj, "spec", "nodeName") else []
-    claims = filter(None, (text(each, "persistentVolumeClaim", "claimName") for each in volumes))
-    return Node(Subject.of(obj), owners, complaint._replace(reason=clip(complaint.reason, _LONGEST)), tuple(claims))
+    """None for an object that explains nothing, holds nothing back, and has nothing beneath it that could."""
+    node, is_built_in = Node.of(obj), group_of(obj) in BUILT_IN_GROUPS
+    kind = node.subject.kind if is_built_in else ""
+    if kind == EVENT.kind:
+        about = Subject("", "", uid=text(obj, "involvedObject", "uid"))
+        return Node(node.subject, (about,), Complaint(describe_event(obj), time=time_of_event(obj)))
+    if any(each.kind == kind for each in WORKLOADS) and any(each.group not in BUILT_IN_GROUPS for each in node.owners):
+        node = node._replace(workload=Workload.of(obj))
+    if not text(obj, "metadata", "deletionTimestamp"):
+        complaint = of_pod(obj) if kind == "Pod" else _of_another(obj, is_built_in=is_built_in)
+        node = node._replace(complaint=complaint._replace(reason=clip(complaint.reason, _LONGEST)))
+    if kind == "Pod" and not text(obj, "spec", "nodeName"):
+        claims = (text(each, "persistentVolumeClaim", "claimName") for each in mappings(obj, "spec", "volumes"))
+        node = node._replace(claims=tuple(filter(None, claims)))
+    is_of_use = node.workload or node.complaint.reason or kind == "Deployment" if is_built_in else node.owners
+    return node if is_of_use else None
 
 
 def _of_another(obj: Json, *, is_built_in: bool) -> Complaint:
@@ -68,6 +55,9 @@ def of_pod(pod: Json) -> Complaint:
     if is_ready or text(pod, "status", "phase") == "Succeeded" or is_cast_off(pod):
         return Complaint()
     scheduled = status.find_condition(pod, "PodScheduled")
+    if text(scheduled, "reason") == "SchedulingGated":
+        gates = ", ".join(text(each, "name") for each in mappings(pod, "spec", "schedulingGates"))
+        return Complaint(status.with_message("it is held by a scheduling gate", gates))
     if status.condition_value(scheduled) == "false":
         return Complaint(status.with_message(f"no node fits ({text(scheduled, 'reason')})", text(scheduled, "message")))
     containers = mappings(pod, "status", "initContainerStatuses") + mappings(pod, "status", "containerStatuses")
@@ -88,6 +78,8 @@ def _of_container(pod: Json, container: Json) -> Complaint:
     # The message of an exit can be the end of the container's log, so it is not quoted.
     ended = mapping(container, "state", "terminated") or mapping(container, "lastState", "terminated")
     has_restarted = bool(integer(container, "restartCount")) or why == "CrashLoopBackOff"
+    if dig(container, "state", "running") is not None:  # one that is crashing is soon seen waiting again
+        return Complaint(f"container {name} is running, and not ready", is_vague=True)
     if ended and (has_restarted or integer(ended, "exitCode")):
         last = f"exit code {integer(ended, 'exitCode')} ({text(ended, 'reason') or 'Error'})"
         logs = ["kubectl", "logs", "-n", text(pod, "metadata", "namespace"), text(pod, "metadata", "name"), "-c", name]
@@ -95,8 +87,6 @@ def _of_container(pod: Json, container: Json) -> Complaint:
             said = f"container {name} keeps crashing (CrashLoopBackOff), last with {last}"
             return Complaint(said, shlex.join([*logs, "--previous"]))
         return Complaint(f"container {name} ended with {last}", shlex.join(logs))
-    if dig(container, "state", "running") is not None:
-        return Complaint(f"container {name} is running, and not ready", is_vague=True)
     return Complaint(f"container {name} has not started ({why})", is_vague=True) if waiting else Complaint()
 
 

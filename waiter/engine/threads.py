@@ -33,7 +33,7 @@ class Pool:
             self._idle.release()
 
 
-class Seats:
+class Limiter:
     """Work starts at once, or not at all."""
 
     def __init__(self, size: int) -> None:
@@ -46,6 +46,7 @@ class Seats:
             finally:
                 self._free.release()
 
-        if is_seated := self._free.acquire(blocking=False):
+        has_room = self._free.acquire(blocking=False)
+        if has_room:
             threading.Thread(target=run, daemon=True).start()
-        return is_seated
+        return has_room

@@ -1,0 +1,120 @@
+"""The feeds of the graph: one for each kind and namespace, whoever asks for it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from waiter.base.fields import text
+from waiter.beneath.nodes import node_of
+from waiter.engine.model import Change, Feed, Reading, Sighting, Subject
+from waiter.kube.client import Client
+from waiter.kube.collection import Collection, Item
+from waiter.kube.discovery import Discovery
+from waiter.kube.errors import ApiError
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, EVENT
+from waiter.resources.model import Resource
+from waiter.resources.types import TypeName
+from waiter.rules.verdict import State, Verdict
+
+_ONLY_A_NODE = Verdict(State.READY, "")
+
+
+class GraphFeed(Feed):
+    """It is optional, unless `owned` needs it. The main thread keeps the marks."""
+
+    is_beneath = optional = True
+    is_answered = was_read = is_refused = False
+
+
+class KindFeed(GraphFeed):
+    def __init__(self, client: Client, discovery: Discovery, kind: Subject) -> None:
+        self._client, self._discovery, self.kind = client, discovery, kind
+        self.subjects = [kind._replace(selection="(owned)")]
+
+    def read(self, since: float) -> Reading:
+        name = TypeName(self.kind.kind.lower(), self.kind.group)
+        resource = name.pick(BUILT_IN) or self._discovery.resolve(name, since)
+        if not resource:
+            raise ApiError(f"a workload is owned by a {self.kind.kind}, and that kind is not served")
+        if self.kind.namespace and not resource.namespaced:  # nothing in a namespace can own it
+            return Reading([])
+        chosen = "type=Warning" if resource is EVENT else ""
+        collection = Collection(self._client, resource, self.kind.namespace, field_selector=chosen)
+        with _advising(resource):
+            seen = list(filter(None, map(_sighting, collection.list())))
+        members = {each.slot for each in seen}
+
+        def follow(briefly: bool) -> Iterator[Change]:
+            with _advising(resource):
+                for item in collection.follow(briefly=briefly):
+                    if item is None:
+                        yield Change()
+                    elif sighting := _sighting(item):
+                        members.add(sighting.slot)
+                        yield Change([sighting])
+                    elif (uid := text(item.obj, "metadata", "uid")) in members:
+                        members.remove(uid)
+                        yield Change(gone=[uid])
+
+        return Reading(seen, follow)
+
+
+class RelativesFeed(GraphFeed):
+    """Finds the custom kinds that may be beneath the objects of a group."""
+
+    def __init__(self, discovery: Discovery, group: str) -> None:
+        self._discovery, self._group, self.subjects = discovery, group, []
+        self.found: list[Resource] = []
+
+    def read(self, since: float) -> Reading:
+        relatives = self._discovery.relatives(self._group, since)
+        self.found = [each for each in relatives if each.namespaced and "list" in each.verbs]
+        return Reading([])
+
+
+class Feeds:
+    def __init__(self, client: Client, discovery: Discovery) -> None:
+        self._client, self._discovery = client, discovery
+        self._kinds: dict[tuple[str, str, str], KindFeed] = {}
+        self._relatives: dict[str, RelativesFeed] = {}
+        self.to_start: list[Feed] = []
+        """Those that are new, or that have turned required or optional."""
+
+    def of_kind(self, kind: Resource | Subject, namespace: str) -> KindFeed:
+        key = kind.group, kind.kind, namespace
+        if key not in self._kinds:
+            self._kinds[key] = KindFeed(self._client, self._discovery, Subject(kind.api_version, kind.kind, namespace))
+            self.to_start.append(self._kinds[key])
+        return self._kinds[key]
+
+    def relatives(self, group: str) -> list[Resource]:
+        """None are known until the first answer."""
+        if group not in self._relatives:
+            self._relatives[group] = RelativesFeed(self._discovery, group)
+            self.to_start.append(self._relatives[group])
+        return self._relatives[group].found
+
+    def all_have_answered(self) -> bool:
+        return all(feed.is_answered for feed in (*self._kinds.values(), *self._relatives.values()))
+
+    def workloads_are_refused(self) -> bool:
+        return any(feed.is_refused and feed.kind.group in BUILT_IN_GROUPS for feed in self._kinds.values())
+
+
+def _sighting(item: Item) -> Sighting | None:
+    node = None if item.deleted else node_of(item.obj)
+    if not node:
+        return None
+    return Sighting(node.subject, _ONLY_A_NODE, node.subject.uid, text(item.obj, "metadata", "resourceVersion"), node)
+
+
+@contextmanager
+def _advising(resource: Resource) -> Iterator[None]:
+    try:
+        yield
+    except ApiError as error:
+        if error.grant and resource.group in BUILT_IN_GROUPS:
+            error.advice = "`owned` must read these. With the chart, set it in the values, which grants that"
+        elif error.grant:
+            error.advice = "One of these owns a workload, and a target may own it in turn. "
+            error.advice += f"With the chart, add {resource.name} to waiter.rbac.children"
+        raise

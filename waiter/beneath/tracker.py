@@ -1,0 +1,85 @@
+"""Takes the engine's news into the graph, and tells it which feeds to run and which targets to judge again."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+
+from waiter.beneath.diagnosis import Diagnosis, Found
+from waiter.beneath.feeds import Feeds, GraphFeed
+from waiter.beneath.graph import Graph
+from waiter.beneath.owned import Owned
+from waiter.engine.model import Feed, Place, Sighting
+from waiter.kube.client import Client
+from waiter.kube.discovery import Discovery
+from waiter.rules.verdict import Verdict
+
+
+class Tracker:
+    """All of it runs in the main thread."""
+
+    def __init__(self, client: Client, discovery: Discovery, tell: Callable[[Found], None]) -> None:
+        self._graph, self.feeds = Graph(), Feeds(client, discovery)
+        self._owned = Owned(self._graph, self.feeds, lambda: client.clock_offset)
+        self.diagnosis = Diagnosis(self._graph, self.feeds, tell)
+        self._places: defaultdict[str, set[Place]] = defaultdict(set)
+        """Of the targets whose verdicts hang on the graph."""
+        self._touched: set[str] = set()
+        self._has_news = False
+
+    @property
+    def due(self) -> float:
+        return self.diagnosis.due
+
+    def hurry(self) -> None:
+        self.diagnosis.pace, self._has_news = 0.0, True
+
+    def is_diagnosed(self) -> bool:
+        return self.diagnosis.due == math.inf and self.feeds.all_have_answered()
+
+    def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None:
+        assert isinstance(feed, GraphFeed)
+        feed.is_answered, feed.is_refused, self._has_news = True, refused, True
+        feed.was_read |= was_read
+
+    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None) -> bool:
+        """`place` is for a target. Return whether a workload beneath one has been seen unready."""
+        if place and old:
+            self._places.get(old.subject.uid, set()).discard(place)
+        if place and new and new.verdict.owning:
+            self._places[new.subject.uid].add(place)
+        before, after = old.node if old else None, new.node if new else None
+        if before == after:
+            return False
+        self._has_news = True
+        above = []
+        if before:
+            above += self._graph.above(before.subject.uid)
+            self._graph.put(before.subject.uid, None, is_target=bool(place))
+        if after:
+            self._graph.put(after.subject.uid, after, is_target=bool(place))
+            above += self._graph.above(after.subject.uid)
+        targets = [uid for uid in above if self._places.get(uid)]
+        self._touched.update(targets)
+        return bool(targets and after and after.workload and after.workload.holds_back)
+
+    def judge(self, target: Sighting, now: float) -> Verdict:
+        return self._owned.judge(target, now) if target.verdict.owning else target.verdict
+
+    def believed(self, lines: list[Sighting], now: float) -> None:
+        self.diagnosis.note(lines, now)
+
+    def take_feeds(self, now: float) -> list[Feed]:
+        """Those that are new, or that have turned required or optional."""
+        if self._has_news:
+            self._has_news = False
+            self.diagnosis.outdated(now)
+            if self._owned.review():
+                self._touched.update(self._places)
+        if self.diagnosis.due <= now:
+            self.diagnosis.conclude()
+        feeds, self.feeds.to_start = self.feeds.to_start, []
+        return list(dict.fromkeys(feeds))
+
+    def take_touched(self) -> list[Place]:
+        touched, self._touched = self._touched, set()
+        return [place for uid in touched for place in self._places.get(uid, ())]
