@@ -8,6 +8,7 @@ COPY requirements.lock /src/
 RUN pip install --require-hashes --only-binary :all: --no-compile --target /packages -r /src/requirements.lock
 COPY pyproject.toml README.md /src/
 COPY waiter /src/waiter
+COPY chart-snippet/templates /src/chart-snippet/templates
 RUN pip install --no-deps --no-compile --target /packages /src
 COPY image/assemble.py /src/
 RUN python3 /src/assemble.py /packages /rootfs

@@ -15,14 +15,14 @@ from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
 
 HERE = Path(__file__).parent
-PARTS = HERE / "gate/templates"
+PARTS = HERE / "source"
 HEAD = """{{- /*
 waiter: hook Jobs that hold a release until its CRDs and custom resources are ready.
 
     {{ include "waiter.hook" . }}
 
 This file stands alone, so that it can be copied into a chart's templates/. Only "waiter.hook" is public. Helpers take
-a dict, and those that return data fill in a dict of the caller's. It is generated from chart-snippet/gate/templates.
+a dict, and those that return data fill in a dict of the caller's. It is generated from chart-snippet/source.
 */ -}}
 
 """
@@ -98,18 +98,16 @@ def generated_part() -> str:
 
 
 def files() -> dict[Path, str]:
-    generated = PARTS / "_8-generated.tpl"
-    parts = {path: path.read_text() for path in PARTS.glob("_*.tpl")} | {generated: generated_part()}
-    whole = HEAD + "\n".join(parts[path] for path in sorted(parts))
+    whole = HEAD + "\n".join([*(path.read_text() for path in sorted(PARTS.glob("*.tpl"))), generated_part()])
     definitions = SCHEMA["definitions"] | {
         "targets": for_the_schema(document.TARGET),
         "overrides": for_the_schema(document.OVERRIDE, "resource"),
         "healthChecks": for_the_schema(document.HEALTH_CHECK, "apiVersion", "current"),
     }
     return {
-        generated: parts[generated],
         HERE / "templates/_waiter.tpl": whole,
-        HERE.parent / "waiter/gating/_waiter.tpl": whole,
+        # A chart that is copied, or that Flux takes from Git, can reach no file outside its folder, even by a link.
+        HERE / "gate/templates/_waiter.tpl": whole,
         HERE / "values.schema.json": json.dumps(SCHEMA | {"definitions": definitions}, indent=2, ensure_ascii=False)
         + "\n",
     }

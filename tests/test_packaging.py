@@ -17,16 +17,15 @@ VERSIONED = (
     "chart-snippet/Chart.yaml",
     "chart-snippet/templates/_waiter.tpl",
     "chart-snippet/gate/Chart.yaml",
-    "chart-snippet/gate/templates/_8-generated.tpl",
+    "chart-snippet/gate/templates/_waiter.tpl",
     "chart-snippet/plugin/plugin.yaml",
-    "waiter/gating/_waiter.tpl",
 )
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_copy_waits_from_outside_the_checkout(api, namespace, tmp_path, monkeypatch, way):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    shutil.copytree(ROOT, source, symlinks=True, ignore=shutil.ignore_patterns(".*", "__pycache__"))
     monkeypatch.chdir(tmp_path)
     pip = [sys.executable, "-m", "pip", "-q"]
     if way == "wheel":
@@ -46,6 +45,8 @@ def test_an_installed_copy_waits_from_outside_the_checkout(api, namespace, tmp_p
         ["env/bin/waiter", "wait", f"{kind.name}/a", "-o", "json"], {"KUBECONFIG": api.kubeconfig(namespace)}
     )
     assert done.ends(0).objects[0]["rule"] == "catalogue"
+    (template,) = tmp_path.glob("env/lib/*/site-packages/waiter/gating/_waiter.tpl")
+    assert template.read_text() == (ROOT / "chart-snippet/templates/_waiter.tpl").read_text()
 
 
 def test_one_command_sets_the_one_version(tmp_path):

@@ -4,7 +4,7 @@ waiter: hook Jobs that hold a release until its CRDs and custom resources are re
     {{ include "waiter.hook" . }}
 
 This file stands alone, so that it can be copied into a chart's templates/. Only "waiter.hook" is public. Helpers take
-a dict, and those that return data fill in a dict of the caller's. It is generated from chart-snippet/gate/templates.
+a dict, and those that return data fill in a dict of the caller's. It is generated from chart-snippet/source.
 */ -}}
 
 {{- /* The entry point: which stages there are. */ -}}

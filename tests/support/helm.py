@@ -14,7 +14,7 @@ IMAGE = {"repository": "registry.example.com/waiter"}
 
 def add_snippet(chart):
     shutil.copytree(
-        SNIPPET, chart / "charts/waiter", ignore=shutil.ignore_patterns("examples", "gate", "plugin", "*.py")
+        SNIPPET, chart / "charts/waiter", ignore=shutil.ignore_patterns("examples", "gate", "plugin", "source", "*.py")
     )
     return chart
 
