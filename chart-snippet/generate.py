@@ -10,6 +10,7 @@ from waiter import __version__
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.feeds.records import LOOK_AHEAD
 from waiter.plan import document, model
+from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.criteria import Unknown
 from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
@@ -70,6 +71,7 @@ def facts() -> dict[str, Any]:
     return {
         "crds": CRD.name,
         "lookAhead": LOOK_AHEAD,
+        "mostWatchedByName": MOST_WATCHED_BY_NAME,
         "patterns": {name: f"^{pattern}$" for name, pattern in patterns.items()},
         "builtInGroups": sorted(BUILT_IN_GROUPS),
         "beneath": [each.name for each in DIAGNOSED],

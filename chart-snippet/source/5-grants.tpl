@@ -48,6 +48,10 @@
   {{- if $t.admits -}}
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $where "resource" $resource "verbs" "create") -}}
   {{- else if not (or $asksOnlyDiscovery $isSkipped) -}}
+    {{- /* Many names of one kind share a watch, which cannot be limited by name. The optional ones are watched apart. */ -}}
+    {{- $watch := printf "%s %s %t" $resource $home (not (empty $settings.optional)) -}}
+    {{- $_ := set .stage.watches $watch (set (get .stage.watches $watch | default dict) $name true) -}}
+    {{- $name = ternary "" $name (gt (len (get .stage.watches $watch)) (int .c.facts.mostWatchedByName)) -}}
     {{- include "waiter.grantToFollow" (dict "c" .c "stage" .stage "grants" $grants "namespace" $where "isWide" $isWide "resource" $resource "name" $name "settings" $settings) -}}
     {{- if $t.crdMayBeAbsent -}}
       {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" .c.facts.crds "verbs" "list" "name" $resource) -}}

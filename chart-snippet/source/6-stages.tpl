@@ -15,6 +15,7 @@
     {{- $name := include "waiter.name" . -}}
     {{- $_ := set $stage "grants" dict -}}
     {{- $_ := set $stage "beneath" dict -}}
+    {{- $_ := set $stage "watches" dict -}}
     {{- $_ := set $stage "args" (list "wait" "--configmap" $name) -}}
     {{- if kindIs "invalid" $stage.timeout -}}
       {{- $_ := set $stage "timeout" $c.v.timeout -}}

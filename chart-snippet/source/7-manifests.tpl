@@ -91,8 +91,7 @@ rules:
   {{- $names := keys $named }}
   - apiGroups: [{{ rest $type | join "." | toJson }}]
     resources: [{{ first $type | toJson }}]
-    {{- /* More than 20 objects share one watch, which cannot be limited by name. */}}
-    {{- if not (or (has "" $names) (and (has "watch" $words) (gt (len $names) 20))) }}
+    {{- if not (has "" $names) }}
     resourceNames: {{ sortAlpha $names | toJson }}
     {{- end }}
     verbs: {{ rest $words | toJson }}

@@ -449,6 +449,10 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- if $t.admits -}}
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $where "resource" $resource "verbs" "create") -}}
   {{- else if not (or $asksOnlyDiscovery $isSkipped) -}}
+    {{- /* Many names of one kind share a watch, which cannot be limited by name. The optional ones are watched apart. */ -}}
+    {{- $watch := printf "%s %s %t" $resource $home (not (empty $settings.optional)) -}}
+    {{- $_ := set .stage.watches $watch (set (get .stage.watches $watch | default dict) $name true) -}}
+    {{- $name = ternary "" $name (gt (len (get .stage.watches $watch)) (int .c.facts.mostWatchedByName)) -}}
     {{- include "waiter.grantToFollow" (dict "c" .c "stage" .stage "grants" $grants "namespace" $where "isWide" $isWide "resource" $resource "name" $name "settings" $settings) -}}
     {{- if $t.crdMayBeAbsent -}}
       {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" .c.facts.crds "verbs" "list" "name" $resource) -}}
@@ -595,6 +599,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
     {{- $name := include "waiter.name" . -}}
     {{- $_ := set $stage "grants" dict -}}
     {{- $_ := set $stage "beneath" dict -}}
+    {{- $_ := set $stage "watches" dict -}}
     {{- $_ := set $stage "args" (list "wait" "--configmap" $name) -}}
     {{- if kindIs "invalid" $stage.timeout -}}
       {{- $_ := set $stage "timeout" $c.v.timeout -}}
@@ -796,8 +801,7 @@ rules:
   {{- $names := keys $named }}
   - apiGroups: [{{ rest $type | join "." | toJson }}]
     resources: [{{ first $type | toJson }}]
-    {{- /* More than 20 objects share one watch, which cannot be limited by name. */}}
-    {{- if not (or (has "" $names) (and (has "watch" $words) (gt (len $names) 20))) }}
+    {{- if not (has "" $names) }}
     resourceNames: {{ sortAlpha $names | toJson }}
     {{- end }}
     verbs: {{ rest $words | toJson }}
@@ -961,6 +965,7 @@ ttlSecondsAfterFinished: 86400
 {
 "crds": "customresourcedefinitions.apiextensions.k8s.io",
 "lookAhead": 200,
+"mostWatchedByName": 20,
 "patterns": {"name": "^[^\\s/%]{1,253}$", "namespace": "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", "crd": "^[a-z0-9-]+(\\.[a-z0-9-]+)+$"},
 "builtInGroups": ["", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps", "authentication.k8s.io", "authorization.k8s.io", "autoscaling", "batch", "certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "extensions", "flowcontrol.apiserver.k8s.io", "internal.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "policy", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io"],
 "beneath": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods", "replicasets.apps", "jobs.batch", "persistentvolumeclaims", "events"],

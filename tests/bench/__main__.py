@@ -13,6 +13,7 @@ PARTS = [
     ["one", "latency", "many", "idle"],
     ["image", "template", "schema", "busy", "large"],
     ["wide", "owners"],
+    ["churn"],
     ["crds"],
 ]
 

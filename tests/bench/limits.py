@@ -11,6 +11,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 
 from tests.bench.basics import Bench, row
@@ -169,8 +170,13 @@ class Limits(Bench):
         self.create(kind.object(name, namespace, {"phase": "Running"}) for name in names)
         with self.connected(0.6) as proxy:
             ((_, megabytes),) = self.measure([*self.waiter[:3], "-n", namespace, kind.name, *names], runs=1)
-        fetches = sum("openapi" in path for path in proxy.requests)
+        fetches = sum("openapi/v3/apis" in path for path in proxy.requests)
         row("20 objects that need a 4 MB schema, at 600 ms", f"{fetches} fetch, {megabytes:.0f} MB", fetches == 1)
+        for index in range(27):
+            Kind(f"Cousin{index}", kind.group, schema=schema).install(self.api)
+        eventually(lambda: len(self.api.send("GET", f"/openapi/v3/apis/{kind.group}/v1").data) > 30e6)
+        ((_, megabytes),) = self.measure([*self.waiter[:3], "-n", namespace, kind.name, *names], runs=1)
+        row("The same with a 30 MB schema", f"{megabytes:.0f} MB", megabytes <= 128)
 
     def template(self):
         helm = Helm("helm4", self.api.folder)
@@ -204,6 +210,40 @@ class Limits(Bench):
         ((_, diagnosing),) = self.measure([*command, "--timeout=20s"], runs=1, code=1)
         figures = f"{seconds:.1f} s, {passing:.0f} MB; {diagnosing:.0f} MB with the diagnosis"
         row("1,000 owners among 5,000 pods", figures, max(passing, diagnosing) <= 128)
+
+    def churn(self):
+        namespace = self.api.namespace()
+        self.api.account(namespace, "default")
+        owner = self.api.create(self.kind.object("a", namespace, ready()))
+        pods = self.create(pod(owner, f"p{index}") | {"status": pod_status("crashing")} for index in range(3000))
+        is_over = threading.Event()
+
+        def change(share):
+            for status, each in cycle((status, each) for status in ("no-image", "crashing") for each in share):
+                if is_over.is_set():
+                    return
+                self.api.set_status(each, pod_status(status))
+
+        def start(timeout):
+            running = Process([*self.waiter, "a", "-n", namespace, "--owned", timeout], self.environment)
+            threading.Thread(target=on_half_a_core, args=[running], daemon=True).start()
+            return running
+
+        with ThreadPoolExecutor(4) as pool:
+            for index in range(4):
+                pool.submit(change, pods[index::4])
+            running, began = start("--timeout=30s"), time.monotonic()
+            running.popen.wait()
+            late = time.monotonic() - began - 30
+            stopped = start("--timeout=10m").says("it owns Pod").keeps_running(10)
+            began = time.monotonic()
+            stopped.popen.terminate()
+            stopped.popen.wait()
+            slow = time.monotonic() - began
+            is_over.set()
+        running.ends(1, "it owns Pod")
+        figures = f"{late:.2f} s past the deadline, {slow:.2f} s after SIGTERM"
+        row("One owner of 3,000 changing pods, on half a core", figures, max(late, slow) <= 1)
 
     def image(self):
         """Beside the same wait through a kubeconfig, which loads all that every start used to."""

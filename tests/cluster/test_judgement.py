@@ -13,6 +13,7 @@ from tests.support.control_plane import ControlPlane
 from tests.support.kinds import OPEN, Kind, condition, ready, stalled
 from tests.support.process import Process
 from tests.support.proxy import Proxy
+from tests.support.workloads import workload
 from tests.unit.cases import closed
 from waiter.feeds.shapes import HELD_FOR
 
@@ -322,3 +323,18 @@ def test_nothing_is_gone_while_an_aggregated_api_that_may_serve_it_is_down(waite
         running.says("far.example.com is not available").keeps_running()
         plane.api.delete(named)
         running.ends(0, "no CRD defines gadget")
+
+
+@pytest.mark.parametrize("chosen", [["job/once"], ["jobs", "--all"]])
+def test_a_job_that_was_seen_complete_stays_so_once_its_ttl_has_removed_it(api, namespace, widgets, make, wait, chosen):
+    made = make("a", {"phase": "Pending"})
+    job = workload(made, "once", "Job")
+    job = api.create(job | {"spec": job["spec"] | {"ttlSecondsAfterFinished": 600}})
+    other = json.dumps({"targets": [{"resource": widgets.name, "name": "a"}]})
+    running = wait(*chosen, "--config=-", stdin=other).says("no Complete condition yet")
+    api.set_status(eventually(lambda: api.list("v1", "Pod", namespace))[0], {"phase": "Succeeded"})
+    running.says("Complete is True")
+    api.delete(job, propagationPolicy="Foreground")  # as the TTL controller does
+    eventually(lambda: not api.get(job))
+    api.set_status(made, {"phase": "Running"})
+    running.ends(0)

@@ -1,6 +1,7 @@
 """`waiter rbac` prints rules that suffice, that are all needed, and that the chart grants too."""
 
 import json
+import random
 
 import pytest
 import yaml
@@ -66,65 +67,35 @@ def test_the_rules_suffice_and_the_chart_grants_the_same(api, helm, namespace, w
     assert {verb for *_, verb, _ in permissions(roles)} == {"get", "list", "watch", "create"}
 
 
-@pytest.mark.parametrize(
-    ("values", "flags"),
-    [
-        ({"owned": True}, []),
-        ({"rbac": {"diagnose": True}}, ["--diagnose"]),
-        (
-            {
-                "overrides": [
-                    {"resource": "widgets.example.com", "skip": True},
-                    {"resource": "wides.example.com", "owned": True},
-                ]
-            },
-            [],
-        ),
-        *(
-            (
-                {
-                    "owned": True,
-                    "overrides": [
-                        {"resource": "certificates.cert-manager.io", "name": "web", **of_one},
-                        {"resource": "certificates.cert-manager.io", **of_the_rest},
-                    ],
-                    "targets": [{"resource": "certificates.cert-manager.io", "all": True, **of_the_rest}],
-                },
-                [],
-            )
-            for of_the_rest, of_one in (
-                ({"optional": True}, {"optional": False}),
-                ({"optional": True}, {"settle": "1s"}),
-                ({"for": "delete"}, {"for": "create"}),
-                ({"owned": False}, {"owned": True}),
-            )
-        ),
-        *(
-            (
-                {
-                    "owned": True,
-                    "overrides": [
-                        {"resource": "certificates.cert-manager.io", "name": "web", **of_one},
-                        {"resource": "certificates.cert-manager.io", "owned": False},
-                    ],
-                },
-                [],
-            )
-            for of_one in ({"settle": "1s"}, {"optional": True})
-        ),
-        ({"report": {"events": True, "jobStatus": True}}, []),
-        ({"report": {"object": {"apiVersion": "example.com/v1", "kind": "Policy", "name": "a", "namespace": "b"}}}, []),
-    ],
-)
-def test_the_chart_and_the_command_grant_the_same_for_each_feature(offline_helm, chart, waiter, values, flags):
-    targets = [
-        {"resource": "widgets.example.com", "name": "a"},
-        {"resource": "certificates.cert-manager.io", "all": True, "namespace": "other"},
-        {"resource": "wides.example.com", "name": "a", "scope": "Cluster"},
-        {"resource": "deployments.apps", "name": "a", "namespace": "third"},
-        {"resource": "services", "name": "a", "namespace": "fourth"},
-    ]
-    rendered = offline_helm.render(chart({"targets": targets} | values), "-n", "prod")
+KINDS = ["widgets.example.com", "certificates.cert-manager.io", "wides.example.com", "deployments.apps", "services"]
+SETTINGS = [{}, {}, {"optional": True}, {"optional": False}, {"owned": True}, {"owned": False}, {"for": "delete"}]
+REPORTS = [
+    {},
+    {"events": True, "jobStatus": True},
+    {"object": {"apiVersion": "example.com/v1", "kind": "Policy", "name": "a", "namespace": "b"}},
+]
+
+
+def some_values(dice):
+    targets, overrides = [], []
+    for resource in dice.sample(KINDS, 3):
+        kind = {"resource": resource} | ({"scope": "Cluster"} if resource.startswith("wides") else {})
+        place, settings = dice.choice([{}, {"namespace": "other"}]), dice.sample(SETTINGS, 2)
+        names = [{"name": f"n{index}"} for index in range(dice.choice([0, 1, 20, 21, 22, 42]))] or [{"all": True}]
+        targets += [kind | place | name | settings[index % 2] for index, name in enumerate(names)]
+        for covered in dice.choice([[], [{}], [{"name": "n0"}], [{"name": "n0"}, {}]]):
+            overrides.append({"resource": resource} | covered | (dice.choice(SETTINGS) or {"skip": True}))
+    rbac = {"diagnose": dice.random() < 0.3, "events": dice.random() < 0.3}
+    chosen = {"owned": dice.random() < 0.5, "rbac": rbac, "report": dice.choice(REPORTS)}
+    return chosen | {"targets": targets, "overrides": overrides}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_chart_and_the_command_grant_the_same(offline_helm, chart, waiter, seed):
+    values = some_values(random.Random(f"{offline_helm.name} {seed}"))
+    rendered = offline_helm.render(chart(values), "-n", "prod")
     (document,) = (obj["data"]["waiter.yaml"] for obj in rendered if obj["kind"] == "ConfigMap")
+    flags = [f"--{name}" for name, is_on in values["rbac"].items() if is_on]
     printed = yaml.safe_load_all(waiter("rbac", "--config=-", "-n", "prod", *flags, stdin=document).ends(0).out)
-    assert {each[2] for each in permissions(rendered) ^ permissions(printed)} == {"configmaps"}
+    difference = permissions(rendered) ^ permissions(printed)
+    assert {each for each in difference if each[2] != "configmaps"} == set()

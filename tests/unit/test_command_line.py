@@ -1,6 +1,7 @@
 """The command with no cluster: bad input, `check` and `rbac`."""
 
 import json
+import shlex
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 import yaml
 
 from tests.support.kinds import OPEN, Kind
-from tests.support.process import Process
+from tests.support.process import WAITER, Process
 from tests.unit.cases import build
 from waiter.base.errors import InputError
 from waiter.plan.document import from_config_map, from_document
@@ -124,7 +125,7 @@ def test_check_names_the_rule_and_the_field_and_exits_by_the_worst(waiter):
 def test_cel_is_loaded_only_when_it_is_used():
     script = """
 import sys, waiter.cli.wait
-from tests.support.process import Process
+from tests.support.process import WAITER, Process
 from tests.unit.cases import build, verdict
 assert verdict(build("conditions: Ready=True", "Issuer", "cert-manager.io/v1")).state == "ready"
 print("cel_expr_python" in sys.modules)
@@ -176,3 +177,18 @@ def test_a_wait_loads_neither_the_table_nor_the_kubeconfig_reader_until_it_needs
         "import sys, waiter.cli.main, waiter.cli.wait; print({'rich', 'kubernetes', 'requests'} & set(sys.modules))"
     )
     assert Process([sys.executable, "-c", script]).ends(0).out == "set()\n"
+
+
+@pytest.mark.parametrize("command", ["plan -f -", "rbac pods/a"])
+def test_output_that_cannot_be_written_is_an_error(command):
+    line = f"{shlex.join(WAITER)} {command} >/dev/full"
+    pod = json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}})
+    Process(["sh", "-c", line], {"KUBECONFIG": "/nonexistent"}, pod).ends(2, "cannot write the output")
+
+
+def test_a_hook_with_arguments_that_are_no_list_is_bad_input(waiter):
+    metadata = {"name": "a", "labels": {"waiter/hook": "a"}}
+    pod = {"spec": {"containers": [{"args": 5}]}}
+    job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": {"template": pod}}
+    config = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"waiter.yaml": "timeout: 1m"}}
+    waiter("plan", "-f", "-", stdin=json.dumps([job, config])).ends(2, "args must be a list")

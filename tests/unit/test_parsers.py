@@ -175,3 +175,9 @@ def test_a_list_is_streamed_whole_or_not_at_all_however_it_is_cut_up(items, size
     assert streamed(data) == [("kind", "List"), ("items", None), *(("items", each) for each in items), ("count", 12345)]
     with pytest.raises(ValueError, match=r"cut short|not an object"):
         streamed(data[: min(cut, len(data) - 1)])
+
+
+def test_of_many_merged_sources_the_first_wins():
+    sources = ", ".join(f"{{k{index}: {index}, all: {index}}}" for index in range(40_000))
+    (merged,) = parse(f"<<: [{sources}]")
+    assert (len(merged), merged["all"]) == (40_001, 0)

@@ -110,6 +110,16 @@ def _likely_cause(source: bytes | str, mark: Any) -> str:
     return next((f"; {advice}" for sign, advice in _CAUSES.items() if sign in near), "")
 
 
+def _merged(sources: list[Any], earlier: Json | None) -> Json:
+    """The first source of a key wins."""
+    merged = earlier or {}
+    for source in sources:
+        if not isinstance(source, dict):
+            raise InputError("<< merges only mappings")
+        merged |= {key: value for key, value in source.items() if key not in merged}
+    return merged
+
+
 def _line(mark: Any) -> str:
     return f"line {mark.line + 1}: " if mark else ""
 
@@ -193,10 +203,7 @@ class _Builder:
         elif parent.key is _NO_KEY:
             parent.key = self._key(parent.value, child.value)
         elif parent.key is _MERGE:
-            for source in child.value if isinstance(child.value, list) else [child.value]:
-                if not isinstance(source, dict):
-                    raise InputError("<< merges only mappings")
-                parent.merged = source | (parent.merged or {})
+            parent.merged = _merged(child.value if isinstance(child.value, list) else [child.value], parent.merged)
             parent.key = _NO_KEY
         else:
             parent.value[parent.key], parent.key = child.value, _NO_KEY

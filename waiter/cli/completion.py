@@ -1,16 +1,14 @@
 """waiter completion"""
 
-import sys
-
 import shtab
 
 from waiter.cli.options import Options, whole_parser
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
-from waiter.report.log import write
+from waiter.report.log import print_result
 from waiter.report.output import Reporter
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
-    write(sys.stdout, shtab.complete(whole_parser(file=shtab.FILE), options.shell) + "\n")
+    print_result(shtab.complete(whole_parser(file=shtab.FILE), options.shell) + "\n")
     return Outcome(End.READY, [])

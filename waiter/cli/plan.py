@@ -1,7 +1,6 @@
 """waiter plan"""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 
 import yaml
@@ -19,7 +18,7 @@ from waiter.gating.hook import image_values
 from waiter.gating.kinds import GatedKind, custom_types, kinds_of, schemas_in
 from waiter.plan.rbac import Known
 from waiter.readiness.shape import Shape
-from waiter.report.log import write
+from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -51,7 +50,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if options.output == "values":
         for guess in guesses:
             reporter.log.warning("guessed", reason=guess)
-        write(sys.stdout, _as_yaml(values))
+        print_result(_as_yaml(values))
     else:
         forecasts = _forecasts(kinds, known, objects, sources)
         said = (
@@ -59,7 +58,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             if options.output == "json"
             else _as_text(kinds, forecasts, guesses, values)
         )
-        write(sys.stdout, said)
+        print_result(said)
     for warning in too_short(objects, kinds):
         reporter.log.warning("warning", reason=warning)
     with_guesses = Known(known.served, [*known.defined, *(each.resource for each in kinds if each.is_guessed)])

@@ -1,7 +1,6 @@
 """waiter rbac"""
 
 import json
-import sys
 from typing import Any
 
 import yaml
@@ -11,7 +10,7 @@ from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
 from waiter.plan.rbac import Known, grants_for, grants_to_report
-from waiter.report.log import write
+from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.grants import rules
 
@@ -45,7 +44,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if not roles:
         reporter.log.info("these targets need no permission")
     if options.output == "json":
-        write(sys.stdout, json.dumps({"apiVersion": "v1", "kind": "List", "items": roles}) + "\n")
+        print_result(json.dumps({"apiVersion": "v1", "kind": "List", "items": roles}) + "\n")
     else:
-        write(sys.stdout, yaml.safe_dump_all(roles, sort_keys=False, default_flow_style=None))
+        print_result(yaml.safe_dump_all(roles, sort_keys=False, default_flow_style=None))
     return Outcome(End.READY, [])

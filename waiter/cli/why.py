@@ -1,6 +1,5 @@
 """waiter why"""
 
-import sys
 from contextlib import suppress
 
 from waiter.base.errors import InputError
@@ -11,7 +10,7 @@ from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session
 from waiter.kube.errors import ApiError
 from waiter.plan.release import Record
-from waiter.report.log import write
+from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
 
@@ -35,7 +34,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             {"name": each.name, "stage": each.stage, "state": each.state, "summary": "\n".join(each.said)}
             for each in found
         ]
-        write(sys.stdout, as_json_text({"hooks": listed}) + "\n")
+        print_result(as_json_text({"hooks": listed}) + "\n")
         return Outcome(End.READY, [])
     rows = []
     for each in found:
@@ -45,5 +44,5 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             f"Helm marks revision {record.revision} as {record.status}." if record else "Helm's record cannot be read."
         )
         rows = [f"Release {options.release} has no waiter hook in namespace {sources.namespace}. {_GONE} {status}"]
-    write(sys.stdout, "".join(f"{printable(row)}\n" for row in rows))
+    print_result("".join(f"{printable(row)}\n" for row in rows))
     return Outcome(End.READY, [])

@@ -10,6 +10,7 @@ from waiter.base.fields import text
 from waiter.engine.model import Change, Node, Reading, Sighting, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
+from waiter.feeds.finished import FinishedJobs
 from waiter.feeds.shapes import NOT_PUBLISHED
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
@@ -28,7 +29,9 @@ from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
 class Listing:
     """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
 
-    def __init__(self, cluster: Cluster, targets: Sequence[Target], resource: Resource, since: float) -> None:
+    def __init__(
+        self, cluster: Cluster, targets: Sequence[Target], resource: Resource, since: float, finished: FinishedJobs
+    ) -> None:
         self._cluster, self._targets, self._resource, self._since = cluster, targets, resource, since
         self._selects = not targets[0].name
         self._by_name = defaultdict(list)
@@ -44,6 +47,7 @@ class Listing:
         ):
             view = View.METADATA
         first = targets[0]
+        self._finished = None if any(each.criteria.goal.is_only("delete") for each in targets) else finished
         namespace = "" if first.all_namespaces else first.namespace
         self._collection = Collection(
             cluster.client, resource, namespace, watched_name(targets), first.selector, first.field_selector, view
@@ -51,7 +55,8 @@ class Listing:
 
     def read(self) -> Reading:
         with self._advising():
-            seen = [sighting for item in self._collection.list() for sighting in self._sightings(item)]
+            items = self._finished.in_list(self._collection.list()) if self._finished else self._collection.list()
+            seen = [sighting for item in items for sighting in self._sightings(item)]
         if self._selects:
             seen += self._shortfalls().seen
         else:
@@ -90,6 +95,7 @@ class Listing:
             raise
 
     def _change(self, item: Item) -> Change:
+        item = self._finished.in_place_of(item) if self._finished else item
         key = text(item.obj, "metadata", "namespace"), text(item.obj, "metadata", "name")
         if not self._selects:
             return Change(

@@ -8,6 +8,7 @@ from waiter.base.errors import InputError
 from waiter.engine.followers import NARROW
 from waiter.engine.model import Feed, Reading, Sighting
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
+from waiter.feeds.finished import FinishedJobs
 from waiter.feeds.listing import Listing
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
@@ -41,6 +42,7 @@ class _SharedList:
         self._places = {id(target): index for index, target in enumerate(targets)}
         self._answers: Shared[tuple[Reading, str] | None] = Shared()
         self._is_forbidden = False
+        self.finished = FinishedJobs()
 
     def read(self, own: Listing, targets: Stream, resource: Resource, since: float) -> Reading | None:
         if self._is_forbidden or not (
@@ -55,7 +57,7 @@ class _SharedList:
         return own.resume(seen, version) if whole.follow else Reading(seen)
 
     def _list(self, resource: Resource, since: float) -> tuple[Reading, str] | None:
-        listing = Listing(self._cluster, self._targets, resource, since)
+        listing = Listing(self._cluster, self._targets, resource, since, self.finished)
         try:
             return listing.read(), listing.version
         except ApiError as error:
@@ -71,6 +73,7 @@ class ObjectFeed(Feed):
     def __init__(self, cluster: Cluster, targets: Stream, shared: _SharedList | None = None) -> None:
         self._cluster, self._targets, self._shared = cluster, targets, shared
         self._resource: Resource | None = None
+        self._finished = shared.finished if shared else FinishedJobs()
         self.subjects = [subject_of(target) for target in targets]
         self.optional = targets[0].criteria.optional and not targets[0].exceptions
 
@@ -85,7 +88,7 @@ class ObjectFeed(Feed):
             raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
         if resource != self._resource:
             self._resource, self.subjects = resource, [subject_of(target, resource) for target in self._targets]
-        listing = Listing(self._cluster, self._targets, resource, since)
+        listing = Listing(self._cluster, self._targets, resource, since, self._finished)
         return (self._shared and self._shared.read(listing, self._targets, resource, since)) or listing.read()
 
     def _unserved(self, kind: TypeName, since: float) -> Reading:

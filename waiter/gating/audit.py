@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from waiter.base.durations import format_duration
-from waiter.base.errors import at
+from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, dig, mappings, text
 from waiter.feeds.advice import setting_for
 from waiter.gating.forecast import time_needed
@@ -56,9 +56,10 @@ def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -
 
 def _plan_of(job: Json, document: Part, kinds: Sequence[GatedKind], known: Known) -> Plan:
     namespace = text(job, "metadata", "namespace") or "default"
-    arguments = [
-        word for each in mappings(job, "spec", "template", "spec", "containers") for word in each.get("args") or ()
-    ]
+    given = [each.get("args") or [] for each in mappings(job, "spec", "template", "spec", "containers")]
+    if not all(isinstance(each, list) for each in given):
+        raise InputError("a container's args must be a list")
+    arguments = [word for each in given for word in each]
     is_for_another = "--once-deployed" in arguments or bool(document.release and document.release.application)
     has_the_release = "wait" in arguments and ("--release" in arguments or document.release) and not is_for_another
     targets = [of_release(target, namespace) for kind in kinds for target in kind.targets if has_the_release]
@@ -92,9 +93,10 @@ def _unmet(plan: Plan, roles: Sequence[Json], known: Known) -> Iterator[str]:
 def _allows(roles: Sequence[Json], grant: Grant) -> bool:
     def covers(rule: Json) -> bool:
         wanted = {"apiGroups": [grant.resource.group], "resources": [grant.resource.plural], "verbs": grant.verbs}
-        has_all = all(
-            each in rule.get(key, ()) or "*" in rule.get(key, ()) for key, values in wanted.items() for each in values
-        )
+        if not all(isinstance(rule.get(key) or [], list) for key in (*wanted, "resourceNames")):
+            raise InputError("a role's apiGroups, resources, resourceNames and verbs must be lists")
+        granted = {key: rule.get(key) or [] for key in wanted}
+        has_all = all(each in granted[key] or "*" in granted[key] for key in wanted for each in wanted[key])
         return has_all and (not rule.get("resourceNames") or grant.name in rule["resourceNames"])
 
     return any(

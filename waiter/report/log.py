@@ -5,6 +5,7 @@ from collections.abc import Callable, MutableMapping
 from contextlib import suppress
 from typing import Any, TextIO
 
+from waiter.base.errors import InputError
 from waiter.report.text import as_json_text, printable
 
 # structlog imports rich whenever that is installed, which costs more than all the rest of it.
@@ -22,6 +23,15 @@ def write(stream: TextIO | None, said: str) -> None:
         if stream:
             stream.buffer.write(said.encode(errors="backslashreplace"))
             stream.buffer.flush()
+
+
+def print_result(said: str) -> None:
+    """For a command whose output is its whole result."""
+    try:
+        sys.stdout.buffer.write(said.encode(errors="backslashreplace"))
+        sys.stdout.buffer.flush()
+    except (OSError, ValueError, AttributeError) as error:  # the last two: standard output is closed
+        raise InputError(f"cannot write the output: {getattr(error, 'strerror', None) or 'it is closed'}") from None
 
 
 class _Sink:

@@ -1,0 +1,134 @@
+"""What the ledger decides, and when, with the time under the test's control."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.workloads import pod, pod_status
+from tests.unit.cases import build
+from waiter.beneath.nodes import node_of
+from waiter.beneath.tracker import Tracker
+from waiter.engine.ledger import REFUSAL_GRACE, Ledger, Problem, Step, Terms
+from waiter.engine.model import Change, End, Node, Sighting, Subject
+from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.precedence import judge
+from waiter.rules.verdict import State, Verdict
+
+
+class Wait:
+    """One target, and whatever feeds the graph asks for, which are read as empty."""
+
+    def __init__(self, timeout=600, stable_for=0, **criteria):
+        self.criteria, self.version, self.now = Criteria(**criteria), 0, 0.0
+        self.tracker = Tracker(SimpleNamespace(clock_offset=None), None, lambda _: None)
+        feed = SimpleNamespace(optional=False, is_beneath=False, subjects=[Subject("v1", "Widget")])
+        self.ledger = Ledger([feed], Terms(timeout, stable_for, deadline=timeout), 0, self.tracker)
+        self.feeds, self.seen = {"target": 0}, {0: {}}
+        self.ledger.read(0, [], 0)
+
+    def put(self, status, **metadata):
+        self.obj, self.version = build(status, uid="w", **metadata), self.version + 1
+        verdict = judge(self.obj, self.criteria, Traits())
+        self._tell(0, Sighting(Subject.of(self.obj), verdict, 0, str(self.version), Node.of(self.obj), "ns"))
+        return self
+
+    def put_pod(self, name, status):
+        obj, self.version = pod(self.obj, name) | {"status": pod_status(status)}, self.version + 1
+        obj["metadata"]["uid"] = name
+        self._tell(
+            self.feeds["Pod"],
+            Sighting(Subject.of(obj), Verdict(State.READY, ""), name, str(self.version), node_of(obj)),
+        )
+        return self
+
+    def delete_pod(self, name):
+        del self.seen[self.feeds["Pod"]][name]
+        self.ledger.changed(self.feeds["Pod"], Change(gone=[name]), self.now)
+        return self
+
+    def _tell(self, feed, sighting):
+        self.seen[feed][sighting.slot] = sighting
+        self.ledger.changed(feed, Change([sighting]), self.now)
+
+    def at(self, now):
+        """Answer every read, and return the end."""
+        self.now = now
+        for _ in range(3):
+            end = self.ledger.decide(now)
+            while self.ledger.wanted:
+                if (feed := self.ledger.wanted.pop()) not in self.seen:
+                    self.seen[feed] = {}
+                    self.feeds.update({each.kind: feed for each in self.ledger.source(feed).subjects})
+                    self.ledger.read(feed, [], now)
+            for feed in list(self.ledger.confirmation.unread) if self.ledger.confirmation else ():
+                self.ledger.confirmed(feed, self.ledger.confirmation, list(self.seen[feed].values()), now)
+        return end
+
+    @property
+    def reason(self):
+        return next(self.ledger.lines(self.now, None, "the server")).verdict.reason
+
+
+GOOD, BAD = "conditions: Ready=True", "conditions: Ready=False"
+
+
+def test_an_unproven_status_settles_from_the_last_change_of_spec():
+    wait = Wait(settle=10).put(GOOD, generation=2)
+    assert (wait.at(9), wait.ledger.due) == (None, 10)
+    assert wait.put(GOOD, generation=3).at(18) is None
+    assert wait.at(19) is End.READY
+
+
+def test_a_status_that_is_seen_to_follow_its_spec_needs_no_settling():
+    wait = Wait(settle=10).put(BAD, generation=2)
+    assert wait.at(1) is None
+    assert wait.put(GOOD, generation=2).at(2) is End.READY
+
+
+def test_only_a_proven_failure_ends_the_wait():
+    assert Wait().put("conditions: Stalled=True", generation=2).at(500) is None
+    assert Wait().put("conditions: Stalled=True@2", generation=2).at(0) is End.FAILED
+
+
+def test_a_break_starts_stable_for_again():
+    wait = Wait(stable_for=5).put(GOOD)
+    assert (wait.at(0), wait.at(4)) == (None, None)
+    assert "only 4s of the 5s" in wait.reason
+    assert (wait.put(BAD).put(GOOD).at(5), wait.at(9), wait.at(10)) == (None, None, End.READY)
+
+
+def test_a_refusal_ends_the_wait_only_once_it_has_lasted():
+    wait, refusal = Wait().put(GOOD), Problem(Step.READ, "forbidden", refused=True)
+    for now, end in ((0, None), (REFUSAL_GRACE - 1, None), (REFUSAL_GRACE, End.REFUSED)):
+        wait.ledger.troubled(0, refusal, now)
+        assert wait.at(now) is end
+    assert (wait.ledger.at_deadline(), wait.reason) == (End.REFUSED, "forbidden; last seen ready: Ready is True")
+
+
+@pytest.fixture
+def owning():
+    wait = Wait(owned=True, settle=10).put(BAD)
+    assert wait.at(0) is None
+    return wait
+
+
+def test_an_unready_workload_holds_a_ready_owner(owning):
+    assert owning.put_pod("a", "ready").put_pod("b", "crashing").put(GOOD).at(100) is None
+    assert "it owns Pod b" in owning.reason
+    assert owning.put_pod("b", "ready").at(101) is End.READY
+
+
+def test_an_owner_that_has_just_said_ready_has_time_to_change_its_workloads(owning):
+    assert (owning.put_pod("a", "ready").put(GOOD).at(1.9), owning.at(2)) == (None, End.READY)
+
+
+def test_a_workload_that_has_gone_has_settle_to_be_replaced(owning):
+    assert owning.put_pod("a", "crashing").put(GOOD).at(50) is None
+    assert (owning.delete_pod("a").at(51), owning.at(60), owning.at(61)) == (None, None, End.READY)
+
+
+def test_workloads_speak_for_an_owner_with_no_status_once_they_are_steady():
+    wait = Wait(owned=True, settle=10).put(None)
+    assert wait.at(100) is None
+    assert (wait.put_pod("a", "ready").at(101), wait.put_pod("b", "ready").at(105), wait.at(114)) == (None,) * 3
+    assert wait.at(115) is End.READY
