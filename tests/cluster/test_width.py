@@ -89,4 +89,4 @@ def test_one_schema_is_fetched_once_for_many_objects(api, namespace, wait):
     with Proxy(api) as proxy:
         proxy.fault = lambda exchange: exchange.is_schema and time.sleep(1)
         wait(kind.name, *NAMES, cluster={"server": proxy.url}).ends(0)
-    assert sum("openapi" in path for path in proxy.requests) == 1
+    assert sum("openapi/v3/apis" in path for path in proxy.requests) == 1

@@ -65,7 +65,10 @@ class Kind:
 
     def install(self, api):
         """Return once the kind is served and published, each of which the server does in its own time."""
-        api.get(self.crd()) or api.create(self.crd())
+        versions = (api.get(self.crd()) or api.create(self.crd()))["spec"]["versions"]
+        if self.version not in [each["name"] for each in versions]:  # a real operator's kind, from another test
+            added = self.crd()["spec"]["versions"][0] | {"storage": False}
+            api.patch(self.crd(), {"spec": {"versions": [*versions, added]}})
         eventually(lambda: api.call("GET", f"/apis/{self.group}/{self.version}/{self.plural}"))
         eventually(lambda: self._has_a_published_schema(api))
         return self

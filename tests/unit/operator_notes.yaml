@@ -29,7 +29,7 @@ External Secrets:
   run: 2.9, with its fake provider
   cannot: A change to the store or the provider, until the next `refreshInterval`.
 OpenTelemetry Operator:
-  run: "0.158"
+  run: "0.140"
   cannot: Which revision its ready pods are of. Use `owned`.
 CloudNativePG: {cannot: Whether a Pooler's pods are ready. Use `owned`.}
 Crossplane: {cannot: "An Upjet provider's update in flight, which it can call up to date."}

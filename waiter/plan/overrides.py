@@ -54,7 +54,7 @@ class Overrides:
                 partly.append(override)
                 continue
             criteria = override.applied_to(target.criteria)
-            if criteria is None and not partly:
+            if criteria is None and all(each.skip for each in partly):
                 return None
             with at(f"the override for {override}"):
                 whole = replace(target, criteria=criteria or target.criteria)
