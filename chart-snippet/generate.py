@@ -36,6 +36,7 @@ SHAPES: dict[object, tuple[dict[str, Any], str]] = {
     **dict.fromkeys((document._text, document._name, document._type, document._expression), TEXT),
     **dict.fromkeys((document._texts, document._field_paths, document._goal, document._checks), TEXTS),
     **dict.fromkeys((document._field_trees, document._admitted), MAPPING),
+    document._examples: ({"type": "array", "items": {"type": "object"}}, "a list of statuses"),
     document._flag: ({"type": "boolean"}, "true or false"),
     document._count: ({"type": "integer", "minimum": 0, "pattern": "^[0-9]+$"}, "a whole number of at least 0"),
     document._scope: ({"type": "string", "pattern": "^(Cluster|Namespaced)$"}, "Cluster or Namespaced"),

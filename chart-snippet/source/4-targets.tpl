@@ -26,6 +26,11 @@
 {{- define "waiter.checkRules" -}}
   {{- $goal := include "waiter.list" .given.for | fromJsonArray -}}
   {{- $failOn := include "waiter.list" .given.failOn | fromJsonArray -}}
+  {{- range .given.like -}}
+    {{- if not (and (kindIs "map" .) .) -}}
+      {{- fail (printf "%s: each example in like must be a status, as `waiter learn` prints it" $.place) -}}
+    {{- end -}}
+  {{- end -}}
   {{- $keywords := "^(?i)\\s*(create|delete|served)\\s*$" -}}
   {{- range $rule := concat $goal $failOn | toStrings -}}
     {{- if regexMatch $keywords $rule -}}
@@ -68,8 +73,8 @@
   {{- include "waiter.checkRules" (dict "place" .place "given" $t "isCrd" $isCrd) -}}
   {{- with $t.admits -}}
     {{- $metadata := ternary .metadata dict (kindIs "map" .metadata) -}}
-    {{- if or $t.for $t.failOn -}}
-      {{- fail (printf "%s: admits cannot be combined with for or failOn" $.place) -}}
+    {{- if or $t.for $t.failOn $t.like -}}
+      {{- fail (printf "%s: admits cannot be combined with for, failOn or like" $.place) -}}
     {{- else if not (and .apiVersion .kind (or $metadata.name $metadata.generateName)) -}}
       {{- fail (printf "%s: admits must be a whole object, with apiVersion, kind and metadata.name" $.place) -}}
     {{- end -}}

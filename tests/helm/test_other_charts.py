@@ -215,3 +215,31 @@ def test_plan_says_when_the_timeout_is_shorter_than_the_operator_needs(offline_h
     rendered = offline_helm.render(example("workspace", tmp_path), f"--set=waiter.timeout={timeout}")
     done = waiter("plan", "-f", "-", stdin=yaml.safe_dump_all(rendered)).ends(0, "timeout: 10m")
     assert ("shorter than the operator" in done.err) == warns
+
+
+def test_what_learn_prints_for_a_release_gates_its_next_upgrade(
+    api, helm, namespace, widgets, chart, live, waiter, hook_says
+):
+    def written(values):
+        widget = widgets.object("app", spec={"size": "{{ .Values.size }}"})
+        return chart(values, templates=[widget], values={"size": "small"})
+
+    def status(generation, up):
+        return {"observedGeneration": generation, "phase": "Cruise", "members": {"up": up, "wanted": 3 * generation}}
+
+    def learn(*sources):
+        return waiter("learn", *sources, "-o", "values", kubeconfig=api.kubeconfig(namespace))
+
+    helm.deploy(written({})).ends(0)
+    learn("--release=app").ends(2, "it has no status")
+    learn(f"{widgets.name}/absent").ends(2, "there is no Widget absent")
+    api.set_status(live(), status(1, 3))
+    printed = learn("--release=app").ends(0).out
+    assert learn(widgets.name, "--all").ends(0).out == printed
+    values = yaml.safe_load(printed)["waiter"] | {"release": {"enabled": True, "resources": [widgets.name]}}
+    upgrading = helm.deploy(written(values), "--set=size=large")
+    hook_says("the status is stale")
+    api.set_status(live(generation=2), status(2, 3))
+    hook_says("in the example they are equal")
+    api.set_status(live(generation=2), status(2, 6))
+    upgrading.ends(0)

@@ -1,14 +1,11 @@
 """Operators that nobody has written a rule for."""
 
-import re
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
-from waiter.plan.document import from_document
 from waiter.readiness.builtin import RULES
 
 READY = [
@@ -226,30 +223,20 @@ def test_a_column_that_shows_the_spec_proves_nothing():
     assert verdict(build("id: 7", spec={"state": "Running"}), kind.crd()).state == "pending"
 
 
-@pytest.mark.parametrize("status", ["phase: Cruise control", "conditions: Frobbed=True"])
-def test_the_rule_that_is_offered_can_be_pasted_and_is_only_for_that_kind(status):
-    obj = build(status)
-    pasted = from_document(re.search("healthCheckExprs: .*", verdict(obj).hint)[0]).health_checks
-    assert verdict(obj, health_checks=pasted).state == "ready"
-    assert verdict(build(status, "Gadget"), health_checks=pasted).state == "pending"
-
-
 @pytest.mark.parametrize(
     "status",
     [
-        "lastSync: '2026-01-01T00:00:00Z'",
         "id: abc",
         "state: 7",
-        'phase: "it\'s $(fine)"',
         "conditions: Defragmenting=True",
         "conditions: DataReady=True",
         "conditions: Initialized=True",
     ],
 )
-def test_nothing_is_offered_that_could_not_mean_health(status):
-    found = verdict(build(status))
+def test_what_nothing_understands_is_pending_and_has_one_remedy(status):
+    found = verdict(build(status, name="it's"))
     assert found.state == "pending"
-    assert "healthCheckExprs" not in found.hint + found.reason
+    assert found.hint.endswith("""waiter learn 'widget.example.com/it'"'"'s' -n ns""")
 
 
 @pytest.mark.parametrize(("kind", "name"), [("Database", "DataReady"), ("KafkaTopic", "KafkaReady")])

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -55,6 +55,8 @@ def _targets(parser: ArgumentParser) -> None:
     add("--field-selector", type=_given, metavar="SELECTOR", help="a live set of TYPE, by field")
     add("--all", action="store_true", help="every object of TYPE")
     add("-A", "--all-namespaces", action="store_true", help="select in every namespace")
+    if parser.prog.endswith("learn"):
+        return
     add("--min-count", type=_whole(0), metavar="N", help="how many must match a selection (default 1)")
     add(
         "--configmap",
@@ -71,7 +73,7 @@ def _files(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("files").add_argument
     add("-f", "--filename", type=_given, action="append", default=[], metavar="FILE|DIR|-", help="manifests")
     add("-R", "--recursive", action="store_true", help="read the folders below DIR too")
-    if not parser.prog.endswith("plan"):
+    if not parser.prog.endswith(("plan", "learn")):
         add("--config", type=_given, action="append", default=[], metavar="FILE", help="a targets document")
 
 
@@ -80,8 +82,10 @@ def _release(parser: ArgumentParser) -> None:
     add("--release", type=_typed(check_name), required=required, metavar="NAME", help="a Helm release")
     add("--revision", type=_whole(1), required=required, metavar="N", help="its revision")
     if not required:
-        add("--at-work", action="store_true", help="in a hook: judge the revision that Helm is working on, N or later")
-        add("--once-deployed", action="store_true", help="in a gate: first wait until Helm has deployed the release")
+        # Only the chart passes these. In a hook: judge the revision that Helm is working on, N or later.
+        add("--at-work", action="store_true", help=SUPPRESS)
+        # In a gate: first wait until Helm has deployed the release.
+        add("--once-deployed", action="store_true", help=SUPPRESS)
     add("--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n")
 
 
@@ -105,7 +109,16 @@ def _rules(parser: ArgumentParser) -> None:
     add("--ignore-generation", action="store_true", help="believe a status whichever spec it describes")
     add("--owned", action="store_true", default=None, help="also wait for the workloads that each object owns")
     add("--report-only", action="store_true", help="report as usual, but exit 0 in place of 1, 3 and 4")
-    add("--no-catalogue", action="store_true", help="judge known operators by the conventions alone")
+    _catalogue(parser)
+
+
+def _catalogue(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-catalogue", action="store_true", help="judge known operators by the conventions alone")
+
+
+def _learn(parser: ArgumentParser) -> None:
+    """It shares the sources of a wait, but has no use for these."""
+    parser.set_defaults(config=[], configmap=[], compare_crds=False, report_only=False)
 
 
 def _stability(parser: ArgumentParser) -> None:
@@ -116,7 +129,7 @@ def _stability(parser: ArgumentParser) -> None:
 
 def _cluster(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("cluster").add_argument
-    if not parser.prog.endswith(("plan", "post-render")):
+    if not parser.prog.endswith(("plan", "post-render", "learn")):
         add(
             "--timeout",
             type=_typed(_timeout),
@@ -130,9 +143,7 @@ def _cluster(parser: ArgumentParser) -> None:
 
 def _output(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
-    formats = {"rbac": ["yaml", "json"], "plan": ["text", "values", "json"]}.get(
-        parser.prog.split()[-1], ["text", "json"]
-    )
+    formats = _FORMATS.get(parser.prog.split()[-1], ["text", "json"])
     add("-o", "--output", choices=formats, help="the form of standard output")
     add("--log-format", choices=["text", "json"], help="the form of standard error")
     add("-v", "--verbose", action="store_true", help="log every object and every retry")
@@ -140,7 +151,7 @@ def _output(parser: ArgumentParser) -> None:
 
 def _guard(parser: ArgumentParser) -> None:
     parser.add_argument("--allow-delete", action="append", default=[], metavar="CRD", help="let Helm delete this CRD")
-    parser.add_argument("--configmap", type=_given, metavar="NAME", help="in a hook: its own ConfigMap")
+    parser.add_argument("--configmap", type=_given, metavar="NAME", help=SUPPRESS)  # the chart's hook passes its own
 
 
 def _rbac(parser: ArgumentParser) -> None:
@@ -168,11 +179,13 @@ def _shell(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=["bash", "zsh"], help="the shell to complete for")
 
 
+_FORMATS = {"rbac": ["yaml", "json"], "plan": ["text", "values", "json"], "learn": ["yaml", "values", "json"]}
 _WAIT = (_stability, _targets, _files, _release, _rules, _cluster, _output)
 GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
     "wait": _WAIT,
     "check": (_files, _rules, _output),
     "plan": (_image, _files, _cluster, _output),
+    "learn": (_learn, _catalogue, _targets, _files, _release, _cluster, _output),
     "why": (_why, _cluster, _output),
     "guard": (_guard, _release, _cluster, _output),
     "rbac": (_rbac, *_WAIT),

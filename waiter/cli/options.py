@@ -17,6 +17,7 @@ COMMANDS = {
     "wait": "Block until every target is ready.",
     "check": "Judge saved objects with no cluster, and say which rule decided.",
     "plan": "Before a release: say how each kind will be judged, and print the values that gate it.",
+    "learn": "From healthy objects: print the overrides that teach the waiter their kinds.",
     "why": "Say why a release's hook failed, what it is waiting for, or why it never ran.",
     "guard": "Before an upgrade: refuse if Helm is about to delete a CRD.",
     "rbac": "Print the least Role and ClusterRole that `waiter wait` needs for the same arguments.",
@@ -31,6 +32,7 @@ EXAMPLES = {
     ],
     "check": ["kubectl get certificates -A -o yaml | waiter check -f -"],
     "plan": ["helm template shop ./shop --include-crds | waiter plan -f - -o values"],
+    "learn": ["waiter learn --release shop -n staging > waiter.yaml", "waiter learn widget/db -o values"],
     "why": ["waiter why shop -n prod"],
     "guard": ["waiter guard --release shop --revision 7 -n prod"],
     "rbac": ["waiter rbac certificates.cert-manager.io/web -n prod --diagnose"],
@@ -39,14 +41,24 @@ EXAMPLES = {
     ],
     "completion": ["source <(waiter completion bash)", 'waiter completion zsh > "${fpath[1]}/_waiter"'],
 }
-_EXITS = """exit codes:
-  0 ready   1 not ready at the deadline   2 bad arguments or configuration
-  3 failed for good, or the guard refused   4 access refused   128+n ended by signal n"""
+_BAD_INPUT, _NO_ANSWER = "2 bad arguments or input", "1 the cluster did not answer   4 access refused"
+_EXITS = {
+    "wait": f"0 ready   1 not ready at the deadline   {_BAD_INPUT}\n"
+    "  3 failed for good   4 access refused   128+n ended by signal n",
+    "check": f"0 all are ready   1 one is pending   {_BAD_INPUT}   3 one has failed",
+    "plan": "0 the hook will work   2 it will not, or bad arguments or input",
+    "learn": f"0 every kind is covered   2 one is not, or bad arguments or input\n  {_NO_ANSWER}",
+    "why": f"0 it could look, whatever it found   {_BAD_INPUT}\n  {_NO_ANSWER}",
+    "guard": f"0 no CRD would be deleted   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
+    "rbac": f"0 printed   {_BAD_INPUT}\n  {_NO_ANSWER}",
+    "post-render": f"0 rendered   1 a kind was not served in time   {_BAD_INPUT}",
+    "completion": f"0 printed   {_BAD_INPUT}",
+}
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, name: str, description: str, examples: list[str]) -> None:
-        epilog = "examples:\n" + "".join(f"  {each}\n" for each in examples) + f"\n{_EXITS}"
+    def __init__(self, name: str, description: str, examples: list[str], exits: str) -> None:
+        epilog = "examples:\n" + "".join(f"  {each}\n" for each in examples) + f"\nexit codes:\n  {exits}"
         super().__init__(
             name, None, description, epilog, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
         )
@@ -78,12 +90,13 @@ def parse_options(argv: list[str]) -> Options:
     if command not in COMMANDS:
         listed = "\n".join(f"  {name:12} {job}" for name, job in COMMANDS.items())
         description = f"Hold a Helm release until its CRDs and custom resources are ready.\n\ncommands:\n{listed}"
-        parser = _Parser("waiter", description, [EXAMPLES[each][0] for each in ("wait", "plan", "why")])
+        examples = [EXAMPLES[each][0] for each in ("wait", "plan", "learn", "why")]
+        parser = _Parser("waiter", description, examples, _EXITS["wait"])
         parser.usage = "waiter COMMAND [options]"
         parser.parse_known_args(argv)
         wrong = f"unknown command {show(command)}{did_you_mean(command, COMMANDS)}" if command else "no command given"
         parser.error(f"{wrong}; the commands are {', '.join(COMMANDS)}")
-    parser = _Parser(f"waiter {command}", COMMANDS[command], EXAMPLES[command])
+    parser = _Parser(f"waiter {command}", COMMANDS[command], EXAMPLES[command], _EXITS[command])
     parser.set_defaults(log_format=None, output=None, verbose=False)
     for add in GROUPS[command]:
         add(parser)

@@ -12,6 +12,7 @@ from waiter.base.parsing import MAX_DEPTH, parse
 from waiter.plan.model import CRD_TYPE, MarkedRelease, Override, Part, Report, Target, check_name, check_namespace
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
+from waiter.readiness.essence import Context, essence
 from waiter.resources.types import TypeName
 from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
 
@@ -115,6 +116,16 @@ def _checks(value: object) -> tuple[Check, ...]:
     return tuple(map(parse_check, _texts(value)))
 
 
+def _examples(value: object) -> tuple[Json, ...]:
+    examples = tuple(map(_mapping, _list(value)))
+    for index, example in enumerate(examples):
+        if "apiVersion" in example and "status" in example:
+            raise InputError(f"example {index + 1} is a whole object; give only its status")
+        if not essence(example, Context()):
+            raise InputError(f"example {index + 1} holds nothing that could mean health")
+    return examples
+
+
 def _count(value: object) -> int:
     if (count := integer(value)) is None or count < 0:
         raise InputError(f"must be a whole number of at least 0, not {show(value, 40)}")
@@ -155,8 +166,8 @@ def _target(value: object) -> Target:
         raise InputError("which ones? Give name, selector, fieldSelector, all: true or admits")
     if named and "minCount" in read:
         raise InputError("minCount is only for a selector or all: true")
-    if "admits" in read and (read.get("for") or read.get("failOn")):
-        raise InputError("admits cannot be combined with for or failOn")
+    if "admits" in read and (read.get("for") or read.get("failOn") or read.get("like")):
+        raise InputError("admits cannot be combined with for, failOn or like")
     return Target(
         read.get("resource", CRD_TYPE),
         name=read.get("crd") or read.get("name", ""),
@@ -173,6 +184,7 @@ def _target(value: object) -> Target:
             unknown=read.get("unknown"),
             owned=read.get("owned"),
             optional=read.get("optional", False),
+            like=read.get("like", ()),
             needs=Needs(tuple(read.get("versions", ())), read.get("fields", {}), read.get("schemas", {})),
         ),
         admits=read.get("admits"),
@@ -271,6 +283,7 @@ TARGET: dict[str, Reader] = {
     "minCount": _count,
     "for": _goal,
     "failOn": _checks,
+    "like": _examples,
     "settle": parse_settle,
     "unknown": Unknown.parse,
     "ignoreGeneration": _flag,
@@ -284,6 +297,7 @@ _CRITERIA = {
     "optional": "optional",
     "for": "goal",
     "failOn": "fail_on",
+    "like": "like",
     "settle": "settle",
     "owned": "owned",
     "unknown": "unknown",

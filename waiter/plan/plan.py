@@ -97,6 +97,7 @@ def _targets(parts: Sequence[Part], flags: Flags) -> Iterable[Target]:
                 goal=goal,
                 fail_on=fail_on,
                 needs=own.needs,
+                like=own.like,
                 optional=own.optional,
                 settle=first([flags.settle, own.settle, shared.settle]),
                 unknown=first([flags.unknown, own.unknown, shared.unknown]),

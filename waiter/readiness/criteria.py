@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from waiter.base.errors import InputError
-from waiter.base.fields import show
+from waiter.base.fields import Json, show
 from waiter.readiness import builtin
 from waiter.readiness.crd import Needs
 from waiter.readiness.shape import ANY_SHAPE, Shape
@@ -41,6 +41,8 @@ class Criteria:
     unknown: Unknown | None = None
     owned: bool | None = None
     optional: bool = False
+    like: tuple[Json, ...] = ()
+    """Statuses that are known to be healthy."""
     needs: Needs = field(default_factory=Needs)
 
     def health_check(self, group: str, kind: str) -> HealthCheck | None:
@@ -48,11 +50,11 @@ class Criteria:
         return max(fitting, key=lambda check: check.kind, default=None)
 
     def has_rules(self, group: str, kind: str) -> bool:
-        return bool(self.goal.checks or self.fail_on or self.health_check(group, kind))
+        return bool(self.goal.checks or self.fail_on or self.like or self.health_check(group, kind))
 
     def needs_only_metadata(self, group: str, kind: str) -> bool:
         if self.goal.is_only("create") or self.goal.is_only("delete"):
-            return not (self.fail_on or self.needs or self.owned)
+            return not (self.fail_on or self.needs or self.owned or self.like)
         has_own_rule = (group, kind) in builtin.RULES or group == CRD.group
         return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, show, text
-from waiter.readiness import builtin, catalogue, crd, evidence, pause, runs
+from waiter.readiness import builtin, catalogue, crd, evidence, like, pause, runs
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.freshness import assess, second_after, steady
 from waiter.readiness.writes import Writes
@@ -44,13 +44,13 @@ def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
     group, kind = group_of(obj), text(obj, "kind")
     is_custom = group not in BUILT_IN_GROUPS
     entry = catalogue.find(group, kind, obj) if is_custom and criteria.use_catalogue else catalogue.NONE
-    is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks)
+    is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks or criteria.like)
     case = _Case(obj, criteria, traits, entry, is_custom, is_automatic)
     verdict = _by_presence(obj, criteria)
     if not verdict:
         rules = (_by_health_check, _as_built_in, _by_failure, _by_pause, _by_silence, _by_catalogue)
         verdict = next(filter(None, (rule(case) for rule in rules)), None) or _by_conventions(case)
-        for step in (_with_users_rules, _if_unknown, _once_fresh, _with_likely_cause):
+        for step in (_with_examples, _with_users_rules, _if_unknown, _once_fresh, _with_likely_cause):
             verdict = step(case, verdict)
     for step in (_with_owning, _if_usable, _without_secrets):
         verdict = step(case, verdict)
@@ -61,7 +61,7 @@ def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
     """The verdicts that do not depend on the status."""
     deleting = text(obj, "metadata", "deletionTimestamp")
     finalizers = dig(obj, "metadata", "finalizers")
-    wants_gone, wants_there = criteria.goal.is_only("delete"), criteria.goal.is_only("create")
+    wants_gone, wants_there = criteria.goal.is_only("delete"), criteria.goal.is_only("create") and not criteria.like
     if deleting:
         reason = f"it is being deleted (metadata.deletionTimestamp is {deleting})"
         reason += f", held by the finalizers {show(finalizers)}" if finalizers else ""
@@ -91,7 +91,8 @@ def _by_failure(case: _Case) -> Verdict | None:
 
 
 def _by_pause(case: _Case) -> Verdict | None:
-    return pause.of_custom(case.obj) if case.is_automatic and not case.is_run else None
+    has_only_examples = case.criteria.like and not case.criteria.goal.checks
+    return pause.of_custom(case.obj) if (case.is_automatic or has_only_examples) and not case.is_run else None
 
 
 def _by_silence(case: _Case) -> Verdict | None:
@@ -114,6 +115,12 @@ def _by_conventions(case: _Case) -> Verdict:
     return evidence.with_status(case.obj, case.traits if case.is_automatic else Traits(), is_run=case.is_run)
 
 
+def _with_examples(case: _Case, automatic: Verdict) -> Verdict:
+    if not case.criteria.like or automatic.state is State.FAILED or automatic.basis is Basis.PAUSED:
+        return automatic
+    return evidence.NO_STATUS if case.is_silent else like.judge(case.obj, case.criteria.like)
+
+
 def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
     obj, criteria = case.obj, case.criteria
     if criteria.fail_on:
@@ -121,7 +128,8 @@ def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
             return bad
         if automatic.state is State.FAILED:
             automatic = replace(automatic, state=State.PENDING, timing=Timing())
-    if not criteria.goal.checks or ("served" in criteria.goal.keywords and automatic.state is not State.READY):
+    must_hold_too = criteria.like or "served" in criteria.goal.keywords
+    if not criteria.goal.checks or (must_hold_too and automatic.state is not State.READY):
         return automatic
     finding = all_hold(criteria.goal.checks, obj)
     # Whoever waits for the very field that signals failure (condition=Failed on a Job) has got what they asked for.
@@ -143,7 +151,7 @@ def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
 
 
 def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
-    if verdict.rule is Rule.CATALOGUE:
+    if verdict.rule is Rule.CATALOGUE or case.criteria.like:
         verdict = case.entry.with_timing(case.obj, verdict, case.criteria.settle)
     needs_no_status = verdict.basis is Basis.EXISTENCE
     ignores_the_spec = verdict.basis is Basis.PAUSED or (case.entry.runs == "once" and case.is_automatic)

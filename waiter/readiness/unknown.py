@@ -1,19 +1,15 @@
-"""A status that shows no trouble and that nothing understands: what it says, and a rule that is safe to paste."""
+"""A status that shows no trouble and that nothing understands: what it says, and the command that teaches it."""
 
-import json
-import re
+import shlex
 
 from waiter.base.fields import Json, mapping, show, text
-from waiter.readiness.conventions.words import names_a_phase, role, tone, words
+from waiter.readiness.conventions.words import names_a_phase
+from waiter.resources.types import group_of
 from waiter.rules import status
-from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
-
-_ONLY_WORDS = re.compile(r"[A-Za-z][A-Za-z _-]{0,59}")
-_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*")
-_NO_RULE = "Nothing in it looks like health. If its operator reports none, set `unknown: pass` for it, or use `owned`"
+from waiter.rules.verdict import Field, Gap, Rule, State, Verdict
 
 
-def not_understood(obj: Json) -> Verdict:
+def not_understood(obj: Json, *, is_run: bool) -> Verdict:
     top = mapping(obj, "status")
     conditions = [each for each in status.conditions(top) if text(each, "type")]
     phases = [key for key, value in top.items() if names_a_phase(key) and isinstance(value, str | int) and value]
@@ -22,38 +18,13 @@ def not_understood(obj: Json) -> Verdict:
         f"cannot tell what this status means: {'; '.join(seen) or show(obj.get('status'), 300)}",
         status.controller_message(top),
     )
-    read: Field | Condition = Field(f"status.{phases[0]}" if phases else "status")
-    hint = _NO_RULE
-    if expression := _phase_rule(obj, phases) if phases else _condition_rule(obj):
-        rule = {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "current": expression}
-        hint = "If that is ready, add this to the chart's `waiter:` values or the document: "
-        hint += f"healthCheckExprs: {json.dumps([rule])}"
+    read = Field(f"status.{phases[0]}" if phases else "status")
+    when = "it is a run, so once one has ended well" if is_run else "if it is in fact healthy"
+    hint = f"{when}, this prints the override that says so: {_command(obj)}"
     return Verdict(State.PENDING, reason, Rule.NONE, (read,), "a status that says ready", hint, gap=Gap.MEANING)
 
 
-def _could_mean_health(said: str, kind: str) -> bool:
-    """Not an ID or a time, and not work in hand."""
-    is_going_on = any(word.endswith("ing") for word in words(said))
-    return bool(_ONLY_WORDS.fullmatch(said)) and not is_going_on and tone(said, kind) is None
-
-
-def _phase_rule(obj: Json, phases: list[str]) -> str:
-    for key in phases:
-        said, is_of_now = text(obj, "status", key), words(key)[0] not in ("desired", "target", "previous", "last")
-        if _IDENTIFIER.fullmatch(key) and is_of_now and _could_mean_health(said, obj["kind"]):
-            return f"status.{key} == '{said}'"
-    return ""
-
-
-def _condition_rule(obj: Json) -> str:
-    """A step or a part, which the conventions know by its role, cannot stand for the whole."""
-    listed = obj["status"].get("conditions") if isinstance(obj.get("status"), dict) else None
-    for condition in reversed(status.conditions(obj["status"]) if isinstance(listed, list) else []):
-        name = text(condition, "type")
-        if (
-            condition.get("status") == "True"
-            and role(name, obj["kind"]) is None
-            and _could_mean_health(name, obj["kind"])
-        ):
-            return f"status.conditions.exists(c, c.type == '{name}' && c.status == 'True')"
-    return ""
+def _command(obj: Json) -> str:
+    target = f"{text(obj, 'kind').lower()}.{group_of(obj)}/{text(obj, 'metadata', 'name')}"
+    namespace = text(obj, "metadata", "namespace")
+    return shlex.join(["waiter", "learn", target, *(["-n", namespace] if namespace else [])])

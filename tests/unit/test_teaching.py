@@ -1,0 +1,179 @@
+"""`waiter learn` and `like`."""
+
+import json
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.unit.cases import build, operator_cases, verdict
+from waiter.base.errors import InputError
+from waiter.plan.document import from_document
+from waiter.readiness.essence import Context, essence
+from waiter.readiness.teaching import example_from
+
+# A healthy status; others that must pass; others that must not.
+LESSONS = yaml.safe_load("""
+- - "{phase: Cruise, members: {up: 3, wanted: 3}, id: w-1, since: '2026-01-01T00:00:00Z'}"
+  - - "{phase: Cruise, members: {up: 5, wanted: 5}, id: w-2, since: '2027-01-01T00:00:00Z'}"
+    - "{phase: cruise, members: {up: 1, wanted: 1}, failed: 0, conditions: Degraded=False}"
+  - - "{phase: Climb, members: {up: 3, wanted: 3}}"
+    - "{phase: Cruise, members: {up: 2, wanted: 3}}"
+    - "{phase: Cruise, members: {up: 0, wanted: 0}}"
+    - "{phase: Cruise, members: {wanted: 3}}"
+    - "{phase: Cruise}"
+    - "{phase: Cruise, members: {up: 3, wanted: 3, down: 1}}"
+    - "{phase: Cruise, members: {up: 3, wanted: 3}, error: no disk}"
+    - "{phase: Cruise, members: {up: 3, wanted: 3}, message: failed to mount}"
+    - "{phase: Cruise, members: {up: 3, wanted: 3}, conditions: Ready=False}"
+    - "{phase: Cruise, members: {up: 3, wanted: 3}, conditions: Wobbly=True}"
+    - "{phase: Cruise, members: {up: 3, wanted: 3}, syncState: Drift}"
+    - null
+- - "conditions: Frobbed=True Oiled=True Degraded=False"
+  - ["conditions: Oiled=True Frobbed=True/Anything"]
+  - - "conditions: Frobbed=True"
+    - "conditions: Frobbed=True Oiled=False"
+    - "conditions: Frobbed=True Oiled=Unknown"
+    - "conditions: Frobbed=True/Creating Oiled=True"
+    - "conditions: Frobbed=True Oiled=True Degraded=True"
+- - "{nodes: {a-0: {mode: Lead}, a-1: {mode: Follow}}, state: 1}"
+  - ["{nodes: {b-0: {mode: Lead}}, state: 1}"]
+  - - "{nodes: {b-0: {mode: Lead}, b-1: {mode: Adrift}}, state: 1}"
+    - "{nodes: {}, state: 1}"
+    - "{nodes: {b-0: {mode: Lead}}, state: 2}"
+- - "{state: Steady, currentRevision: a1, updateRevision: a1}"
+  - ["{state: Steady, currentRevision: b2, updateRevision: b2}"]
+  - ["{state: Steady, currentRevision: a1, updateRevision: b2}", "{state: Steady}"]
+- - "{state: Cluster a is humming}"
+  - ["{state: Cluster a is humming (5 members)}"]
+  - ["{state: Cluster a is not humming}"]
+- - "{handle: x-1, endpoint: 'https://a.example.com'}"
+  - ["{handle: y-2, endpoint: 'https://b.example.com'}"]
+  - ["{handle: y-2}", "{handle: y-2, endpoint: e, phase: Hatch}"]
+- - "{phase: Cruising, lastError: it once broke}"
+  - ["{phase: Cruising}", "{phase: Cruising, lastError: another}"]
+  - ["{phase: Cruising, error: it is broken}"]
+- - "{armed: true, bypass: false}"
+  - ["{armed: true}"]
+  - ["{armed: false}", "{armed: true, bypass: true}", "{bypass: false}"]
+""")
+
+
+def taught(status, **more):
+    obj = build(status, **more)
+    return example_from(obj, verdict(obj))
+
+
+@pytest.mark.parametrize(
+    ("healthy", "status", "state"),
+    [
+        (healthy, status, state)
+        for healthy, alike, unlike in LESSONS
+        for statuses, state in (([healthy, *alike], "ready"), (unlike, "pending"))
+        for status in statuses
+    ],
+)
+def test_an_example_passes_its_like_and_nothing_else(healthy, status, state):
+    for example in (taught(healthy), build(healthy)["status"]):
+        assert verdict(build(status), like=(example,)).state == state
+
+
+def test_freshness_failure_deletion_and_a_rule_still_apply():
+    like = (taught("conditions: Frobbed=True"),)
+    assert verdict(build("conditions: Frobbed=True@1", generation=2), like=like).rule == "freshness"
+    assert (
+        verdict(build("{conditions: Frobbed=True, observedGeneration: 1}", generation=2), like=like).rule == "freshness"
+    )
+    assert verdict(build("conditions: Frobbed=True Stalled=True"), like=like).state == "failed"
+    assert verdict(build("conditions: Frobbed=True", deletionTimestamp="now"), like=like).state == "pending"
+    target = {"resource": "widgets", "name": "a", "like": like, "for": "jsonpath={.status.id}"}
+    criteria = vars(from_document(json.dumps({"targets": [target]})).targets[0].criteria)
+    states = [
+        verdict(build(each), **criteria).state
+        for each in ("conditions: Frobbed=True", "id: 1", "{id: 1, conditions: Frobbed=True}")
+    ]
+    assert states == ["pending", "pending", "ready"]
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (None, "it has no status"),
+        ("observedGeneration: 1", "nothing that could mean health"),
+        ("phase: Failed", "status.phase is Failed"),
+        ("phase: Creating", "status.phase is Creating"),
+        ("conditions: Ready=False", "Ready is False"),
+        ("conditions: Frobbed=True Degraded=True", "Degraded is True"),
+        ("{phase: Cruise, error: no disk}", "no disk"),
+        ("{phase: Cruise, replicas: 3, readyReplicas: 2}", "2 of 3"),
+        ("parts: [{phase: Failed}]", "Failed"),
+    ],
+)
+def test_a_bad_example_is_refused_with_its_cause(waiter, status, said):
+    waiter("learn", "-f", "-", stdin=json.dumps(build(status))).ends(2, "cannot learn from Widget ns/a", said)
+
+
+def test_a_run_that_has_not_ended_is_no_example(waiter):
+    begun, ended = (
+        build(each, "WidgetJob") for each in ("jobStatus: ClusterCreated", "{jobStatus: Fine, endTime: now}")
+    )
+    assert "once one has ended well" in verdict(begun).hint
+    waiter("learn", "-f", "-", stdin=json.dumps(begun)).ends(0, "nothing shows that this one has ended")
+    assert waiter("learn", "-f", "-", stdin=json.dumps(ended)).ends(0).err == ""
+
+
+def test_no_address_message_name_or_secret_is_copied():
+    private = {"password": "Hunter", "adminToken": "Sesame", "message": "Hello", "url": "https://db.example.com"}
+    status = private | {"phase": "Cruise at 10.0.0.7", "leader": "shop", "owner": "alice", "pods": ["shop-0"]}
+    assert taught(status, name="shop") == {"phase": "Cruise at"}
+
+
+def test_what_learn_prints_is_a_document_and_leaves_out_what_is_recognised(waiter, tmp_path):
+    hostile = "{{ .Values }}: #'\"\n- y"
+    objects = [
+        build({"phase": "Cruise", "conditions": [{"type": hostile, "status": "True"}]}),
+        build("phase: Orbit", name="b"),
+        build("conditions: Ready=True", "Gadget"),
+    ]
+    printed = waiter("learn", "-f", "-", stdin=json.dumps(objects)).ends(0).out
+    assert "{{" not in printed
+    assert [(each["resource"], len(each["like"])) for each in yaml.safe_load(printed)["overrides"]] == [
+        ("widgets.example.com", 2)
+    ]
+    (tmp_path / "waiter.yaml").write_text(printed)
+    waiter("check", "-f", "-", "--config", tmp_path / "waiter.yaml", stdin=json.dumps(objects)).ends(0)
+    waiter("learn", "-f", "-", stdin=json.dumps(objects[2])).ends(0, "overrides: []", "recognised already")
+
+
+@pytest.mark.parametrize("example", [{}, {"observedGeneration": 1}, build("phase: Cruise")])
+def test_an_example_that_would_pass_anything_is_refused(example):
+    with pytest.raises(InputError, match="example 1"):
+        from_document(json.dumps({"overrides": [{"resource": "widgets", "like": [example]}]}))
+
+
+def test_every_healthy_case_of_the_catalogue_teaches_an_essence_that_stays_the_same():
+    learnt = 0
+    for _, obj, state in operator_cases():
+        if state == "ready" and (kept := essence(obj.get("status"), Context.of(obj))):
+            assert essence(kept, Context(obj["kind"])) == kept
+            learnt += 1
+    assert learnt > 100
+
+
+KEYS = st.sampled_from(
+    ["phase", "conditions", "type", "status", "reason", "ready", "failed", "a-0", "*", "", "name", "_"]
+)
+SCALARS = (
+    st.none() | st.booleans() | st.integers(-1, 2) | st.sampled_from(["", "*", "=1", "True", "False", "Up", "1/1"])
+)
+STATUSES = st.dictionaries(
+    KEYS, st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner), max_leaves=8)
+)
+
+
+@settings(max_examples=500)
+@given(STATUSES, STATUSES)
+def test_no_example_and_no_status_can_crash_it(example, status):
+    obj = build(None) | {"status": status}
+    assert verdict(obj, like=(example,)).state in ("ready", "pending", "failed")
