@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test test-node test-flux lint bench generate lock version
+.PHONY: demo test test-node test-flux lint bench generate plugin lock version
 
 demo: $(READY)
 	@$(BIN)/python -m tests.demo
@@ -33,6 +33,13 @@ generate: $(READY)
 	$(BIN)/python chart-snippet/generate.py
 	$(BIN)/python -m tests.unit.operators_table
 
+# The Helm 4 plugin as a package. Helm unpacks no links, and wants a folder with the plugin's name.
+plugin:
+	mkdir -p dist
+	tar --create --gzip --dereference --hard-dereference --exclude=__pycache__ --transform='s,^,waiter/,' \
+		--file=dist/waiter-$$(sed -n 's/^version: //p' plugin.yaml).tgz \
+		plugin.yaml pyproject.toml README.md waiter chart-snippet/plugin chart-snippet/templates
+
 # Needs uv.
 lock:
 	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header pyproject.toml -o requirements.lock
@@ -44,7 +51,7 @@ version:
 	test -n "$(TO)"
 	sed -i -E 's/^(__version__ = |ARG VERSION=|version: |appVersion: |\{\{- define "waiter.version" \}\})("?)[0-9][0-9a-z.+-]*/\1\2$(TO)/' \
 		waiter/__init__.py Dockerfile chart-snippet/Chart.yaml chart-snippet/gate/Chart.yaml chart-snippet/plugin/plugin.yaml \
-		chart-snippet/templates/_waiter.tpl chart-snippet/gate/templates/_waiter.tpl
+		plugin.yaml chart-snippet/templates/_waiter.tpl chart-snippet/gate/templates/_waiter.tpl
 
 $(READY): pyproject.toml tests/requirements.lock
 	@echo "Setting up .venv ..."

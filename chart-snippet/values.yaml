@@ -39,7 +39,7 @@ release:
   enabled: false
   by: record      # Helm's record lists them. Or `annotations`, for Flux, Argo CD and helmfile: those marked as the release's.
   name: ""        # another release in the namespace, for the gate chart
-  resources: []   # kinds to grant besides those of crds/: plural.group, or {resource: plural.group, scope: Cluster}
+  resources: []   # kinds to grant besides those of crds/: plural.group, or {resource, scope: Cluster, owned: false}
   apiGroups: []   # whole groups to grant; the installer must itself hold resources: ["*"] in them
   namespaces: []  # besides the release's own, if it has custom resources elsewhere
 
@@ -51,6 +51,7 @@ crds:
   auto: true
   compare: false  # and have every version and field of the chart's copy, since Helm never upgrades crds/
   exclude: []
+  weight: -20     # raise it above that of a hook of the chart's own that applies the CRDs
   timeout: 1m
 
 # Any other point of a release. NAME: {events, weight, timeout, targets}

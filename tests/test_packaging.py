@@ -19,6 +19,7 @@ VERSIONED = (
     "chart-snippet/gate/Chart.yaml",
     "chart-snippet/gate/templates/_waiter.tpl",
     "chart-snippet/plugin/plugin.yaml",
+    "plugin.yaml",
 )
 
 

@@ -9,12 +9,13 @@
     {{- $c := dict "root" . "v" $v "crds" $crds "facts" (include "waiter.facts" . | fromJson) -}}
     {{- include "waiter.indexKinds" $c -}}
     {{- include "waiter.readOverrides" $c -}}
+    {{- include "waiter.overridesForKinds" $c -}}
     {{- $before := list "pre-install" "pre-upgrade" -}}
     {{- if $v.guard.enabled -}}
       {{- include "waiter.guard" $c -}}
     {{- end -}}
     {{- if or $v.crds.auto $v.crds.compare -}}
-      {{- $stage := dict "name" "crds" "place" "waiter.crds" "events" $before "weight" -20 "timeout" $v.crds.timeout -}}
+      {{- $stage := dict "name" "crds" "place" "waiter.crds" "events" $before "weight" $v.crds.weight "timeout" $v.crds.timeout -}}
       {{- include "waiter.crdTargets" (dict "c" $c "into" $stage) -}}
       {{- include "waiter.wait" (dict "c" $c "stage" $stage) -}}
     {{- end -}}
@@ -32,5 +33,6 @@
         {{- include "waiter.wait" (dict "c" $c "stage" (set (set $given "name" $name) "place" (print $place ".targets"))) -}}
       {{- end -}}
     {{- end -}}
+    {{- include "waiter.warnings" $c -}}
   {{- end -}}
 {{- end -}}

@@ -82,6 +82,24 @@
   {{- end -}}
 {{- end -}}
 
+{{- /* The `owned` of a kind in release.resources goes beneath each override of that kind, so that it shadows none. */ -}}
+{{- define "waiter.overridesForKinds" -}}
+  {{- range $kind := .v.release.resources -}}
+    {{- if and (kindIs "map" $kind) (kindIs "bool" $kind.owned) -}}
+      {{- $isCovered := false -}}
+      {{- range $.v.overrides -}}
+        {{- if eq .resource $kind.resource -}}
+          {{- $_ := set . "owned" (ternary .owned $kind.owned (hasKey . "owned")) -}}
+          {{- $isCovered = or $isCovered (not (or .name .namespace)) -}}
+        {{- end -}}
+      {{- end -}}
+      {{- if not $isCovered -}}
+        {{- $_ := set $.v "overrides" (append $.v.overrides (pick $kind "resource" "owned")) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
 {{- define "waiter.readOverrides" -}}
   {{- range $index, $override := .v.overrides -}}
     {{- $place := printf "waiter.overrides[%d]" $index -}}

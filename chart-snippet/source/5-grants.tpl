@@ -108,7 +108,7 @@
   {{- $isWide := dict -}}
   {{- range concat (keys $c.crds) ($c.v.release.resources | default list) -}}
     {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
-    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope")) -}}
+    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope" "owned")) -}}
     {{- $scope := include "waiter.scope" (dict "c" $c "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope) -}}
     {{- $_ := set $isWide $kind.resource (eq $scope "Cluster") -}}
   {{- end -}}

@@ -18,12 +18,13 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
     {{- $c := dict "root" . "v" $v "crds" $crds "facts" (include "waiter.facts" . | fromJson) -}}
     {{- include "waiter.indexKinds" $c -}}
     {{- include "waiter.readOverrides" $c -}}
+    {{- include "waiter.overridesForKinds" $c -}}
     {{- $before := list "pre-install" "pre-upgrade" -}}
     {{- if $v.guard.enabled -}}
       {{- include "waiter.guard" $c -}}
     {{- end -}}
     {{- if or $v.crds.auto $v.crds.compare -}}
-      {{- $stage := dict "name" "crds" "place" "waiter.crds" "events" $before "weight" -20 "timeout" $v.crds.timeout -}}
+      {{- $stage := dict "name" "crds" "place" "waiter.crds" "events" $before "weight" $v.crds.weight "timeout" $v.crds.timeout -}}
       {{- include "waiter.crdTargets" (dict "c" $c "into" $stage) -}}
       {{- include "waiter.wait" (dict "c" $c "stage" $stage) -}}
     {{- end -}}
@@ -41,6 +42,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
         {{- include "waiter.wait" (dict "c" $c "stage" (set (set $given "name" $name) "place" (print $place ".targets"))) -}}
       {{- end -}}
     {{- end -}}
+    {{- include "waiter.warnings" $c -}}
   {{- end -}}
 {{- end -}}
 
@@ -356,6 +358,24 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- end -}}
 {{- end -}}
 
+{{- /* The `owned` of a kind in release.resources goes beneath each override of that kind, so that it shadows none. */ -}}
+{{- define "waiter.overridesForKinds" -}}
+  {{- range $kind := .v.release.resources -}}
+    {{- if and (kindIs "map" $kind) (kindIs "bool" $kind.owned) -}}
+      {{- $isCovered := false -}}
+      {{- range $.v.overrides -}}
+        {{- if eq .resource $kind.resource -}}
+          {{- $_ := set . "owned" (ternary .owned $kind.owned (hasKey . "owned")) -}}
+          {{- $isCovered = or $isCovered (not (or .name .namespace)) -}}
+        {{- end -}}
+      {{- end -}}
+      {{- if not $isCovered -}}
+        {{- $_ := set $.v "overrides" (append $.v.overrides (pick $kind "resource" "owned")) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
 {{- define "waiter.readOverrides" -}}
   {{- range $index, $override := .v.overrides -}}
     {{- $place := printf "waiter.overrides[%d]" $index -}}
@@ -514,7 +534,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- $isWide := dict -}}
   {{- range concat (keys $c.crds) ($c.v.release.resources | default list) -}}
     {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
-    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope")) -}}
+    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope" "owned")) -}}
     {{- $scope := include "waiter.scope" (dict "c" $c "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope) -}}
     {{- $_ := set $isWide $kind.resource (eq $scope "Cluster") -}}
   {{- end -}}
@@ -921,6 +941,43 @@ containers:
   {{- include "waiter.overlay" (dict "given" (omit .given "containers") "into" .into) -}}
 {{- end -}}
 
+{{- /* Values that can have no effect. A template cannot warn, so these are comments, which `waiter plan` reports. */ -}}
+
+{{- define "waiter.warnings" -}}
+  {{- $v := .v -}}
+  {{- $said := list -}}
+  {{- $waits := or $v.release.enabled $v.targets $v.prerequisites -}}
+  {{- range $name, $stage := $v.stages -}}
+    {{- if and $stage (not $stage.targets) -}}
+      {{- $said = append $said (printf "waiter.stages.%s has no effect without targets" $name) -}}
+    {{- end -}}
+    {{- $waits = or $waits (and $stage $stage.targets) -}}
+  {{- end -}}
+  {{- $image := dig "image" "repository" "" (.root.Values.waiter | default dict) -}}
+  {{- $looksBeneath := or $v.owned $v.rbac.diagnose $v.giveUpAfter (contains "\"owned\":true" (toJson (pick $v "targets" "prerequisites" "stages" "overrides"))) -}}
+  {{- $ofAWait := pick $v "owned" "overrides" "healthCheckExprs" "stableFor" "settle" "unknown" "giveUpAfter" -}}
+  {{- $needs := list
+    (list (or $waits .crds $v.guard.enabled) "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
+    (list $waits "waiter." $ofAWait "waiter.release.enabled or waiter.targets")
+    (list $v.release.enabled "waiter.release." (omit $v.release "enabled" "by") "waiter.release.enabled")
+    (list (or $v.release.enabled $v.targets) "waiter." (dict "preexisting" (eq (toString $v.preexisting) "warn")) "waiter.release.enabled or waiter.targets")
+    (list $v.guard.enabled "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
+    (list .crds "waiter.crds." (pick $v.crds "compare" "exclude") "a CRD under crds/")
+    (list $looksBeneath "waiter.rbac." (pick $v.rbac "children") "waiter.owned or waiter.rbac.diagnose")
+    (list $v.networkPolicy.enabled "waiter.networkPolicy." (pick $v.networkPolicy "to") "waiter.networkPolicy.enabled")
+  -}}
+  {{- range $need := $needs -}}
+    {{- range $key, $value := ternary (index $need 2) dict (empty (first $need)) -}}
+      {{- if $value -}}
+        {{- $said = append $said (printf "%s%s has no effect without %s" (index $need 1) $key (last $need)) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+  {{- range $said -}}
+    {{- printf "\n# waiter: warning: %s\n" . -}}
+  {{- end -}}
+{{- end -}}
+
 {{- /* Generated by chart-snippet/generate.py, from values.yaml and the waiter's own tables. */ -}}
 
 {{- define "waiter.version" }}0.3.0{{ end -}}
@@ -941,7 +998,7 @@ targets: []
 hook: {"events": ["post-install", "post-upgrade"], "weight": 0}
 release: {"enabled": false, "by": "record", "name": "", "resources": [], "apiGroups": [], "namespaces": []}
 prerequisites: []
-crds: {"auto": true, "compare": false, "exclude": [], "timeout": "1m"}
+crds: {"auto": true, "compare": false, "exclude": [], "weight": -20, "timeout": "1m"}
 stages: {}
 guard: {"enabled": false, "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""

@@ -1,19 +1,15 @@
-"""Gating a chart that knows nothing of the waiter: `plan`, the post-renderer and the gate chart."""
+"""Gating a chart that knows nothing of the waiter: `plan`, `learn` and the gate chart."""
 
 import json
-import os
-import sys
-from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support.helm import IMAGE, SNIPPET, Helm, example, write_chart
-from tests.support.kinds import OPEN, Kind, ready, stalled
+from tests.support.helm import IMAGE, SNIPPET, example
+from tests.support.kinds import OPEN, Kind, ready
 from tests.support.proxy import Proxy
 from tests.unit.cases import closed
 
-POST_RENDERER = ("--post-renderer=waiter", f"--post-renderer-args=--image={IMAGE['repository']}")
 SETTINGS = {
     "apiVersion": "v1",
     "kind": "ConfigMap",
@@ -24,14 +20,6 @@ SETTINGS = {
 
 def with_status(schema):
     return {"type": "object", "properties": {"spec": OPEN} | ({"status": schema} if schema else {})}
-
-
-@pytest.fixture
-def helm4(api, node, namespace, tmp_path):
-    helm = Helm("helm4", tmp_path / "home", api.kubeconfig(namespace))
-    helm.environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    helm("plugin", "install", SNIPPET / "plugin").ends(0)
-    return helm
 
 
 def test_plans_values_are_enough_for_the_first_release(api, helm, namespace, widgets, chart, live, waiter, hook_says):
@@ -55,7 +43,7 @@ def test_plans_values_are_enough_for_the_first_release(api, helm, namespace, wid
         f"{own.name} (1): ready once it exists",
         f"{wide.name} (1): by the conventions, from status.conditions\n",
         f"{widgets.name} (1): by the conventions\n  may never be recognised",
-        f'{{"resource": "{widgets.name}", "for": ["create"]}}',
+        f"waiter learn {widgets.name}/NAME",
     )
     values = yaml.safe_load(plan("-o", "values").ends(0).out)["waiter"]
     assert (values["owned"], values["rbac"]["diagnose"]) == (True, True)
@@ -104,91 +92,6 @@ def test_plan_says_what_it_had_to_guess(waiter):
     done.ends(0, "taken to be policies.example.com, and namespaced", "clusterthings.example.com, and cluster-scoped")
 
 
-def test_the_post_renderer_gates_two_untouched_releases_in_one_namespace(
-    api, helm4, namespace, widgets, chart, live, hook_says, waiter
-):
-    written = chart(snippet=None, templates=[widgets.object("{{ .Release.Name }}"), SETTINGS])
-    one, two = (helm4.deploy(written, *POST_RENDERER, release=name) for name in ("one", "two"))
-    hook_says("/one: it has no status yet")
-    hook_says("/two: it has no status yet")
-    api.set_status(live("one"), ready())
-    api.set_status(live("two"), stalled())
-    one.ends(0)
-    two.ends(1, "quota exceeded")
-    waiter("why", "two", kubeconfig=api.kubeconfig(namespace)).ends(0, "quota exceeded")
-    assert list(yaml.safe_load_all(helm4("get", "manifest", "one").ends(0).out))[:2] == helm4.render(
-        written, release="one"
-    )
-
-
-def test_the_post_renderer_grants_exactly_what_the_manifest_needs(
-    api, helm4, namespace, widgets, chart, live, tmp_path
-):
-    wide, other = Kind("Wide", scope="Cluster").install(api), api.namespace()
-    optional = widgets.object("b", other, annotations={"waiter/optional": "true"})
-    written = chart(snippet=None, templates=[wide.object(namespace), optional, widgets.object("skipped"), Kind().crd()])
-    helm4.deploy(written, *POST_RENDERER).ends(1, "add --post-renderer-args=--namespace=")
-    values = {"waiter": {"overrides": [{"resource": widgets.name, "name": "skipped", "skip": True}]}}
-    (tmp_path / "waiter.yaml").write_text(json.dumps(values))
-    flags = (
-        *POST_RENDERER,
-        f"--post-renderer-args=--namespace={namespace}",
-        f"--post-renderer-args=--values={tmp_path / 'waiter.yaml'}",
-    )
-    rules = [rule for obj in helm4.render(written, *flags) for rule in obj.get("rules", ()) if "watch" in rule["verbs"]]
-    assert sorted((*rule["resources"], *rule["resourceNames"]) for rule in rules) == [
-        ("wides", namespace),
-        ("widgets", "b"),
-    ]
-    installing = helm4.deploy(written, *flags)
-    api.set_status(live(namespace, kind=wide), ready())
-    installing.ends(0)
-
-
-@pytest.mark.parametrize(
-    ("in_chart", "named", "flags", "automatic"),
-    [
-        (["prod", "test"], {}, ["--namespace=prod"], ["test"]),
-        (["prod"], {"namespace": "test"}, ["--namespace=prod"], ["prod"]),
-        (["prod"], {}, [], []),
-    ],
-)
-def test_a_target_replaces_its_own_objects_entry_and_not_a_namesakes(
-    helm4, widgets, chart, tmp_path, in_chart, named, flags, automatic
-):
-    target = {"resource": widgets.name, "name": "a", "for": ["create"], **named}
-    (tmp_path / "waiter.yaml").write_text(json.dumps({"targets": [target]}))
-    arguments = [f"--post-renderer-args={each}" for each in (*flags, f"--values={tmp_path / 'waiter.yaml'}")]
-    written = chart(snippet=None, templates=[widgets.object("a", each) for each in in_chart])
-    (document,) = (each for each in helm4.render(written, *POST_RENDERER, *arguments) if each["kind"] == "ConfigMap")
-    *own, given = yaml.safe_load(document["data"]["waiter.yaml"])["targets"]
-    assert ([each["namespace"] for each in own], given["for"]) == (automatic, ["create"])
-
-
-def test_with_nothing_to_wait_for_there_is_no_hook(helm4, chart):
-    written = chart(snippet=None, templates=[SETTINGS])
-    assert helm4.render(written, *POST_RENDERER) == helm4.render(written)
-
-
-def test_under_helm_3_it_refuses(helm4, widgets, chart, tmp_path):
-    helm3 = Helm("helm3", tmp_path)
-    helm3.environment["PATH"] = helm4.environment["PATH"]
-    written = chart(snippet=None, templates=[widgets.object("a")])
-    for program in ("waiter", SNIPPET / "plugin/post-render"):
-        helm3("template", written, f"--post-renderer={program}", POST_RENDERER[1]).ends(1, "needs Helm 4", "gate chart")
-
-
-def test_the_plugin_installs_the_waiter_if_it_is_not_on_the_path(tmp_path):
-    helm = Helm("helm4", tmp_path / "home")
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/python3").symlink_to(Path(sys.executable).resolve())
-    helm.environment["PATH"] = f"{tmp_path / 'bin'}:/usr/bin:/bin"
-    helm.environment["PIP_COMPILE"] = "0"
-    helm("plugin", "install", SNIPPET / "plugin").ends(0, within=400)
-    written = write_chart(tmp_path / "app", snippet=None, templates=[Kind().object("a")])
-    assert "Job" in [obj["kind"] for obj in helm.render(written, *POST_RENDERER)]
-
-
 def test_the_gate_chart_installs_as_it_is(api, helm, hook_says, tmp_path):
     late = Kind()
     helm.deploy(SNIPPET / "gate").ends(1, "would wait for nothing")
@@ -197,12 +100,6 @@ def test_the_gate_chart_installs_as_it_is(api, helm, hook_says, tmp_path):
     hook_says("does not exist yet")
     late.install(api)
     installing.ends(0)
-
-
-def test_a_chart_that_names_its_namespace_needs_only_the_image(helm4, widgets, chart):
-    objects = [widgets.object("a", "{{ .Release.Namespace }}"), Kind("ClusterThing").object("a")]
-    rendered = helm4.render(chart(snippet=None, templates=objects), *POST_RENDERER, "-n", "prod")
-    assert {each["namespace"] for obj in rendered for each in obj.get("subjects", ())} == {"prod"}
 
 
 def test_plan_reads_whatever_helm_prints(waiter):

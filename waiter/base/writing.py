@@ -24,8 +24,16 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 def to_yaml(documents: Iterable[object], *, compact: bool = False) -> str:
     """`compact` puts each innermost mapping and list on one line."""
+    return _written(documents, None if compact else False)
+
+
+def in_one_line(value: object) -> str:
+    return _written([value], flow_style=True).strip()
+
+
+def _written(documents: Iterable[object], flow_style: bool | None) -> str:
     written = yaml.dump_all(
-        documents, Dumper=_Dumper, sort_keys=False, width=sys.maxsize, default_flow_style=None if compact else False
+        documents, Dumper=_Dumper, sort_keys=False, width=sys.maxsize, default_flow_style=flow_style
     )
     # Two braces occur only inside double quotes. Escaped, they are still text if the file is used as a template.
     return written.replace("{{", r"{\x7B")

@@ -31,7 +31,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         raise InputError("--for=served asks discovery, which needs a cluster")
     documents = read_documents(options, session)
     options.report_only |= any(each.report_only for each in documents)
-    objects = read_manifests(options, session)
+    objects = read_manifests(options, session).objects
     overrides = Overrides([each for part in documents for each in part.overrides], [*defined_in(objects), *BUILT_IN])
     shared = shared_criteria(documents, flags)
     lines = session.fetch(Subject("", "input"), lambda: list(_judged(objects, shared, overrides)), repeatable=False)

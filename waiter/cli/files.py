@@ -1,12 +1,11 @@
 """The files named on the command line."""
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json
 from waiter.cli.options import Options
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
 from waiter.plan.document import from_document
-from waiter.plan.manifests import read_bytes, read_objects
+from waiter.plan.manifests import Manifests, read_bytes, read_objects
 from waiter.plan.model import Part
 
 
@@ -26,13 +25,15 @@ def read_documents(options: Options, session: Session) -> list[Part]:
     )
 
 
-def read_manifests(options: Options, session: Session, *, from_helm: bool = False) -> list[Json]:
+def read_manifests(options: Options, session: Session, *, from_helm: bool = False) -> Manifests:
     subject = Subject("", "input", "", " ".join(options.filename))
-    objects = session.fetch(
+    read = session.fetch(
         subject,
         lambda: read_objects(options.filename, recursive=options.recursive, from_helm=from_helm),
         repeatable=False,
     )
-    if not objects:  # as when the command before a pipe has failed
-        raise InputError(f"-f {subject.name}: there is no object in it")
-    return objects
+    if not read.objects:  # as when the command before a pipe has failed
+        raise InputError(
+            f"-f {subject.name}: there is no object in it" + "".join(f"; {each}" for each in read.warnings)
+        )
+    return read

@@ -166,6 +166,9 @@ def _image(parser: ArgumentParser) -> None:
 
 def _values(parser: ArgumentParser) -> None:
     parser.add_argument("--values", type=_given, metavar="FILE", help="the `waiter:` values for the hook")
+    parser.add_argument(
+        "--wait-for-kinds", type=_typed(parse_duration), metavar="TIME", help="first wait until the kinds are served"
+    )
 
 
 def _why(parser: ArgumentParser) -> None:

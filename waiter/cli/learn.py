@@ -66,7 +66,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 def _saved(sources: Sources) -> Iterator[Sample]:
     if not sources.options.filename:
         return
-    objects = read_manifests(sources.options, sources.session)
+    objects = read_manifests(sources.options, sources.session).objects
     known = Known(sources.served(custom_types(objects)), defined_in(objects))
     definitions, criteria = Definitions(objects), shared_criteria([], flags_of(sources.options))
     for obj in gated(objects):

@@ -83,7 +83,7 @@ def whole_parser(file: object) -> argparse.ArgumentParser:
 
 
 def parse_options(argv: list[str]) -> Options:
-    if argv and all(word.startswith(("--image=", "--values=", "--namespace=")) for word in argv):
+    if argv and all(word.startswith(("--image=", "--values=", "--namespace=", "--wait-for-kinds=")) for word in argv):
         argv = ["post-render", *argv]  # `--post-renderer waiter` under Helm 3, which must be told what to use instead
     argv = _with_a_negative_timeout_joined(argv)
     command = next((word for word in argv if not word.startswith("-")), "")

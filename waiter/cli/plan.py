@@ -1,21 +1,23 @@
 """waiter plan"""
 
-import json
 from collections.abc import Iterator, Sequence
 
-import yaml
-
 from waiter.base.errors import InputError
-from waiter.base.fields import Json
+from waiter.base.fields import Json, text
+from waiter.base.writing import to_yaml
 from waiter.cli.files import read_manifests
 from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
-from waiter.gating.audit import lacking, too_short, types_in_hooks
+from waiter.gating import installer
+from waiter.gating.audit import lacking, targets_in_hooks, too_short
 from waiter.gating.forecast import Forecast, forecast, values_for
 from waiter.gating.hook import image_values
 from waiter.gating.kinds import GatedKind, custom_types, kinds_of, schemas_in
+from waiter.gating.leftout import crd_stage_too_early, left_out, weight_for_crds
+from waiter.plan.manifests import custom_hooks
+from waiter.plan.plan import passed_over
 from waiter.plan.rbac import Known
 from waiter.readiness.shape import Shape
 from waiter.report.log import print_result
@@ -36,35 +38,59 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         raise InputError(
             "there is nothing to plan: try `helm template RELEASE CHART --include-crds | waiter plan -f -`"
         )
-    objects = read_manifests(options, session, from_helm=True)
+    objects, warnings = read_manifests(options, session, from_helm=True)
     sources, session.timeout = Sources(options, session), 0
     sources.settle_namespace()
-    asked = custom_types(objects) | types_in_hooks(objects)
+    named = targets_in_hooks(objects)
+    asked = custom_types(objects) | {target.type for target in named}
     known = Known(sources.served(asked, with_relatives=True), defined_in(objects))
     kinds = kinds_of(objects, known)
     values = {
         "waiter": ({"image": image_values(options.image)} if options.image else {})
         | values_for(kinds, known, options.namespace)
     }
-    guesses = [_guess(kind) for kind in kinds if kind.is_guessed]
+    if (weight := weight_for_crds(objects)) is not None:
+        values["waiter"]["crds"] = {"weight": weight}
+    guesses, omitted = [_guess(kind) for kind in kinds if kind.is_guessed], list(left_out(objects, kinds))
+    notes = [*(f"guessed: {each}" for each in guesses), *(f"not waited for: {each}" for each in omitted)]
     if options.output == "values":
-        for guess in guesses:
-            reporter.log.warning("guessed", reason=guess)
         print_result(_as_yaml(values))
+        warnings += notes
+    elif options.output == "json":
+        print_result(_as_json(kinds, _forecasts(kinds, known, objects, sources), omitted, values))
     else:
-        forecasts = _forecasts(kinds, known, objects, sources)
-        said = (
-            _as_json(kinds, forecasts, values)
-            if options.output == "json"
-            else _as_text(kinds, forecasts, guesses, values)
-        )
-        print_result(said)
-    for warning in too_short(objects, kinds):
-        reporter.log.warning("warning", reason=warning)
+        print_result(_as_text(kinds, _forecasts(kinds, known, objects, sources), notes, values))
+    warnings += [*too_short(objects, kinds), *crd_stage_too_early(objects)]
+    warnings += passed_over(custom_hooks(objects), named, [*known.served, *known.defined])
     with_guesses = Known(known.served, [*known.defined, *(each.resource for each in kinds if each.is_guessed)])
-    if missing := list(lacking(objects, kinds, with_guesses)):
-        raise InputError("; ".join(missing))
+    faults = list(lacking(objects, kinds, with_guesses))
+    is_the_installer, ungrantable = _ask_the_server(objects, kinds, known, values["waiter"], sources)
+    if is_the_installer:
+        faults += ungrantable
+    elif ungrantable:
+        warnings.append("this account cannot install the chart, so it is not known what the installer cannot grant")
+    for warning in warnings:
+        reporter.log.warning("warning", reason=warning)
+    if faults:
+        raise InputError("; ".join(faults))
     return Outcome(End.READY, [])
+
+
+def _ask_the_server(
+    objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known, values: Json, sources: Sources
+) -> tuple[bool, list[str]]:
+    """About the hooks in the input or, if it has none yet, about the values."""
+    namespace = sources.options.namespace
+    has_a_hook = any(text(obj, "metadata", "labels", "waiter/hook") for obj in objects)
+    wanted = list(
+        installer.in_hooks(objects, namespace) if has_a_hook else installer.in_values(values, kinds, known, namespace)
+    )
+
+    def ask(_: object) -> tuple[bool, list[str]]:
+        account = installer.Installer(sources.client, namespace)
+        return account.could_install(), account.cannot_grant(wanted, kinds)
+
+    return (sources.if_there_is_a_cluster(ask) if wanted else None) or (False, [])
 
 
 def _forecasts(kinds: Sequence[GatedKind], known: Known, objects: Sequence[Json], sources: Sources) -> list[Forecast]:
@@ -86,18 +112,18 @@ def _guess(kind: GatedKind) -> str:
 
 
 def _as_yaml(values: Json) -> str:
-    return (_ADVICE if "owned" in values["waiter"] else "") + yaml.safe_dump(values, sort_keys=False)
+    return (_ADVICE if "owned" in values["waiter"] else "") + to_yaml([values])
 
 
-def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], guesses: Sequence[str], values: Json) -> str:
+def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], notes: Sequence[str], values: Json) -> str:
     def rows() -> Iterator[str]:
-        for kind, (how, risk, override) in zip(kinds, forecasts, strict=True):
+        for kind, (how, risk, _) in zip(kinds, forecasts, strict=True):
             yield f"{kind.resource.name} ({len(kind.objects)}): {how}"
             if risk:
                 yield f"  may never be recognised: {risk}"
-                yield f"  if so, add to waiter.overrides: {json.dumps(override)}"
+                yield f"  if so, once one is healthy: waiter learn {kind.resource.name}/NAME -o values"
         yield from [] if kinds else ["This manifest has no CRD and no custom resource to wait for."]
-        yield from (f"guessed: {guess}" for guess in guesses)
+        yield from notes
 
     return (
         "".join(f"{printable(row)}\n" for row in rows())
@@ -105,7 +131,7 @@ def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], guesses:
     )
 
 
-def _as_json(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], values: Json) -> str:
+def _as_json(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], omitted: Sequence[str], values: Json) -> str:
     listed = [
         {
             "resource": kind.resource.name,
@@ -117,4 +143,4 @@ def _as_json(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], values: 
         | ({"risk": risk, "override": override} if risk else {})
         for kind, (how, risk, override) in zip(kinds, forecasts, strict=True)
     ]
-    return as_json_text({"kinds": listed, "values": values}) + "\n"
+    return as_json_text({"kinds": listed, "leftOut": omitted, "values": values}) + "\n"

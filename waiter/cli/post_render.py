@@ -1,20 +1,24 @@
 """waiter post-render"""
 
+import os
 import sys
+import time
+from collections.abc import Sequence
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, mapping
+from waiter.base.fields import Json, listing, mapping
 from waiter.base.parsing import parse
 from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome, Subject
-from waiter.engine.session import Session
+from waiter.engine.session import NotYetError, Session
 from waiter.gating.hook import hook_for, image_values
 from waiter.gating.kinds import custom_types, kinds_of
-from waiter.plan.manifests import helms_objects, read_bytes
+from waiter.plan.manifests import helms_objects, is_hook, read_bytes
 from waiter.plan.rbac import Known
 from waiter.report.output import Reporter
-from waiter.resources.types import defined_in
+from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.types import TypeName, defined_in, group_of
 
 _FROM_HELM_4 = "postrenderer.helm.sh/postrender-filename"
 _NEEDS_HELM_4 = (
@@ -29,19 +33,50 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     manifest = session.fetch(Subject("", "input"), lambda: read_bytes("-"), repeatable=False)
     with at("the manifest"):
         objects = helms_objects(manifest)
-    if objects and _FROM_HELM_4.encode() not in manifest:
+    # An empty manifest has no annotation to go by, but only Helm 4 runs this as a plugin.
+    is_from_helm_4 = _FROM_HELM_4.encode() in manifest if objects else "HELM_PLUGIN_DIR" in os.environ
+    if not is_from_helm_4 and (objects or values.get("targets")):
         raise InputError(_NEEDS_HELM_4)
+    sources = Sources(options, session)
+    if options.wait_for_kinds is not None:
+        _wait_for_kinds(objects, sources)
     session.timeout = 0
-    known = Known(Sources(options, session).served(custom_types(objects), with_relatives=True), defined_in(objects))
+    known = Known(sources.served(custom_types(objects), with_relatives=True), defined_in(objects))
     kinds = kinds_of(objects, known)
     for kind in (each for each in kinds if each.is_guessed):
         reporter.log.warning("guessed", object=kind.resource.kind, reason=f"it is taken to be {kind.resource.name}")
     if children := known.named_children(kind.resource for kind in kinds):
         values["rbac"] = {"children": children} | mapping(values, "rbac")
     hook = hook_for(objects, kinds, values, options.namespace)
-    sys.stdout.buffer.write(manifest + (b"\n" + hook.encode() if hook else b""))
+    # The hook goes first, since even a newline after the manifest could change its last value. Helm refuses no output.
+    added = f"{hook}---\n" if hook else "" if manifest.strip() else "# There is nothing to wait for.\n"
+    sys.stdout.buffer.write(added.encode() + manifest)
     sys.stdout.flush()
     return Outcome(End.READY, [])
+
+
+def _wait_for_kinds(objects: Sequence[Json], sources: Sources) -> None:
+    """Helm is about to look these up. It makes hooks later, and a CRD of the manifest itself too late."""
+    defined = {(each.api_version, each.kind) for each in defined_in(objects)}
+    custom = (obj for obj in objects if group_of(obj) not in BUILT_IN_GROUPS and not is_hook(obj))
+    wanted = sorted({(obj["apiVersion"], obj["kind"]) for obj in custom} - defined)
+    if not wanted:
+        return
+    sources.session.timeout = sources.options.wait_for_kinds
+    discovery = sources.discovery
+
+    def look() -> bool:
+        since = time.monotonic()
+        missing = [
+            f"{kind} in {version}"
+            for version, kind in wanted
+            if not discovery.resolve(TypeName(kind.lower(), *version.split("/", 1)), since)
+        ]
+        if missing:
+            raise NotYetError(f"not served yet: {listing(missing, 10)}", "check that its CRD is installed")
+        return True
+
+    sources.session.fetch(Subject("", "the manifest's kinds"), look)
 
 
 def _values(options: Options) -> Json:

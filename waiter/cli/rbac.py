@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-import yaml
-
+from waiter.base.writing import to_yaml
 from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
@@ -46,5 +45,5 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if options.output == "json":
         print_result(json.dumps({"apiVersion": "v1", "kind": "List", "items": roles}) + "\n")
     else:
-        print_result(yaml.safe_dump_all(roles, sort_keys=False, default_flow_style=None))
+        print_result(to_yaml(roles, compact=True))
     return Outcome(End.READY, [])

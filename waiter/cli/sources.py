@@ -14,10 +14,11 @@ from waiter.engine.session import HopelessError, NotYetError, Session, Unfinishe
 from waiter.feeds.marked import MarkedObjects
 from waiter.feeds.records import AT_WORK, ELSEWHERE, Records
 from waiter.feeds.shapes import Shapes
-from waiter.kube.access import NoClusterError, kubeconfig_reader, service_account
+from waiter.kube.access import kubeconfig_reader, service_account
 from waiter.kube.client import Client
 from waiter.kube.connection import Access
 from waiter.kube.discovery import Discovery
+from waiter.kube.errors import NoClusterError
 from waiter.plan.arguments import Selection, from_arguments
 from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
@@ -87,15 +88,15 @@ class Sources:
             groups = {each.group for each in found if with_relatives} - BUILT_IN_GROUPS
             return found + [each for group in groups for each in discovery.relatives(group, since)]
 
-        return (self._if_there_is_a_cluster(ask) if kinds else None) or []
+        return (self.if_there_is_a_cluster(ask) if kinds else None) or []
 
     def shapes(self, served: Collection[Resource]) -> dict[Resource, Shape]:
         def ask(discovery: Discovery) -> dict[Resource, Shape]:
             return Shapes(discovery).of_each(served)
 
-        return (self._if_there_is_a_cluster(ask) if served else None) or {}
+        return (self.if_there_is_a_cluster(ask) if served else None) or {}
 
-    def _if_there_is_a_cluster(self, ask: Callable[[Discovery], T]) -> T | None:
+    def if_there_is_a_cluster(self, ask: Callable[[Discovery], T]) -> T | None:
         """A command that only looks once also does without a cluster that does not answer."""
         try:
             return self.session.fetch(Subject("", "discovery"), partial(ask, self.discovery))
@@ -131,7 +132,7 @@ class Sources:
             raise InputError("--at-work needs --release and --revision")
         add(*read_documents(options, self.session))
         if options.filename:
-            add(from_manifests(read_manifests(options, self.session), compare_crds=options.compare_crds))
+            add(from_manifests(read_manifests(options, self.session).objects, compare_crds=options.compare_crds))
         for reference in options.configmap:
             add(self.config_map(reference))
         for release in [part.release for part in parts if part.release]:

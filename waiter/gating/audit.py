@@ -9,7 +9,7 @@ from waiter.feeds.advice import setting_for
 from waiter.gating.forecast import time_needed
 from waiter.gating.kinds import GatedKind
 from waiter.plan.document import from_config_map
-from waiter.plan.model import Flags, MarkedRelease, Part
+from waiter.plan.model import Flags, MarkedRelease, Part, Target
 from waiter.plan.own_hook import is_own_hook
 from waiter.plan.plan import DEFAULT_TIMEOUT, Plan, watched_name
 from waiter.plan.rbac import Known
@@ -23,8 +23,8 @@ def _documents(objects: Sequence[Json]) -> list[Part]:
     return [from_config_map(obj) for obj in objects if obj["kind"] == "ConfigMap" and is_own_hook(obj)]
 
 
-def types_in_hooks(objects: Sequence[Json]) -> set[TypeName]:
-    return {target.type for document in _documents(objects) for target in document.targets}
+def targets_in_hooks(objects: Sequence[Json]) -> list[Target]:
+    return [target for document in _documents(objects) for target in document.targets]
 
 
 def too_short(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[str]:

@@ -19,7 +19,7 @@ class Forecast(NamedTuple):
     risk: str = ""
     """Why a healthy object may never be recognised."""
     override: Json | None = None
-    """What would let it pass then."""
+    """What would let it pass with no healthy object to learn from."""
 
 
 def forecast(kind: GatedKind, shape: Shape | None) -> Forecast:
@@ -34,7 +34,8 @@ def forecast(kind: GatedKind, shape: Shape | None) -> Forecast:
         )
     if not runs.is_run(first) and all(pause.of_custom(obj) for obj in kind.objects):
         return Forecast("ready at once, since its spec asks for a pause")
-    if entry := _entry_for(kind):
+    entry = _entry_for(kind)
+    if entry and (entry.fits(first) or not shape or shape.holds is not Holds.NOTHING):
         return Forecast(f"by the catalogue: {entry.in_words}")
     silent = {"resource": resource.name, "for": ["create"]}
     if shape is None:
@@ -55,9 +56,9 @@ def forecast(kind: GatedKind, shape: Shape | None) -> Forecast:
 
 
 def _entry_for(kind: GatedKind) -> catalogue.Entry | None:
-    """An entry that fits only some statuses is not what a manifest can be said to be judged by."""
-    entry = catalogue.find(kind.resource.group, kind.resource.kind, kind.objects[0])
-    return None if entry is catalogue.NONE else entry
+    group, name = kind.resource.group, kind.resource.kind
+    fitting = (each for each in catalogue.candidates(group, name) if each.fits_by_status or each.fits(kind.objects[0]))
+    return next(fitting, None)
 
 
 def time_needed(kind: GatedKind) -> float:
@@ -69,7 +70,7 @@ def time_needed(kind: GatedKind) -> float:
 def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json:
     """With these, the first release needs no other permission."""
     read = [each for each in kinds if each.resource.name != CRD.name or any(map(_has_a_rule, each.targets))]
-    resources = [
+    resources: list[str | Json] = [
         each.resource.name if each.resource.namespaced else {"resource": each.resource.name, "scope": "Cluster"}
         for each in read
     ]
@@ -85,9 +86,9 @@ def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json
         return values
     children = known.named_children(each.resource for each in custom if each.resource.namespaced)
     values |= {"owned": True, "rbac": {"diagnose": True} | ({"children": children} if children else {})}
-    # For one of these, `owned` would have to read the workloads of the whole cluster.
-    if wide := [{"resource": each.resource.name, "owned": False} for each in custom if not each.resource.namespaced]:
-        values["overrides"] = wide
+    for entry in resources:
+        if isinstance(entry, dict) and entry["resource"] in {each.resource.name for each in custom}:
+            entry["owned"] = False  # it would have to read the workloads of the whole cluster
     return values
 
 

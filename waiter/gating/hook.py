@@ -12,12 +12,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-import yaml
-
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, mapping, mappings, show, text
 from waiter.base.parsing import parse
+from waiter.base.writing import to_yaml
 from waiter.gating.kinds import GatedKind
+from waiter.gating.pods import with_what_the_pods_share
 from waiter.plan.manifests import is_hook
 from waiter.readiness.crd import served_versions
 from waiter.resources.builtin import CRD
@@ -44,7 +44,8 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
     if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
         raise InputError("waiter.targets must be a list of mappings")
     own = _not_replaced([each for kind in kinds for each in _targets(kind)], given, namespace or "")
-    values = values | {"targets": [*own, *given], "release": {"enabled": False}}
+    release = {"enabled": False, "resources": mapping(values, "release").get("resources") or []}  # for their `owned`
+    values = with_what_the_pods_share(values, objects) | {"targets": [*own, *given], "release": release}
     render = partial(_render, values, _release_name(objects), _fingerprint(objects))
     hook = render(namespace or _HERE)
     if not namespace:
@@ -53,7 +54,7 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
             if any(map(_must_name_it, hook))
             else list(map(_placeless, hook))
         )
-    return yaml.safe_dump_all(hook, explicit_start=True, sort_keys=False, width=10_000)
+    return to_yaml(hook)
 
 
 def _targets(kind: GatedKind) -> Iterator[Json]:
@@ -141,7 +142,7 @@ def _render(values: Json, release: str, fingerprint: str, namespace: str) -> lis
         (chart / "Chart.yaml").write_text(
             json.dumps({"apiVersion": "v2", "name": f"waiter-{fingerprint}", "version": "0.0.0"})
         )
-        (chart / "values.yaml").write_text(yaml.safe_dump({"waiter": values}))
+        (chart / "values.yaml").write_text(to_yaml([{"waiter": values}]))
         try:
             command = [os.environ.get("HELM_BIN") or "helm", "template", release, folder, "--namespace", namespace]
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=False)

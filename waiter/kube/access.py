@@ -8,16 +8,13 @@ from pathlib import Path
 
 from waiter.base.errors import InputError
 from waiter.kube.connection import Access, Connection
+from waiter.kube.errors import NoClusterError
 
 _ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 _GONE = (
     "the pod's token is refused. If Helm's own timeout ran out first, Helm has deleted this hook's service account: "
     "make Helm's --timeout longer than the waiter's"
 )
-
-
-class NoClusterError(InputError):
-    """Nothing says where a cluster is."""
 
 
 def service_account(kubeconfig: str | None, context: str | None) -> Access | None:

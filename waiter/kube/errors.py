@@ -1,5 +1,6 @@
 """A request that did not succeed."""
 
+from waiter.base.errors import InputError
 from waiter.resources.grants import Grant
 
 
@@ -19,3 +20,7 @@ class ApiError(Exception):
     @property
     def hint(self) -> str:
         return ". ".join(filter(None, (str(self.grant or ""), self.advice)))
+
+
+class NoClusterError(InputError):
+    """Nothing says where a cluster is."""

@@ -19,7 +19,7 @@ from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, mapping, mappings, show, text
 from waiter.base.parsing import MAX_BYTES, parse
 from waiter.kube.connection import Connection
-from waiter.kube.errors import ApiError
+from waiter.kube.errors import ApiError, NoClusterError
 from waiter.kube.plugin import run_plugin
 
 _FILES = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
@@ -89,7 +89,7 @@ class Kubeconfig:
 
         self._context = self._context or next(filter(None, (text(each, "current-context") for _, each in configs)), "")
         if not self._context:
-            raise InputError("it has no current-context; choose one with --context")
+            raise NoClusterError("it has no current-context; choose one with --context")
         if not (context := find("context", self._context)):
             raise InputError(f"it has no context {show(self._context)}")
         if not (cluster := find("cluster", str(context[0]["cluster"]))):

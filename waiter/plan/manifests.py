@@ -1,11 +1,12 @@
 """Objects in manifests, and the targets that they stand for."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, dig, mapping, show, text
@@ -19,6 +20,13 @@ from waiter.rules.checks import Goal, parse_check
 
 SUFFIXES = (".yaml", ".yml", ".json")
 SKIP, OPTIONAL, FOR, FAIL_ON = ANNOTATIONS = ("waiter/skip", "waiter/optional", "waiter/for", "waiter/fail-on")
+_CHARTS_WARNING = re.compile(rb"(?m)^# waiter: warning: ([^\r\n]*)")
+
+
+class Manifests(NamedTuple):
+    objects: list[Json]
+    warnings: list[str]
+    """A template cannot warn, so the waiter's chart leaves these as comments."""
 
 
 def read_bytes(name: str) -> bytes:
@@ -30,8 +38,9 @@ def read_bytes(name: str) -> bytes:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or 'it is closed'}") from None
 
 
-def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = False) -> list[Json]:
+def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = False) -> Manifests:
     objects: list[Json] = []
+    notes: list[str] = []
     for name in names:
         files = [name]
         if name != "-" and os.path.isdir(name):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
@@ -43,8 +52,10 @@ def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = Fal
                 )
         for file in files:
             with at("standard input" if file == "-" else file):
-                objects += helms_objects(read_bytes(file)) if from_helm else objects_in(parse(read_bytes(file)))
-    return objects
+                source = read_bytes(file)
+                objects += helms_objects(source) if from_helm else objects_in(parse(source))
+            notes += [each.decode(errors="replace") for each in _CHARTS_WARNING.findall(source)] if from_helm else []
+    return Manifests(objects, notes)
 
 
 def helms_objects(source: bytes | str) -> list[Json]:
@@ -83,7 +94,18 @@ def _items_of(listed: Json) -> list[object]:
 
 def from_manifests(objects: list[Json], *, compare_crds: bool = False) -> Part:
     targets = [target for obj in objects if not is_hook(obj) and (target := target_for(obj, compare_crds=compare_crds))]
-    return Part(tuple(targets), defined=defined_in(objects))
+    return Part(tuple(targets), defined=defined_in(objects), hooks=custom_hooks(objects))
+
+
+def custom_hooks(objects: Iterable[Json]) -> tuple[Target, ...]:
+    """Tests aside, since those are not there until `helm test`."""
+    custom = [obj for obj in objects if group_of(obj) not in BUILT_IN_GROUPS and text(obj, "metadata", "name")]
+    hooks = [obj for obj in custom if hook_events(obj) & {"pre-install", "post-install", "pre-upgrade", "post-upgrade"}]
+    return tuple(filter(None, (target_for(obj, compare_crds=False) for obj in hooks)))
+
+
+def hook_events(obj: Json) -> set[str]:
+    return {each.strip() for each in text(obj, "metadata", "annotations", "helm.sh/hook").split(",")} - {""}
 
 
 def is_gated(obj: Json) -> bool:

@@ -165,6 +165,8 @@ class Part:
     clues: tuple[Clue, ...] = ()
     defined: tuple[Resource, ...] = ()
     """The kinds of the CRDs that the source holds."""
+    hooks: tuple[Target, ...] = ()
+    """Custom resources that are passed over because they are Helm hooks."""
     may_be_empty: bool = False
     is_document: bool = False
     unknown: Unknown | None = None

@@ -8,7 +8,7 @@ from typing import TypeVar
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
 from waiter.plan.model import Clue, Flags, Part, Target
-from waiter.plan.overrides import Overrides, without_replaced
+from waiter.plan.overrides import Overrides, is_same_type, without_replaced
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN
 from waiter.resources.model import Resource
@@ -47,13 +47,15 @@ class Plan:
             each if each.namespace else replace(each, namespace=default_namespace()) for each in _targets(parts, flags)
         ]
         targets = tuple(filter(None, map(overrides.applied_to, without_replaced(placed, known))))
+        warnings = [warning for part in parts for warning in part.warnings]
+        warnings += passed_over([hook for part in parts for hook in part.hooks], targets, known)
         return cls(
             targets,
             timeout,
             stable_for or 0.0,
             tuple(clue for part in parts for clue in part.clues),
             defined,
-            (*(warning for part in parts for warning in part.warnings), *overrides.warnings()),
+            (*warnings, *overrides.warnings()),
         )
 
     def streams(self) -> list[tuple[Target, ...]]:
@@ -77,6 +79,15 @@ class Plan:
                 by_name[target.name].append(target)
             groups += [tuple(targets)] if len(by_name) > MOST_WATCHED_BY_NAME else map(tuple, by_name.values())
         return groups
+
+
+def passed_over(hooks: Iterable[Target], targets: Sequence[Target], known: Sequence[Resource]) -> Iterable[str]:
+    for hook in hooks:
+        if not any(each.name in ("", hook.name) and is_same_type(each.type, hook.type, known) for each in targets):
+            yield (
+                f"{hook.type} {hook.name} is itself a Helm hook, so it is not waited for. "
+                "Name it as a target, in a stage that comes after its weight"
+            )
 
 
 def _targets(parts: Sequence[Part], flags: Flags) -> Iterable[Target]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, mappings, text
 from waiter.base.parsing import MAX_BYTES
-from waiter.plan.manifests import SUFFIXES, helms_objects, is_gated, target_for
+from waiter.plan.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
 from waiter.plan.model import Clue, Part, Target
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
@@ -90,6 +90,11 @@ class Record:
         with at("its manifest"):
             return helms_objects(text(self._content, "manifest"))
 
+    def hook_objects(self) -> list[Json]:
+        manifests = (text(each, "manifest") for each in mappings(self._content, "hooks"))
+        with at("its hooks"):
+            return [obj for each in manifests if "waiter/hook" not in each for obj in helms_objects(each)]
+
     def chart_files(self, folder: str) -> dict[str, bytes]:
         """The `files` or the `templates` of the chart itself. Helm keeps none of a subchart's."""
         try:
@@ -128,7 +133,8 @@ def from_release(record: Record, *, compare_crds: bool = False, wants_it_gone: b
     defined = defined_in(obj for obj, _ in found)
     failed = f"Helm marks revision {record.revision} as failed, so what is live may differ from what its record lists"
     warnings = (failed,) if record.status == "failed" else ()
-    return Part(tuple(targets), clues=tuple(clues), defined=defined, may_be_empty=True, warnings=warnings)
+    hooks = () if wants_it_gone else custom_hooks(record.hook_objects())
+    return Part(tuple(targets), clues=tuple(clues), defined=defined, hooks=hooks, may_be_empty=True, warnings=warnings)
 
 
 def of_release(target: Target, namespace: str, file: str = "", *, wants_it_gone: bool = False) -> Target:

@@ -1,6 +1,7 @@
 """Rules for known operators, read from catalogue.yaml."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from fnmatch import fnmatchcase
@@ -54,6 +55,11 @@ class Entry:
 
     def fits(self, obj: Json) -> bool:
         return bool(self._all("when", obj).holds)
+
+    @property
+    def fits_by_status(self) -> bool:
+        """Whether it fits as soon as a field of the status is written, which a manifest does not have yet."""
+        return all(re.fullmatch(r"jsonpath=\{\.status\.\w+\}", rule) for rule in self.written.get("when", ()))
 
     def stable_for(self, obj: Json, settle: float | None) -> float:
         """`settle` is the user's. `never` is about unproven statuses, and would fail every object of the kind here."""

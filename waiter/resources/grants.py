@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import yaml
-
 from waiter.base.fields import Json
+from waiter.base.writing import in_one_line
 from waiter.resources.model import Resource
 
 GET, CREATE, LIST, FOLLOW = ("get",), ("create",), ("list",), ("list", "watch")
@@ -28,8 +27,7 @@ class Grant:
     def __str__(self) -> str:
         role = f"a Role in namespace {self.scope}" if self.scope else "a ClusterRole"
         (rule,) = rules([self])[self.scope]
-        written = yaml.safe_dump(rule, default_flow_style=True, sort_keys=False, width=10_000).strip()
-        return f"add this rule to {role} that is bound to the waiter's account: {written}"
+        return f"add this rule to {role} that is bound to the waiter's account: {in_one_line(rule)}"
 
 
 def rules(grants: Iterable[Grant]) -> dict[str, list[Json]]:

@@ -5,7 +5,7 @@
 {{- fail "this gate's own release is empty: set waiter.release.name to the release that it is to wait for" }}
 {{- end }}
 {{- $hooks := include "waiter.hook" . }}
-{{- if and $isOn (not (trim $hooks)) }}
+{{- if and $isOn (not (contains "\nkind: " $hooks)) }}
 {{- fail "this gate would wait for nothing: give waiter.targets or waiter.release, or set waiter.enabled to false" }}
 {{- end }}
 {{ $hooks }}

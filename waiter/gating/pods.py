@@ -1,0 +1,32 @@
+"""What a chart's own pods need in order to start, which the post-renderer's hook will need too."""
+
+from collections.abc import Iterator, Sequence
+
+from waiter.base.fields import Json, mapping, mappings, text
+from waiter.resources.types import is_crd
+
+
+def with_what_the_pods_share(values: Json, objects: Sequence[Json]) -> Json:
+    """Unless the values give others."""
+    counted = (obj for obj in objects if not is_crd(obj) and not _is_a_test(obj))
+    pods = [pod for obj in counted for pod in _pods_in(obj.get("spec"))]
+    image = {"pullSecrets": _shared(pods, "imagePullSecrets")} | mapping(values, "image")
+    return {"tolerations": _shared(pods, "tolerations")} | values | {"image": image}
+
+
+def _is_a_test(obj: Json) -> bool:
+    return text(obj, "metadata", "annotations", "helm.sh/hook").startswith("test")
+
+
+def _pods_in(node: object) -> Iterator[Json]:
+    """At any depth, since custom resources hold pod templates too."""
+    if isinstance(node, dict) and mappings(node, "containers"):
+        yield node
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _pods_in(child)
+
+
+def _shared(pods: Sequence[Json], key: str) -> list[Json]:
+    first = mappings(pods[0], key) if pods else []
+    return [each for each in first if all(each in mappings(pod, key) for pod in pods)]
