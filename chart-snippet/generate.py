@@ -8,11 +8,11 @@ import yaml
 
 from waiter import __version__
 from waiter.base.durations import parse_duration, parse_settle
-from waiter.feeds.records import LOOK_AHEAD
+from waiter.feeds.records import LOOK_AHEAD, LOOK_BACK
 from waiter.plan import document, model
 from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.criteria import Unknown
-from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED
+from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED, OF_A_RELEASE
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
 
 HERE = Path(__file__).parent
@@ -67,11 +67,13 @@ def for_the_schema(readers: dict[str, Any], *required: str) -> dict[str, Any]:
 
 
 def facts() -> dict[str, Any]:
-    settings = {key: document.DOCUMENT[key] for key in ("stableFor", "settle", "unknown", "owned")}
+    settings = {key: document.DOCUMENT[key] for key in ("stableFor", "settle", "unknown", "owned", "giveUpAfter")}
     patterns = {"name": model.NAME, "namespace": model.NAMESPACE, "crd": model.CRD_NAME}
     return {
         "crds": CRD.name,
         "lookAhead": LOOK_AHEAD,
+        "lookBack": LOOK_BACK,
+        "workloads": [each.name for each in OF_A_RELEASE],
         "mostWatchedByName": MOST_WATCHED_BY_NAME,
         "patterns": {name: f"^{pattern}$" for name, pattern in patterns.items()},
         "builtInGroups": sorted(BUILT_IN_GROUPS),

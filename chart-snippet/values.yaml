@@ -22,6 +22,10 @@ settle: ""
 unknown: ""
 # Also wait for the Deployments, StatefulSets, DaemonSets and Pods that each custom resource owns.
 owned: false
+# Fail once a pod beneath a target has been crashing, or unable to start, for this long. It grants what rbac.diagnose does.
+giveUpAfter: ""
+# With warn, an object that was unready before the release, which did not change it, is only reported. It reads Helm's records.
+preexisting: wait
 # Wait and report as usual, but let the release pass. It does not switch off the guard.
 reportOnly: false
 healthCheckExprs: []
@@ -39,6 +43,7 @@ release:
   enabled: false
   by: record      # Helm's record lists them. Or `annotations`, for Flux, Argo CD and helmfile: those marked as the release's.
   name: ""        # another release in the namespace, for the gate chart
+  workloads: false  # also its Deployments, StatefulSets, DaemonSets and APIServices, with the diagnosis
   resources: []   # kinds to grant besides those of crds/: plural.group, or {resource, scope: Cluster, owned: false}
   apiGroups: []   # whole groups to grant; the installer must itself hold resources: ["*"] in them
   namespaces: []  # besides the release's own, if it has custom resources elsewhere
@@ -63,7 +68,7 @@ guard:
   allowDelete: []
   timeout: 1m
 
-# For `release.by: record` and the guard: where Helm keeps its records, if not in the release's namespace.
+# For `release.by: record`, `preexisting` and the guard: where Helm keeps its records, if not in the release's namespace.
 # Flux uses the HelmRelease's.
 storageNamespace: ""
 

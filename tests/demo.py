@@ -21,7 +21,7 @@ def main():
             done = helm(verb, release, chart, *flags).ends(code)
             widget = api.call("GET", f"/apis/example.com/v1/namespaces/default/widgets/{release}")
             said = [f"{each['type']}={each['status']}" for each in widget.get("status", {}).get("conditions", [])]
-            print(done.err.rstrip() if code else next(line for line in done.out.splitlines() if "STATUS" in line))
+            print(*done.err.splitlines(), *(line for line in done.out.splitlines() if "STATUS" in line), sep="\n")
             took = time.monotonic() - began
             print(f"-> Helm returned after {took:.0f}s. The Widget has {', '.join(said) or 'no status'}.")
 
@@ -32,8 +32,14 @@ def main():
         helm("rollback", "held", "1").ends(0)
         api.create(workload(api.call("GET", "/apis/example.com/v1/namespaces/default/widgets/held")))
         set_pods(api, "default", "no-image")  # no kubelet runs here, so the pod gets a status that a real one wrote
-        flags = "--set=size=medium,waiter.owned=true,waiter.timeout=15s"
-        show("4. The operator says Ready, but the Widget's pod cannot start.", "upgrade", "held", flags, code=1)
+        time.sleep(2)  # the server's times have steps of one second
+        flags = "--set=waiter.owned=true,waiter.giveUpAfter=5s"
+        title = "4. The operator says Ready, but the Widget's pod cannot start. The hook gives up long before its 4m."
+        show(title, "upgrade", "held", flags, code=1)
+
+        (chart / "templates/hotfix.yaml").write_text("{apiVersion: v1, kind: ConfigMap, metadata: {name: hotfix}}")
+        title = "5. A hotfix adds only a ConfigMap. The old fault is reported, and does not block it."
+        show(title, "upgrade", "held", f"{flags},waiter.preexisting=warn")
 
 
 if __name__ == "__main__":

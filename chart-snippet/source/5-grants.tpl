@@ -13,7 +13,8 @@
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
   {{- $isOwned := and $isCustom (or .settings.someAreOwned (include "waiter.isOwned" .)) -}}
-  {{- $isDiagnosed := and .c.v.rbac.diagnose (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
+  {{- $wantsCauses := or .c.v.rbac.diagnose (ne (toString .c.v.giveUpAfter) "") (and .c.v.release.workloads (not $isCustom) (eq .stage.place "waiter.targets")) -}}
+  {{- $isDiagnosed := and $wantsCauses (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
   {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
   {{- if and .c.v.rbac.events (not .isWide) -}}
     {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" "events" "verbs" "list") -}}
@@ -89,7 +90,8 @@
     {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
     {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
     {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
-    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
+    {{- $first := max 1 (sub $revision (ternary $c.facts.lookBack 0 (eq (toString $c.v.preexisting) "warn"))) -}}
+    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $first "last" $last) -}}
     {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
   {{- end -}}
 {{- end -}}
@@ -106,7 +108,7 @@
     {{- $namespaces = append $namespaces ($given.namespace | default $c.root.Release.Namespace) -}}
   {{- end -}}
   {{- $isWide := dict -}}
-  {{- range concat (keys $c.crds) ($c.v.release.resources | default list) -}}
+  {{- range concat (keys $c.crds) (ternary list $c.facts.workloads (empty $c.v.release.workloads)) ($c.v.release.resources | default list) -}}
     {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
     {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope" "owned")) -}}
     {{- $scope := include "waiter.scope" (dict "c" $c "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope) -}}
@@ -137,13 +139,36 @@
   {{- $by := $c.v.release.by | default "record" -}}
   {{- if eq $by "record" -}}
     {{- include "waiter.byRecord" (dict "c" $c "stage" .stage "name" $named.name) -}}
+    {{- if $c.v.release.workloads -}}
+      {{- $_ := set .stage "args" (append .stage.args "--workloads") -}}
+    {{- end -}}
   {{- else if ne $by "annotations" -}}
     {{- fail "waiter.release.by must be record or annotations" -}}
   {{- else if not $granted -}}
     {{- fail "waiter.release.by: annotations looks only at the kinds of crds/, waiter.release.resources and waiter.release.apiGroups, and there is none" -}}
   {{- else -}}
     {{- $release := dict "name" $named.name "namespace" $c.root.Release.Namespace "resources" $granted -}}
+    {{- if $c.v.release.workloads -}}
+      {{- $_ := set $release "workloads" true -}}
+    {{- end -}}
     {{- $_ := set .document "release" (ternary $release (merge (dict "application" $named.name) $release) (empty $c.v.release.name)) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* `preexisting: warn` goes by Helm's records, even where the targets do not come from them. */ -}}
+{{- define "waiter.preexisting" -}}
+  {{- $given := .c.v.preexisting | default "wait" | toString -}}
+  {{- if eq $given "warn" -}}
+    {{- $_ := set .document "preexisting" $given -}}
+    {{- $_ := set .stage "alwaysLog" true -}}
+    {{- if not (has "--release" .stage.args) -}}
+      {{- $named := dict "name" (.c.v.release.name | default .c.root.Release.Name) -}}
+      {{- include "waiter.renderNames" (dict "c" .c "place" "waiter.release" "given" $named) -}}
+      {{- include "waiter.byRecord" (dict "c" .c "stage" .stage "name" $named.name) -}}
+      {{- $_ := set .stage "args" (append .stage.args "--history-only") -}}
+    {{- end -}}
+  {{- else if ne $given "wait" -}}
+    {{- fail "waiter.preexisting must be wait or warn" -}}
   {{- end -}}
 {{- end -}}
 

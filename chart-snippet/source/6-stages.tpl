@@ -32,6 +32,9 @@
     {{- if $stage.release -}}
       {{- include "waiter.release" (dict "c" $c "stage" $stage "document" $document) -}}
     {{- end -}}
+    {{- if eq $stage.place "waiter.targets" -}}
+      {{- include "waiter.preexisting" (dict "c" $c "stage" $stage "document" $document) -}}
+    {{- end -}}
     {{- if $c.v.reportOnly -}}
       {{- $_ := set $stage "args" (append $stage.args "--report-only") -}}
       {{- $_ := set $stage "alwaysLog" true -}}
@@ -54,7 +57,7 @@
 {{- define "waiter.settings" -}}
   {{- $v := .c.v -}}
   {{- $given := dict -}}
-  {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" -}}
+  {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" -}}
     {{- if not (has (toString $value) (list "" "false")) -}}
       {{- $_ := set $given $key $value -}}
     {{- end -}}

@@ -16,7 +16,7 @@
   {{- $needs := list
     (list (or $waits .crds $v.guard.enabled) "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
     (list $waits "waiter." $ofAWait "waiter.release.enabled or waiter.targets")
-    (list $v.release.enabled "waiter.release." (omit $v.release "enabled" "by") "waiter.release.enabled")
+    (list $v.release.enabled "waiter.release." (omit $v.release "enabled" "by" (ternary "name" "" (eq (toString $v.preexisting) "warn"))) "waiter.release.enabled")
     (list (or $v.release.enabled $v.targets) "waiter." (dict "preexisting" (eq (toString $v.preexisting) "warn")) "waiter.release.enabled or waiter.targets")
     (list $v.guard.enabled "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
     (list .crds "waiter.crds." (pick $v.crds "compare" "exclude") "a CRD under crds/")

@@ -439,7 +439,8 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
   {{- $isOwned := and $isCustom (or .settings.someAreOwned (include "waiter.isOwned" .)) -}}
-  {{- $isDiagnosed := and .c.v.rbac.diagnose (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
+  {{- $wantsCauses := or .c.v.rbac.diagnose (ne (toString .c.v.giveUpAfter) "") (and .c.v.release.workloads (not $isCustom) (eq .stage.place "waiter.targets")) -}}
+  {{- $isDiagnosed := and $wantsCauses (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
   {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
   {{- if and .c.v.rbac.events (not .isWide) -}}
     {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" "events" "verbs" "list") -}}
@@ -515,7 +516,8 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
     {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
     {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
     {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
-    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $revision "last" $last) -}}
+    {{- $first := max 1 (sub $revision (ternary $c.facts.lookBack 0 (eq (toString $c.v.preexisting) "warn"))) -}}
+    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $first "last" $last) -}}
     {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
   {{- end -}}
 {{- end -}}
@@ -532,7 +534,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
     {{- $namespaces = append $namespaces ($given.namespace | default $c.root.Release.Namespace) -}}
   {{- end -}}
   {{- $isWide := dict -}}
-  {{- range concat (keys $c.crds) ($c.v.release.resources | default list) -}}
+  {{- range concat (keys $c.crds) (ternary list $c.facts.workloads (empty $c.v.release.workloads)) ($c.v.release.resources | default list) -}}
     {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
     {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope" "owned")) -}}
     {{- $scope := include "waiter.scope" (dict "c" $c "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope) -}}
@@ -563,13 +565,36 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- $by := $c.v.release.by | default "record" -}}
   {{- if eq $by "record" -}}
     {{- include "waiter.byRecord" (dict "c" $c "stage" .stage "name" $named.name) -}}
+    {{- if $c.v.release.workloads -}}
+      {{- $_ := set .stage "args" (append .stage.args "--workloads") -}}
+    {{- end -}}
   {{- else if ne $by "annotations" -}}
     {{- fail "waiter.release.by must be record or annotations" -}}
   {{- else if not $granted -}}
     {{- fail "waiter.release.by: annotations looks only at the kinds of crds/, waiter.release.resources and waiter.release.apiGroups, and there is none" -}}
   {{- else -}}
     {{- $release := dict "name" $named.name "namespace" $c.root.Release.Namespace "resources" $granted -}}
+    {{- if $c.v.release.workloads -}}
+      {{- $_ := set $release "workloads" true -}}
+    {{- end -}}
     {{- $_ := set .document "release" (ternary $release (merge (dict "application" $named.name) $release) (empty $c.v.release.name)) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* `preexisting: warn` goes by Helm's records, even where the targets do not come from them. */ -}}
+{{- define "waiter.preexisting" -}}
+  {{- $given := .c.v.preexisting | default "wait" | toString -}}
+  {{- if eq $given "warn" -}}
+    {{- $_ := set .document "preexisting" $given -}}
+    {{- $_ := set .stage "alwaysLog" true -}}
+    {{- if not (has "--release" .stage.args) -}}
+      {{- $named := dict "name" (.c.v.release.name | default .c.root.Release.Name) -}}
+      {{- include "waiter.renderNames" (dict "c" .c "place" "waiter.release" "given" $named) -}}
+      {{- include "waiter.byRecord" (dict "c" .c "stage" .stage "name" $named.name) -}}
+      {{- $_ := set .stage "args" (append .stage.args "--history-only") -}}
+    {{- end -}}
+  {{- else if ne $given "wait" -}}
+    {{- fail "waiter.preexisting must be wait or warn" -}}
   {{- end -}}
 {{- end -}}
 
@@ -641,6 +666,9 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
     {{- if $stage.release -}}
       {{- include "waiter.release" (dict "c" $c "stage" $stage "document" $document) -}}
     {{- end -}}
+    {{- if eq $stage.place "waiter.targets" -}}
+      {{- include "waiter.preexisting" (dict "c" $c "stage" $stage "document" $document) -}}
+    {{- end -}}
     {{- if $c.v.reportOnly -}}
       {{- $_ := set $stage "args" (append $stage.args "--report-only") -}}
       {{- $_ := set $stage "alwaysLog" true -}}
@@ -663,7 +691,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
 {{- define "waiter.settings" -}}
   {{- $v := .c.v -}}
   {{- $given := dict -}}
-  {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" -}}
+  {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" -}}
     {{- if not (has (toString $value) (list "" "false")) -}}
       {{- $_ := set $given $key $value -}}
     {{- end -}}
@@ -959,7 +987,7 @@ containers:
   {{- $needs := list
     (list (or $waits .crds $v.guard.enabled) "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
     (list $waits "waiter." $ofAWait "waiter.release.enabled or waiter.targets")
-    (list $v.release.enabled "waiter.release." (omit $v.release "enabled" "by") "waiter.release.enabled")
+    (list $v.release.enabled "waiter.release." (omit $v.release "enabled" "by" (ternary "name" "" (eq (toString $v.preexisting) "warn"))) "waiter.release.enabled")
     (list (or $v.release.enabled $v.targets) "waiter." (dict "preexisting" (eq (toString $v.preexisting) "warn")) "waiter.release.enabled or waiter.targets")
     (list $v.guard.enabled "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
     (list .crds "waiter.crds." (pick $v.crds "compare" "exclude") "a CRD under crds/")
@@ -991,12 +1019,14 @@ stableFor: ""
 settle: ""
 unknown: ""
 owned: false
+giveUpAfter: ""
+preexisting: "wait"
 reportOnly: false
 healthCheckExprs: []
 overrides: []
 targets: []
 hook: {"events": ["post-install", "post-upgrade"], "weight": 0}
-release: {"enabled": false, "by": "record", "name": "", "resources": [], "apiGroups": [], "namespaces": []}
+release: {"enabled": false, "by": "record", "name": "", "workloads": false, "resources": [], "apiGroups": [], "namespaces": []}
 prerequisites: []
 crds: {"auto": true, "compare": false, "exclude": [], "weight": -20, "timeout": "1m"}
 stages: {}
@@ -1027,6 +1057,8 @@ ttlSecondsAfterFinished: 86400
 {
 "crds": "customresourcedefinitions.apiextensions.k8s.io",
 "lookAhead": 200,
+"lookBack": 20,
+"workloads": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "apiservices.apiregistration.k8s.io"],
 "mostWatchedByName": 20,
 "patterns": {"name": "^[^\\s/%]{1,253}$", "namespace": "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", "crd": "^[a-z0-9-]+(\\.[a-z0-9-]+)+$"},
 "builtInGroups": ["", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps", "authentication.k8s.io", "authorization.k8s.io", "autoscaling", "batch", "certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "extensions", "flowcontrol.apiserver.k8s.io", "internal.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "policy", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io"],
@@ -1034,7 +1066,7 @@ ttlSecondsAfterFinished: 86400
 "childGroups": {"cert-manager.io": ["acme.cert-manager.io"]},
 "scopes": {"configmaps": "Namespaced", "endpoints": "Namespaced", "events": "Namespaced", "limitranges": "Namespaced", "namespaces": "Cluster", "nodes": "Cluster", "persistentvolumeclaims": "Namespaced", "persistentvolumes": "Cluster", "pods": "Namespaced", "podtemplates": "Namespaced", "replicationcontrollers": "Namespaced", "resourcequotas": "Namespaced", "secrets": "Namespaced", "serviceaccounts": "Namespaced", "services": "Namespaced", "mutatingwebhookconfigurations.admissionregistration.k8s.io": "Cluster", "validatingwebhookconfigurations.admissionregistration.k8s.io": "Cluster", "validatingadmissionpolicies.admissionregistration.k8s.io": "Cluster", "validatingadmissionpolicybindings.admissionregistration.k8s.io": "Cluster", "mutatingadmissionpolicies.admissionregistration.k8s.io": "Cluster", "mutatingadmissionpolicybindings.admissionregistration.k8s.io": "Cluster", "customresourcedefinitions.apiextensions.k8s.io": "Cluster", "apiservices.apiregistration.k8s.io": "Cluster", "controllerrevisions.apps": "Namespaced", "daemonsets.apps": "Namespaced", "deployments.apps": "Namespaced", "replicasets.apps": "Namespaced", "statefulsets.apps": "Namespaced", "horizontalpodautoscalers.autoscaling": "Namespaced", "cronjobs.batch": "Namespaced", "jobs.batch": "Namespaced", "certificatesigningrequests.certificates.k8s.io": "Cluster", "leases.coordination.k8s.io": "Namespaced", "endpointslices.discovery.k8s.io": "Namespaced", "flowschemas.flowcontrol.apiserver.k8s.io": "Cluster", "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "Cluster", "ingresses.networking.k8s.io": "Namespaced", "ingressclasses.networking.k8s.io": "Cluster", "ipaddresses.networking.k8s.io": "Cluster", "networkpolicies.networking.k8s.io": "Namespaced", "servicecidrs.networking.k8s.io": "Cluster", "runtimeclasses.node.k8s.io": "Cluster", "poddisruptionbudgets.policy": "Namespaced", "clusterrolebindings.rbac.authorization.k8s.io": "Cluster", "clusterroles.rbac.authorization.k8s.io": "Cluster", "rolebindings.rbac.authorization.k8s.io": "Namespaced", "roles.rbac.authorization.k8s.io": "Namespaced", "deviceclasses.resource.k8s.io": "Cluster", "resourceclaims.resource.k8s.io": "Namespaced", "resourceclaimtemplates.resource.k8s.io": "Namespaced", "resourceslices.resource.k8s.io": "Cluster", "priorityclasses.scheduling.k8s.io": "Cluster", "csidrivers.storage.k8s.io": "Cluster", "csinodes.storage.k8s.io": "Cluster", "csistoragecapacities.storage.k8s.io": "Namespaced", "storageclasses.storage.k8s.io": "Cluster", "volumeattachments.storage.k8s.io": "Cluster", "volumeattributesclasses.storage.k8s.io": "Cluster"},
 "plurals": {"configmap": "configmaps", "endpoints": "endpoints", "event": "events", "limitrange": "limitranges", "namespace": "namespaces", "node": "nodes", "persistentvolumeclaim": "persistentvolumeclaims", "persistentvolume": "persistentvolumes", "pod": "pods", "podtemplate": "podtemplates", "replicationcontroller": "replicationcontrollers", "resourcequota": "resourcequotas", "secret": "secrets", "serviceaccount": "serviceaccounts", "service": "services", "mutatingwebhookconfiguration.admissionregistration.k8s.io": "mutatingwebhookconfigurations.admissionregistration.k8s.io", "validatingwebhookconfiguration.admissionregistration.k8s.io": "validatingwebhookconfigurations.admissionregistration.k8s.io", "validatingadmissionpolicy.admissionregistration.k8s.io": "validatingadmissionpolicies.admissionregistration.k8s.io", "validatingadmissionpolicybinding.admissionregistration.k8s.io": "validatingadmissionpolicybindings.admissionregistration.k8s.io", "mutatingadmissionpolicy.admissionregistration.k8s.io": "mutatingadmissionpolicies.admissionregistration.k8s.io", "mutatingadmissionpolicybinding.admissionregistration.k8s.io": "mutatingadmissionpolicybindings.admissionregistration.k8s.io", "customresourcedefinition.apiextensions.k8s.io": "customresourcedefinitions.apiextensions.k8s.io", "apiservice.apiregistration.k8s.io": "apiservices.apiregistration.k8s.io", "controllerrevision.apps": "controllerrevisions.apps", "daemonset.apps": "daemonsets.apps", "deployment.apps": "deployments.apps", "replicaset.apps": "replicasets.apps", "statefulset.apps": "statefulsets.apps", "horizontalpodautoscaler.autoscaling": "horizontalpodautoscalers.autoscaling", "cronjob.batch": "cronjobs.batch", "job.batch": "jobs.batch", "certificatesigningrequest.certificates.k8s.io": "certificatesigningrequests.certificates.k8s.io", "lease.coordination.k8s.io": "leases.coordination.k8s.io", "endpointslice.discovery.k8s.io": "endpointslices.discovery.k8s.io", "flowschema.flowcontrol.apiserver.k8s.io": "flowschemas.flowcontrol.apiserver.k8s.io", "prioritylevelconfiguration.flowcontrol.apiserver.k8s.io": "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io", "ingress.networking.k8s.io": "ingresses.networking.k8s.io", "ingressclass.networking.k8s.io": "ingressclasses.networking.k8s.io", "ipaddress.networking.k8s.io": "ipaddresses.networking.k8s.io", "networkpolicy.networking.k8s.io": "networkpolicies.networking.k8s.io", "servicecidr.networking.k8s.io": "servicecidrs.networking.k8s.io", "runtimeclass.node.k8s.io": "runtimeclasses.node.k8s.io", "poddisruptionbudget.policy": "poddisruptionbudgets.policy", "clusterrolebinding.rbac.authorization.k8s.io": "clusterrolebindings.rbac.authorization.k8s.io", "clusterrole.rbac.authorization.k8s.io": "clusterroles.rbac.authorization.k8s.io", "rolebinding.rbac.authorization.k8s.io": "rolebindings.rbac.authorization.k8s.io", "role.rbac.authorization.k8s.io": "roles.rbac.authorization.k8s.io", "deviceclass.resource.k8s.io": "deviceclasses.resource.k8s.io", "resourceclaim.resource.k8s.io": "resourceclaims.resource.k8s.io", "resourceclaimtemplate.resource.k8s.io": "resourceclaimtemplates.resource.k8s.io", "resourceslice.resource.k8s.io": "resourceslices.resource.k8s.io", "priorityclass.scheduling.k8s.io": "priorityclasses.scheduling.k8s.io", "csidriver.storage.k8s.io": "csidrivers.storage.k8s.io", "csinode.storage.k8s.io": "csinodes.storage.k8s.io", "csistoragecapacity.storage.k8s.io": "csistoragecapacities.storage.k8s.io", "storageclass.storage.k8s.io": "storageclasses.storage.k8s.io", "volumeattachment.storage.k8s.io": "volumeattachments.storage.k8s.io", "volumeattributesclass.storage.k8s.io": "volumeattributesclasses.storage.k8s.io"},
-"settings": {"stableFor": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 90s, 5m or 1h30m", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "owned": {"kinds": ["bool"], "like": "true or false"}},
+"settings": {"stableFor": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 90s, 5m or 1h30m", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "owned": {"kinds": ["bool"], "like": "true or false"}, "giveUpAfter": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 90s, 5m or 1h30m", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$"}},
 "target": {"crd": {"kinds": ["string"], "like": "text; put it in quotes"}, "versions": {"kinds": ["string", "slice"], "like": "text or a list"}, "fields": {"kinds": ["string", "slice"], "like": "text or a list"}, "schemas": {"kinds": ["map"], "like": "a mapping"}, "resource": {"kinds": ["string"], "like": "text; put it in quotes"}, "scope": {"kinds": ["string"], "like": "Cluster or Namespaced", "pattern": "^(Cluster|Namespaced)$"}, "name": {"kinds": ["string"], "like": "text; put it in quotes"}, "namespace": {"kinds": ["string"], "like": "text; put it in quotes"}, "selector": {"kinds": ["string"], "like": "text; put it in quotes"}, "fieldSelector": {"kinds": ["string"], "like": "text; put it in quotes"}, "all": {"kinds": ["bool"], "like": "true or false"}, "allNamespaces": {"kinds": ["bool"], "like": "true or false"}, "minCount": {"kinds": ["float64", "int", "int64", "string"], "like": "a whole number of at least 0", "pattern": "^[0-9]+$"}, "for": {"kinds": ["string", "slice"], "like": "text or a list"}, "failOn": {"kinds": ["string", "slice"], "like": "text or a list"}, "like": {"kinds": ["slice"], "like": "a list of statuses"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "ignoreGeneration": {"kinds": ["bool"], "like": "true or false"}, "admits": {"kinds": ["map"], "like": "a mapping"}, "crdMayBeAbsent": {"kinds": ["bool"], "like": "true or false"}, "hint": {"kinds": ["string"], "like": "text; put it in quotes"}, "owned": {"kinds": ["bool"], "like": "true or false"}, "optional": {"kinds": ["bool"], "like": "true or false"}},
 "override": {"resource": {"kinds": ["string"], "like": "text; put it in quotes"}, "name": {"kinds": ["string"], "like": "text; put it in quotes"}, "namespace": {"kinds": ["string"], "like": "text; put it in quotes"}, "optional": {"kinds": ["bool"], "like": "true or false"}, "for": {"kinds": ["string", "slice"], "like": "text or a list"}, "failOn": {"kinds": ["string", "slice"], "like": "text or a list"}, "like": {"kinds": ["slice"], "like": "a list of statuses"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "owned": {"kinds": ["bool"], "like": "true or false"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "ignoreGeneration": {"kinds": ["bool"], "like": "true or false"}, "skip": {"kinds": ["bool"], "like": "true or false"}},
 "healthCheck": {"apiVersion": {"kinds": ["string"], "like": "text; put it in quotes"}, "kind": {"kinds": ["string"], "like": "text; put it in quotes"}, "current": {"kinds": ["string"], "like": "text; put it in quotes"}, "inProgress": {"kinds": ["string"], "like": "text; put it in quotes"}, "failed": {"kinds": ["string"], "like": "text; put it in quotes"}}

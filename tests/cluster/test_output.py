@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 
 from tests.support.api import unique
 from tests.support.kinds import ready, unready
@@ -158,3 +159,37 @@ def test_a_terminal_gets_a_live_table(api, namespace, widgets, make, columns, en
     assert b"waiter: ready after" in shown
     assert b" pending: Widget" not in shown
     assert (b"\x1b[33m" in shown, b"REASON" in shown) == (not environment, columns == 100)
+
+
+def test_at_80_columns_the_room_goes_to_what_is_pending_and_a_resize_clears_the_screen(api, namespace, widgets, make):
+    make("slow", unready(message="word " * 40 + "the-very-end"))
+    make("fine", ready(message="word " * 40 + "not-shown"))
+    near, far = pty.openpty()
+    termios.tcsetwinsize(far, (24, 80))
+    given = os.environ | {"KUBECONFIG": api.kubeconfig(namespace), "TERM": "xterm", "COLUMNS": "", "LINES": ""}
+    running = subprocess.Popen(
+        [*WAITER, "wait", widgets.name, "--all", "--timeout=30s"], stdin=far, stdout=far, stderr=far, env=given
+    )
+    os.close(far)
+    shown = b""
+    while b"the-very-end" not in shown:
+        shown += os.read(near, 4096)
+    assert [each in shown for each in (b"REASON", b"not-shown", b"\x1b[2J")] == [True, False, False]
+    termios.tcsetwinsize(near, (24, 50))
+    while b"\x1b[2J" not in shown:
+        shown += os.read(near, 4096)
+    running.kill()
+    os.close(near)
+
+
+def test_markdown_keeps_a_controllers_text_as_text(widgets, make, wait, waiter):
+    said = "a | b \\| `c` ``` <img src=x> [d](e) @all\n# **f**"
+    made = make("a", unready(message=said))
+    waited = wait(f"{widgets.name}/a", "--timeout=0", "-o", "markdown")
+    for done in (waited, waiter("check", "-f", "-", "-o", "markdown", stdin=json.dumps(made))):
+        tokens = MarkdownIt("commonmark").enable("table").parse(done.ends(1).out)
+        state, _, reason = [each.children for each in tokens if each.type == "inline"][-3:]
+        assert [each.content for each in state] == ["pending"]
+        assert [(each.type, each.content) for each in reason] == [
+            ("code_inline", "Ready is False: " + said.replace("\n", " "))
+        ]

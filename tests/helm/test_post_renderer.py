@@ -16,6 +16,7 @@ from tests.support.helm import IMAGE, SNIPPET, Helm, write_chart
 from tests.support.kinds import Kind, ready, stalled
 from tests.support.process import WAITER, Process
 from tests.support.tools import ROOT
+from tests.support.workloads import set_pods, unowned
 from waiter.base.writing import to_yaml
 
 POST_RENDERER = ("--post-renderer=waiter", f"--post-renderer-args=--image={IMAGE['repository']}")
@@ -94,6 +95,17 @@ def test_a_target_replaces_its_own_objects_entry_and_not_a_namesakes(
     (document,) = (each for each in helm4.render(written, *POST_RENDERER, *arguments) if each["kind"] == "ConfigMap")
     *own, given = yaml.safe_load(document["data"]["waiter.yaml"])["targets"]
     assert ([each["namespace"] for each in own], given["for"]) == (automatic, ["create"])
+
+
+def test_it_holds_the_charts_own_workloads_on_request(api, helm4, namespace, chart, tmp_path):
+    (tmp_path / "waiter.yaml").write_text("{release: {workloads: true}, timeout: 8s}")
+    installing = helm4.deploy(
+        chart(snippet=None, templates=[unowned()]),
+        *POST_RENDERER,
+        f"--post-renderer-args=--values={tmp_path / 'waiter.yaml'}",
+    )
+    set_pods(api, namespace, "no-image")
+    installing.ends(1, "> Pod db-", "cannot pull the image")
 
 
 def test_with_nothing_to_wait_for_there_is_no_hook(helm4, chart):

@@ -31,7 +31,8 @@ def widget(api):
 def test_each_step_of_the_demo_shows_what_it_announces():
     shown = Process([sys.executable, "-m", "tests.demo"]).ends(0, within=300).out
     steps = re.split(r"(?m)^[0-9][.] ", shown)[1:]
-    said = ["The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic", "ImagePullBackOff"]
+    said = ["The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic", "gave up after 5s"]
+    said.append("pending (preexisting)")
     assert [words in step for words, step in zip(said, steps, strict=True)] == [True] * len(said), shown
     assert "galactic" not in "".join(steps[3:])
 

@@ -17,7 +17,10 @@ from tests.support.api import Api, eventually
 from tests.support.certificates import Authority
 
 # Not the node lifecycle controller, which would evict pods from a node that sends no heartbeats.
-CONTROLLERS = "job,garbagecollector,serviceaccount,ttl-after-finished,resourcequota,deployment,replicaset,statefulset"
+CONTROLLERS = (
+    "job,garbagecollector,serviceaccount,ttl-after-finished,resourcequota,deployment,replicaset,statefulset,"
+    "endpoint,horizontalpodautoscaling"
+)
 
 
 def free_ports(count):

@@ -55,3 +55,9 @@ def run_kubectl_pod(api, pod):
     command = [tool("kubectl"), *pod["spec"]["containers"][0]["args"], f"--cache-dir={api.folder}/{unique('cache')}"]
     Process(command, {"KUBECONFIG": kubeconfig}).ends(0)
     api.set_status(pod, {"phase": "Succeeded"})
+
+
+def unowned(name="db", kind="Deployment", **more):
+    """For a chart's templates."""
+    nobody = {"apiVersion": "", "kind": "", "metadata": {"name": "", "uid": "", "namespace": ""}}
+    return workload(nobody, name, kind, **more) | {"metadata": {"name": name}}

@@ -10,6 +10,7 @@ from waiter.kube.client import Client
 from waiter.kube.collection import Collection, Item
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
+from waiter.resources.beneath import FOLLOWED
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, EVENT
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
@@ -22,12 +23,12 @@ class GraphFeed(Feed):
     """It is optional, unless `owned` needs it. The main thread keeps the marks."""
 
     is_beneath = optional = True
-    is_answered = was_read = is_refused = False
+    is_answered = was_read = is_refused = is_troubled = False
 
 
 class KindFeed(GraphFeed):
-    def __init__(self, client: Client, discovery: Discovery, kind: Subject) -> None:
-        self._client, self._discovery, self.kind = client, discovery, kind
+    def __init__(self, client: Client, discovery: Discovery, kind: Subject, with_rollouts: bool) -> None:
+        self._client, self._discovery, self.kind, self._with_rollouts = client, discovery, kind, with_rollouts
         self.subjects = [kind._replace(selection="(owned)")]
 
     def read(self, since: float) -> Reading:
@@ -40,7 +41,7 @@ class KindFeed(GraphFeed):
         chosen = "type=Warning" if resource is EVENT else ""
         collection = Collection(self._client, resource, self.kind.namespace, field_selector=chosen)
         with _advising(resource):
-            seen = list(filter(None, map(_sighting, collection.list())))
+            seen = list(filter(None, map(self._sighting, collection.list())))
         members = {each.slot for each in seen}
 
         def follow(briefly: bool) -> Iterator[Change]:
@@ -48,7 +49,7 @@ class KindFeed(GraphFeed):
                 for item in collection.follow(briefly=briefly):
                     if item is None:
                         yield Change()
-                    elif sighting := _sighting(item):
+                    elif sighting := self._sighting(item):
                         members.add(sighting.slot)
                         yield Change([sighting])
                     elif (uid := text(item.obj, "metadata", "uid")) in members:
@@ -56,6 +57,13 @@ class KindFeed(GraphFeed):
                         yield Change(gone=[uid])
 
         return Reading(seen, follow)
+
+    def _sighting(self, item: Item) -> Sighting | None:
+        node = None if item.deleted else node_of(item.obj, with_rollout=self._with_rollouts)
+        if not node:
+            return None
+        version = text(item.obj, "metadata", "resourceVersion")
+        return Sighting(node.subject, _ONLY_A_NODE, node.subject.uid, version, node)
 
 
 class RelativesFeed(GraphFeed):
@@ -72,8 +80,8 @@ class RelativesFeed(GraphFeed):
 
 
 class Feeds:
-    def __init__(self, client: Client, discovery: Discovery) -> None:
-        self._client, self._discovery = client, discovery
+    def __init__(self, client: Client, discovery: Discovery, *, with_rollouts: bool = False) -> None:
+        self._client, self._discovery, self._with_rollouts = client, discovery, with_rollouts
         self._kinds: dict[tuple[str, str, str], KindFeed] = {}
         self._relatives: dict[str, RelativesFeed] = {}
         self.to_start: list[Feed] = []
@@ -82,7 +90,8 @@ class Feeds:
     def of_kind(self, kind: Resource | Subject, namespace: str) -> KindFeed:
         key = kind.group, kind.kind, namespace
         if key not in self._kinds:
-            self._kinds[key] = KindFeed(self._client, self._discovery, Subject(kind.api_version, kind.kind, namespace))
+            subject = Subject(kind.api_version, kind.kind, namespace)
+            self._kinds[key] = KindFeed(self._client, self._discovery, subject, self._with_rollouts)
             self.to_start.append(self._kinds[key])
         return self._kinds[key]
 
@@ -96,15 +105,13 @@ class Feeds:
     def all_have_answered(self) -> bool:
         return all(feed.is_answered for feed in (*self._kinds.values(), *self._relatives.values()))
 
+    def of_rollouts(self) -> list[KindFeed]:
+        """Those of pods and their controllers."""
+        kinds = {(each.group, each.kind) for each in FOLLOWED}
+        return [feed for (group, kind, _), feed in self._kinds.items() if (group, kind) in kinds]
+
     def workloads_are_refused(self) -> bool:
         return any(feed.is_refused and feed.kind.group in BUILT_IN_GROUPS for feed in self._kinds.values())
-
-
-def _sighting(item: Item) -> Sighting | None:
-    node = None if item.deleted else node_of(item.obj)
-    if not node:
-        return None
-    return Sighting(node.subject, _ONLY_A_NODE, node.subject.uid, text(item.obj, "metadata", "resourceVersion"), node)
 
 
 @contextmanager

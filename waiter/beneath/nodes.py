@@ -2,8 +2,8 @@
 
 import shlex
 
-from waiter.base.fields import Json, clip, dig, integer, mapping, mappings, text
-from waiter.engine.model import Complaint, Node, Subject
+from waiter.base.fields import Json, clip, dig, integer, mapping, mappings, text, timestamp
+from waiter.engine.model import Complaint, Fault, Node, Progress, Rollout, Subject
 from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload
@@ -16,10 +16,19 @@ from waiter.rules.verdict import Basis, Rule, State
 
 _PULLING = ("ImagePullBackOff", "ErrImagePull", "ErrImageNeverPull", "InvalidImageName")
 _STARTING = ("ContainerCreating", "PodInitializing")
+_CANNOT_START = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 _LONGEST = 600
+_REVISIONS = {
+    "Deployment": ("metadata", "annotations", "deployment.kubernetes.io/revision"),
+    "ReplicaSet": ("metadata", "annotations", "deployment.kubernetes.io/revision"),
+    "StatefulSet": ("status", "updateRevision"),
+    "DaemonSet": ("metadata", "annotations", "deprecated.daemonset.template.generation"),
+    "Pod": ("metadata", "labels", "controller-revision-hash"),
+    "Job": (),
+}
 
 
-def node_of(obj: Json) -> Node | None:
+def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
     """None for an object that explains nothing, holds nothing back, and has nothing beneath it that could."""
     node, is_built_in = Node.of(obj), group_of(obj) in BUILT_IN_GROUPS
     kind = node.subject.kind if is_built_in else ""
@@ -34,8 +43,27 @@ def node_of(obj: Json) -> Node | None:
     if kind == "Pod" and not text(obj, "spec", "nodeName"):
         claims = (text(each, "persistentVolumeClaim", "claimName") for each in mappings(obj, "spec", "volumes"))
         node = node._replace(claims=tuple(filter(None, claims)))
+    if with_rollout and kind in _REVISIONS:
+        return node._replace(rollout=_rollout(obj))
     is_of_use = node.workload or node.complaint.reason or kind == "Deployment" if is_built_in else node.owners
     return node if is_of_use else None
+
+
+def _rollout(obj: Json) -> Rollout:
+    kind, created = obj["kind"], timestamp(obj, "metadata", "creationTimestamp") or 0
+    revision = text(obj, *_REVISIONS[kind])
+    if kind != "Pod":
+        is_stale = integer(obj, "status", "observedGeneration") != integer(obj, "metadata", "generation")
+        return Rollout("" if is_stale and kind != "ReplicaSet" else revision, created, None)
+    containers = mappings(obj, "status", "containerStatuses")
+    progress: Progress | None = Progress.STARTING
+    if text(obj, "metadata", "deletionTimestamp") or text(obj, "status", "phase") == "Failed":
+        progress = None
+    elif not of_pod(obj).reason:
+        progress = Progress.READY
+    elif containers and all(dig(each, "state", "running") is not None for each in containers):
+        progress = Progress.RUNNING
+    return Rollout(text(obj, "metadata", "labels", "pod-template-generation") or revision, created, progress)
 
 
 def _of_another(obj: Json, *, is_built_in: bool) -> Complaint:
@@ -62,7 +90,7 @@ def of_pod(pod: Json) -> Complaint:
         return Complaint(status.with_message(f"no node fits ({text(scheduled, 'reason')})", text(scheduled, "message")))
     containers = mappings(pod, "status", "initContainerStatuses") + mappings(pod, "status", "containerStatuses")
     complaints = [_of_container(pod, each) for each in containers if not each.get("ready")]
-    complaints = sorted((each for each in complaints if each.reason), key=lambda each: each.is_vague)
+    complaints = sorted((each for each in complaints if each.reason), key=lambda each: (each.is_vague, not each.fault))
     phase = status.with_message(f"it is {text(pod, 'status', 'phase') or 'Pending'}", text(pod, "status", "message"))
     return complaints[0] if complaints else Complaint(phase, is_vague=True)
 
@@ -72,9 +100,10 @@ def _of_container(pod: Json, container: Json) -> Complaint:
     why, message = text(waiting, "reason"), text(waiting, "message")
     if why in _PULLING:
         said = f"container {name} cannot pull the image {text(container, 'image')} ({why})"
-        return Complaint(status.with_message(said, message))
+        return Complaint(status.with_message(said, message), fault=Fault("image", name, Progress.RUNNING))
     if waiting and why not in (*_STARTING, "CrashLoopBackOff"):
-        return Complaint(status.with_message(f"container {name} cannot start ({why})", message))
+        fault = Fault("start", name, Progress.RUNNING) if why in _CANNOT_START else None
+        return Complaint(status.with_message(f"container {name} cannot start ({why})", message), fault=fault)
     # The message of an exit can be the end of the container's log, so it is not quoted.
     ended = mapping(container, "state", "terminated") or mapping(container, "lastState", "terminated")
     has_restarted = bool(integer(container, "restartCount")) or why == "CrashLoopBackOff"
@@ -85,7 +114,7 @@ def _of_container(pod: Json, container: Json) -> Complaint:
         logs = ["kubectl", "logs", "-n", text(pod, "metadata", "namespace"), text(pod, "metadata", "name"), "-c", name]
         if has_restarted:
             said = f"container {name} keeps crashing (CrashLoopBackOff), last with {last}"
-            return Complaint(said, shlex.join([*logs, "--previous"]))
+            return Complaint(said, shlex.join([*logs, "--previous"]), fault=Fault("crash", name, Progress.READY))
         return Complaint(f"container {name} ended with {last}", shlex.join(logs))
     return Complaint(f"container {name} has not started ({why})", is_vague=True) if waiting else Complaint()
 

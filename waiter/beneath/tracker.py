@@ -7,28 +7,42 @@ from collections.abc import Callable
 from waiter.beneath.diagnosis import Diagnosis, Found
 from waiter.beneath.feeds import Feeds, GraphFeed
 from waiter.beneath.graph import Graph
+from waiter.beneath.hopeless import Hopeless
 from waiter.beneath.owned import Owned
+from waiter.beneath.preexisting import OldFaults
 from waiter.engine.model import Feed, Place, Sighting
 from waiter.kube.client import Client
 from waiter.kube.discovery import Discovery
+from waiter.plan.past import Past
 from waiter.rules.verdict import Verdict
 
 
 class Tracker:
     """All of it runs in the main thread."""
 
-    def __init__(self, client: Client, discovery: Discovery, tell: Callable[[Found], None]) -> None:
-        self._graph, self.feeds = Graph(), Feeds(client, discovery)
+    def __init__(
+        self,
+        client: Client,
+        discovery: Discovery,
+        tell: Callable[[Found], None],
+        past: Past | None = None,
+        give_up_after: float | None = None,
+    ) -> None:
+        self._graph, self.feeds = Graph(), Feeds(client, discovery, with_rollouts=give_up_after is not None)
+        self._old_faults = OldFaults(self._graph, past) if past else None
+        self._hopeless = None if give_up_after is None else Hopeless(self._graph, give_up_after)
         self._owned = Owned(self._graph, self.feeds, lambda: client.clock_offset)
         self.diagnosis = Diagnosis(self._graph, self.feeds, tell)
         self._places: defaultdict[str, set[Place]] = defaultdict(set)
         """Of the targets whose verdicts hang on the graph."""
+        self._owning: set[str] = set()
+        """Those of them that are under `owned`."""
         self._touched: set[str] = set()
-        self._has_news = False
+        self._has_news, self._looked = False, -math.inf
 
     @property
     def due(self) -> float:
-        return self.diagnosis.due
+        return min([self.diagnosis.due, *(self._hopeless.due(self._looked).values() if self._hopeless else ())])
 
     def hurry(self) -> None:
         self.diagnosis.pace, self._has_news = 0.0, True
@@ -40,12 +54,17 @@ class Tracker:
         assert isinstance(feed, GraphFeed)
         feed.is_answered, feed.is_refused, self._has_news = True, refused, True
         feed.was_read |= was_read
+        if self._hopeless and feed.is_troubled and was_read:  # a limit may have passed meanwhile
+            self._touched.update(self._places)
+        feed.is_troubled = not was_read
 
     def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None) -> bool:
         """`place` is for a target. Return whether a workload beneath one has been seen unready."""
         if place and old:
             self._places.get(old.subject.uid, set()).discard(place)
         if place and new and new.verdict.owning:
+            self._owning.add(new.subject.uid)
+        if place and new and new.subject.uid and (new.verdict.owning or self._hopeless):
             self._places[new.subject.uid].add(place)
         before, after = old.node if old else None, new.node if new else None
         if before == after:
@@ -60,10 +79,16 @@ class Tracker:
             above += self._graph.above(after.subject.uid)
         targets = [uid for uid in above if self._places.get(uid)]
         self._touched.update(targets)
-        return bool(targets and after and after.workload and after.workload.holds_back)
+        return bool(self._owning.intersection(targets) and after and after.workload and after.workload.holds_back)
 
     def judge(self, target: Sighting, now: float) -> Verdict:
-        return self._owned.judge(target, now) if target.verdict.owning else target.verdict
+        verdict = self._owned.judge(target, now) if target.verdict.owning else target.verdict
+        if self._old_faults and target.subject.uid:
+            verdict = self._old_faults.judge(target, verdict)
+        if self._hopeless and target.subject.uid:
+            is_up_to_date = not any(feed.is_troubled for feed in self.feeds.of_rollouts())
+            verdict = self._hopeless.judge(target, verdict, now, is_up_to_date=is_up_to_date)
+        return verdict
 
     def believed(self, lines: list[Sighting], now: float) -> None:
         self.diagnosis.note(lines, now)
@@ -75,6 +100,9 @@ class Tracker:
             self.diagnosis.outdated(now)
             if self._owned.review():
                 self._touched.update(self._places)
+        if self._hopeless:
+            self._touched.update(uid for uid, due in self._hopeless.due(self._looked).items() if due <= now)
+            self._looked = now
         if self.diagnosis.due <= now:
             self.diagnosis.conclude()
         feeds, self.feeds.to_start = self.feeds.to_start, []

@@ -9,7 +9,7 @@ from typing import TypeVar
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError
 from waiter.base.fields import show
-from waiter.plan.model import check_name, check_namespace
+from waiter.plan.model import Preexisting, check_name, check_namespace
 from waiter.readiness.criteria import Unknown
 
 T = TypeVar("T")
@@ -82,10 +82,13 @@ def _release(parser: ArgumentParser) -> None:
     add("--release", type=_typed(check_name), required=required, metavar="NAME", help="a Helm release")
     add("--revision", type=_whole(1), required=required, metavar="N", help="its revision")
     if not required:
+        add("--workloads", action="store_true", help="also its Deployments, StatefulSets, DaemonSets and APIServices")
         # Only the chart passes these. In a hook: judge the revision that Helm is working on, N or later.
         add("--at-work", action="store_true", help=SUPPRESS)
         # In a gate: first wait until Helm has deployed the release.
         add("--once-deployed", action="store_true", help=SUPPRESS)
+        # The release gives no targets, and is named for `preexisting` alone.
+        add("--history-only", action="store_true", help=SUPPRESS)
     add("--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n")
 
 
@@ -121,9 +124,15 @@ def _learn(parser: ArgumentParser) -> None:
     parser.set_defaults(config=[], configmap=[], compare_crds=False, report_only=False)
 
 
-def _stability(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--stable-for", type=_typed(parse_duration), metavar="TIME", help="how long all must stay ready"
+def _patience(parser: ArgumentParser) -> None:
+    add, time = parser.add_argument, _typed(parse_duration)
+    add("--stable-for", type=time, metavar="TIME", help="how long all must stay ready")
+    add("--give-up-after", type=time, metavar="TIME", help="fail once a pod beneath has been hopeless for this long")
+    add(
+        "--preexisting",
+        type=_typed(Preexisting.parse),
+        metavar="wait|warn",
+        help="for what was unready before --release began, and it did not change (default wait)",
     )
 
 
@@ -143,7 +152,7 @@ def _cluster(parser: ArgumentParser) -> None:
 
 def _output(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
-    formats = _FORMATS.get(parser.prog.split()[-1], ["text", "json"])
+    formats = _FORMATS.get(parser.prog.split()[-1], _REPORTS)
     add("-o", "--output", choices=formats, help="the form of standard output")
     add("--log-format", choices=["text", "json"], help="the form of standard error")
     add("-v", "--verbose", action="store_true", help="log every object and every retry")
@@ -173,6 +182,7 @@ def _values(parser: ArgumentParser) -> None:
 
 def _why(parser: ArgumentParser) -> None:
     parser.add_argument("release", type=_typed(check_name), metavar="RELEASE", help="a Helm release")
+    parser.add_argument("--follow", action="store_true", help="show the running hook until it ends, or wait for one")
     parser.add_argument(
         "--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n"
     )
@@ -182,8 +192,9 @@ def _shell(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=["bash", "zsh"], help="the shell to complete for")
 
 
+_REPORTS = ["text", "json", "markdown"]
 _FORMATS = {"rbac": ["yaml", "json"], "plan": ["text", "values", "json"], "learn": ["yaml", "values", "json"]}
-_WAIT = (_stability, _targets, _files, _release, _rules, _cluster, _output)
+_WAIT = (_patience, _targets, _files, _release, _rules, _cluster, _output)
 GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
     "wait": _WAIT,
     "check": (_files, _rules, _output),

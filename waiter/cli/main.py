@@ -18,9 +18,7 @@ def run(argv: list[str], started: float, inbox: Inbox) -> int:
     reporter, options = Reporter(), Options()
     try:
         options = parse_options(argv)
-        reporter = Reporter(
-            json_logs=options.log_format == "json", json_output=options.output == "json", verbose=options.verbose
-        )
+        reporter = Reporter(json_logs=options.log_format == "json", output=options.output, verbose=options.verbose)
         # Each command is imported only when it is used: `check` has no need of the Kubernetes client.
         command = importlib.import_module(f"waiter.cli.{options.command.replace('-', '_')}")
         gc.freeze()

@@ -33,7 +33,7 @@ EXAMPLES = {
     "check": ["kubectl get certificates -A -o yaml | waiter check -f -"],
     "plan": ["helm template shop ./shop --include-crds | waiter plan -f - -o values"],
     "learn": ["waiter learn --release shop -n staging > waiter.yaml", "waiter learn widget/db -o values"],
-    "why": ["waiter why shop -n prod"],
+    "why": ["waiter why shop -n prod", "waiter why shop -n prod --follow"],
     "guard": ["waiter guard --release shop --revision 7 -n prod"],
     "rbac": ["waiter rbac certificates.cert-manager.io/web -n prod --diagnose"],
     "post-render": [
@@ -48,7 +48,8 @@ _EXITS = {
     "check": f"0 all are ready   1 one is pending   {_BAD_INPUT}   3 one has failed",
     "plan": "0 the hook will work   2 it will not, or bad arguments or input",
     "learn": f"0 every kind is covered   2 one is not, or bad arguments or input\n  {_NO_ANSWER}",
-    "why": f"0 it could look, whatever it found   {_BAD_INPUT}\n  {_NO_ANSWER}",
+    "why": f"0 it could look, whatever it found   {_BAD_INPUT}   4 access refused\n"
+    "  1 the cluster did not answer, or --follow outlasted --timeout",
     "guard": f"0 no CRD would be deleted   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "rbac": f"0 printed   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "post-render": f"0 rendered   1 a kind was not served in time   {_BAD_INPUT}",
@@ -126,7 +127,8 @@ def flags_of(options: Options) -> Flags:
         goal = Goal.parse(given.get("goal", []))
     with at("--fail-on"):
         fail_on = tuple(map(parse_check, given.get("fail_on", [])))
-    settings = {key: given.get(key) for key in ("timeout", "stable_for", "settle", "min_count", "unknown", "owned")}
+    keys = ("timeout", "stable_for", "settle", "min_count", "unknown", "owned", "give_up_after", "preexisting")
+    settings = {key: given.get(key) for key in keys}
     return Flags(
         **settings,
         goal=goal,

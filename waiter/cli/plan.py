@@ -11,7 +11,7 @@ from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
 from waiter.gating import installer
-from waiter.gating.audit import lacking, targets_in_hooks, too_short
+from waiter.gating.audit import lacking, targets_in_hooks, too_short, waits_for_workloads
 from waiter.gating.forecast import Forecast, forecast, values_for
 from waiter.gating.hook import image_values
 from waiter.gating.kinds import GatedKind, custom_types, kinds_of, schemas_in
@@ -44,11 +44,14 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     named = targets_in_hooks(objects)
     asked = custom_types(objects) | {target.type for target in named}
     known = Known(sources.served(asked, with_relatives=True), defined_in(objects))
-    kinds = kinds_of(objects, known)
+    workloads = waits_for_workloads(objects)
+    kinds = kinds_of(objects, known, workloads=workloads)
     values = {
         "waiter": ({"image": image_values(options.image)} if options.image else {})
         | values_for(kinds, known, options.namespace)
     }
+    if workloads:
+        values["waiter"]["release"]["workloads"] = True
     if (weight := weight_for_crds(objects)) is not None:
         values["waiter"]["crds"] = {"weight": weight}
     guesses, omitted = [_guess(kind) for kind in kinds if kind.is_guessed], list(left_out(objects, kinds))

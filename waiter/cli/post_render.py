@@ -42,7 +42,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         _wait_for_kinds(objects, sources)
     session.timeout = 0
     known = Known(sources.served(custom_types(objects), with_relatives=True), defined_in(objects))
-    kinds = kinds_of(objects, known)
+    workloads = mapping(values, "release").get("workloads") is True
+    kinds = kinds_of(objects, known, workloads=workloads)
     for kind in (each for each in kinds if each.is_guessed):
         reporter.log.warning("guessed", object=kind.resource.kind, reason=f"it is taken to be {kind.resource.name}")
     if children := known.named_children(kind.resource for kind in kinds):

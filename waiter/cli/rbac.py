@@ -8,6 +8,7 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
+from waiter.plan.model import Preexisting
 from waiter.plan.rbac import Known, grants_for, grants_to_report
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
@@ -19,13 +20,17 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     session.timeout = 0
     sources.settle_namespace()
     plan = sources.plan(timeout=0)
+    if plan.preexisting is Preexisting.WARN and options.release:
+        sources.grants += sources.records.grants_for_the_past(options.revision)
     kinds = Known((), plan.defined)
-    wants_children = options.diagnose or any(target.is_owned for target in plan.targets)
+    wants_children = (
+        options.diagnose or plan.give_up_after is not None or any(target.is_owned for target in plan.targets)
+    )
     asked = {target.type for target in plan.targets if not kinds.find(target.type)}
     kinds = Known(sources.served(asked, with_relatives=wants_children), plan.defined)
     grants = [
         *sources.grants,
-        *grants_for(plan, kinds, events=options.events, diagnose=options.diagnose),
+        *grants_for(plan, kinds, events=options.events, diagnose=options.diagnose, workloads=sources.has_workloads),
         *grants_to_report(sources.report, options.namespace),
     ]
     roles: list[Any] = [

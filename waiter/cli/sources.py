@@ -12,19 +12,20 @@ from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
 from waiter.engine.session import HopelessError, NotYetError, Session, UnfinishedError
 from waiter.feeds.marked import MarkedObjects
-from waiter.feeds.records import AT_WORK, ELSEWHERE, Records
+from waiter.feeds.records import ELSEWHERE, Records
 from waiter.feeds.shapes import Shapes
 from waiter.kube.access import kubeconfig_reader, service_account
 from waiter.kube.client import Client
 from waiter.kube.connection import Access
 from waiter.kube.discovery import Discovery
-from waiter.kube.errors import NoClusterError
+from waiter.kube.errors import ApiError, NoClusterError
 from waiter.plan.arguments import Selection, from_arguments
 from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
 from waiter.plan.model import MarkedRelease, Part, Report, check_name, check_namespace
 from waiter.plan.overrides import types_to_compare
 from waiter.plan.own_hook import OwnHook, Runner, is_own_hook
+from waiter.plan.past import Past
 from waiter.plan.plan import Plan, first, timeout_of
 from waiter.plan.release import Record, from_release
 from waiter.readiness.shape import Shape
@@ -51,6 +52,9 @@ class Sources:
     report: Report = field(default_factory=Report)
     hook: OwnHook = field(default_factory=OwnHook)
     """Known once the ConfigMaps have been read."""
+    has_workloads: bool = False
+    """Whether a release's own workloads are among the targets."""
+    record: Record | None = None
 
     @cached_property
     def access(self) -> Access:
@@ -126,8 +130,8 @@ class Sources:
         add(from_arguments(options.targets, selection))
         if not (options.targets or options.filename or options.config or options.configmap or options.release):
             raise InputError("there is nothing to wait for: give targets, -f, --config, --configmap or --release")
-        if not options.release and (options.revision or options.storage_namespace):
-            raise InputError("--revision and --storage-namespace need --release")
+        if not options.release and (options.revision or options.storage_namespace or options.workloads):
+            raise InputError("--revision, --storage-namespace and --workloads need --release")
         if options.at_work and not options.revision:
             raise InputError("--at-work needs --release and --revision")
         add(*read_documents(options, self.session))
@@ -137,8 +141,9 @@ class Sources:
             add(self.config_map(reference))
         for release in [part.release for part in parts if part.release]:
             add(self._marked(release))
-        if options.release:
+        if options.release and not options.history_only:
             add(self._release(wants_it_gone=flags.goal.is_only("delete")))
+        self.has_workloads = options.workloads or any(part.release and part.release.workloads for part in parts)
         return Plan.of(parts, flags, lambda: self.namespace, self.served(types_to_compare(parts)))
 
     def config_map(self, reference: str) -> Part:
@@ -179,10 +184,9 @@ class Sources:
 
     def _release(self, *, wants_it_gone: bool) -> Part:
         records, revision, options = self.records, self.options.revision, self.options
-        is_at_work = bool(revision and (options.at_work or self.hook.name))  # the chart of 0.1 does not pass --at-work
 
         def read() -> Part:
-            record = records.at_work(revision) if is_at_work else records.open(revision)
+            self.record = record = self._open_record()
             if not record and wants_it_gone:
                 warning = f"Helm has no record of {records.release}, so any object that it left behind is not known"
                 return Part(may_be_empty=True, warnings=(warning,))
@@ -191,17 +195,45 @@ class Sources:
             if options.once_deployed:
                 _require_deployed(record)
             with at(f"release {records.release}"):
-                return from_release(record, compare_crds=options.compare_crds, wants_it_gone=wants_it_gone)
+                return from_release(
+                    record, compare_crds=options.compare_crds, wants_it_gone=wants_it_gone, workloads=options.workloads
+                )
 
         part = self.session.fetch(records.subject(revision), read)
         self.grants += records.grants(revision, at_work=options.at_work)
         return part
 
+    def _open_record(self) -> Record | None:
+        revision = self.options.revision
+        is_at_work = revision and (self.options.at_work or self.hook.name)  # the chart of 0.1 does not pass --at-work
+        return self.records.at_work(revision) if is_at_work else self.records.open(revision)
+
+    def past(self) -> Past:
+        """It only ever excuses, so where it cannot be had the wait goes on without it."""
+        if not self.options.release:
+            return Past.unknown("it goes by Helm's records, and no release is named")
+        records = self.records
+
+        def read() -> Past:
+            try:
+                record = self.record or self._open_record()
+                return (
+                    records.past(record) if record else Past.unknown(f"Helm has no record here. {records.where_else}")
+                )
+            except HopelessError as error:
+                return Past.unknown(error.verdict.reason)
+            except ApiError as error:
+                if error.status != 403:
+                    raise
+                return Past.unknown(f"Helm's earlier records may not be read. {records.where_else}")
+
+        return self.session.fetch(records.subject(None), read)
+
 
 def _require_deployed(record: Record) -> None:
     """Until Helm has finished, the objects may still be the last revision's, and ready."""
     said = f"revision {record.revision} is {record.status}"
-    if record.status in (*AT_WORK, "uninstalled"):
+    if record.is_at_work or record.status == "uninstalled":
         raise NotYetError(f"Helm has not deployed it yet: {said}")
     if record.status == "failed":
         raise HopelessError(

@@ -16,6 +16,7 @@ from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.objects import object_feeds
 from waiter.feeds.served import served_feeds
+from waiter.plan.model import Preexisting
 from waiter.plan.plan import Plan
 from waiter.report import summary
 from waiter.report.output import Reporter
@@ -23,19 +24,25 @@ from waiter.report.output import Reporter
 _NO_DIAGNOSIS = (
     "to see the cause beneath these objects, grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
 )
+_CANNOT_GIVE_UP = (
+    "giveUpAfter cannot work, since pods or their controllers may not be read, so the whole timeout may be used: "
+    "grant what `waiter rbac --diagnose` prints"
+)
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     sources = Sources(options, session)
     try:
         plan = sources.plan()
+        past = sources.past() if plan.preexisting is Preexisting.WARN else None
     except UnfinishedError as unfinished:
         channels = open_channels(sources, reporter, "waiting for its sources")
         return finish(unfinished.outcome, sources, reporter, channels)
     count = len(plan.targets)
     opening = f"waiting up to {format_duration(plan.timeout)} for {count} target{'s' * (count != 1)}"
     reporter.log.info(opening)
-    for warning in plan.warnings:
+    warnings = [*plan.warnings, *(past.warnings if past else ())]
+    for warning in warnings:
         reporter.log.warning("warning", reason=warning)
     channels = open_channels(sources, reporter, opening)
 
@@ -43,12 +50,18 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         reporter.diagnosed(causes)
         if channels:
             channels.diagnosed(causes)
+        is_blind = plan.give_up_after is not None and any(feed.is_refused for feed in tracker.feeds.of_rollouts())
+        if is_blind and _CANNOT_GIVE_UP not in warnings:
+            warnings.append(_CANNOT_GIVE_UP)
+            reporter.log.warning("warning", reason=_CANNOT_GIVE_UP)
 
     if channels:
         session.on_news = channels.note
-    tracker = Tracker(sources.client, sources.discovery, diagnosed)
+    tracker = Tracker(sources.client, sources.discovery, diagnosed, past, plan.give_up_after)
     reporter.go_live()
-    outcome = replace(session.run(_feeds(sources, plan), plan.stable_for, tracker), warnings=plan.warnings)
+    session.release_began = sources.record.created if sources.record else None
+    outcome = session.run(_feeds(sources, plan), plan.stable_for, tracker)
+    outcome = replace(outcome, warnings=tuple(warnings))
     outcome = _with_warnings(outcome, sources) if outcome.end is End.READY else _explained(outcome, sources, tracker)
     return finish(outcome, sources, reporter, channels)
 

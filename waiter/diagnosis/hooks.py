@@ -26,11 +26,17 @@ class Hook(NamedTuple):
     state: str
     said: list[str]
     kind: str = JOB.kind
+    uid: str = ""
+    """Empty for one that Helm could not create."""
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ("running", "not started")
 
 
 class Hooks:
-    def __init__(self, client: Client, namespace: str) -> None:
-        self._client, self._namespace = client, namespace
+    def __init__(self, client: Client, namespace: str, log_lines: int = _LOG_LINES) -> None:
+        self._client, self._namespace, self._log_lines = client, namespace, log_lines
 
     def of_release(self, release: str, record: Record | None) -> list[Hook]:
         """Oldest first. The post-renderer can only guess the release's name for its label, so the record counts too."""
@@ -52,7 +58,14 @@ class Hooks:
     def _of_test(self, pod: Json) -> Hook:
         states = {"Succeeded": "passed", "Failed": "failed", "Running": "running"}
         state = states.get(text(pod, "status", "phase"), "not started")
-        return Hook(text(pod, "metadata", "name"), _stage_of(pod), state, list(self._of_pod(pod)), POD.kind)
+        return Hook(
+            text(pod, "metadata", "name"),
+            _stage_of(pod),
+            state,
+            list(self._of_pod(pod)),
+            POD.kind,
+            text(pod, "metadata", "uid"),
+        )
 
     def _of_job(self, job: Json) -> Hook:
         ends = [status.find_condition(job, name) for name in ("Failed", "FailureTarget", "Complete")]
@@ -68,7 +81,7 @@ class Hooks:
         if not end and text(pod, "status", "phase") == "Running":
             state = "running"
         said = list(self._of_pod(pod) if pod else self._of_job_without_a_pod(job, end))
-        return Hook(text(job, "metadata", "name"), _stage_of(job), state, said)
+        return Hook(text(job, "metadata", "name"), _stage_of(job), state, said, uid=text(job, "metadata", "uid"))
 
     def _of_pod(self, pod: Json) -> Iterator[str]:
         own = next((each for each in mappings(pod, "status", "containerStatuses") if each.get("name") == "waiter"), {})
@@ -100,7 +113,7 @@ class Hooks:
     def _log_of(self, pod: Json) -> list[str]:
         with suppress(ApiError):
             path = path_of(POD, self._namespace, text(pod, "metadata", "name")) + "/log"
-            return self._client.plain_text(path, {"container": "waiter", "tailLines": _LOG_LINES}).splitlines()
+            return self._client.plain_text(path, {"container": "waiter", "tailLines": self._log_lines}).splitlines()
         return []
 
     def _warnings(self, obj: Json) -> list[str]:

@@ -1,10 +1,11 @@
 """What feeds tell the engine, and what the engine concludes."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
@@ -64,6 +65,34 @@ class Complaint(NamedTuple):
     """Its Events may say more."""
     time: str = ""
     """For an Event, when it was last seen."""
+    fault: "Fault | None" = None
+    """Set if it is hopeless."""
+
+
+class Progress(IntEnum):
+    """How far a pod has got."""
+
+    STARTING = auto()
+    RUNNING = auto()
+    READY = auto()
+
+
+class Fault(NamedTuple):
+    """The same for a pod and its replacement."""
+
+    what: str
+    container: str
+    over_at: Progress
+
+
+class Rollout(NamedTuple):
+    """What `giveUpAfter` must know of a pod and of what is above it."""
+
+    revision: str
+    """The one that a controller wants, or that its child is of. Empty while that is not known."""
+    created: float
+    progress: Progress | None
+    """Only for a pod that is not on its way out."""
 
 
 class Node(NamedTuple):
@@ -76,6 +105,7 @@ class Node(NamedTuple):
     """Set for a workload that a custom resource owns."""
     claims: tuple[str, ...] = ()
     """For a pod that has no node yet, the names of its PersistentVolumeClaims."""
+    rollout: Rollout | None = None
 
     @classmethod
     def of(cls, obj: Json) -> "Node":
@@ -101,6 +131,9 @@ class Sighting(NamedTuple):
     """The namespace in which to look beneath it. Empty for the whole cluster."""
     written: float | None = None
     """When its spec was last written, by the cluster's clock."""
+    generation: int = 0
+    unready_by: float = math.inf
+    """When it was already unready, by the same clock."""
     lasted: float | None = None
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()

@@ -7,9 +7,9 @@ from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
 from waiter.engine.model import Feed, Reading, Sighting, Subject
 from waiter.engine.session import HopelessError
-from waiter.feeds.records import AT_WORK, Records
+from waiter.feeds.records import Records
 from waiter.kube.client import as_kind
-from waiter.plan.release import POLICY, Record, is_kept, record_name
+from waiter.plan.release import AT_WORK, POLICY, Record, is_kept, record_name
 from waiter.resources.builtin import CRD
 from waiter.resources.types import is_crd
 from waiter.rules.verdict import Field, Rule, State, Verdict

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from waiter.base.fields import text
+from waiter.base.fields import integer, text
 from waiter.engine.model import Change, Node, Reading, Sighting, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
@@ -18,6 +18,7 @@ from waiter.plan.model import Target
 from waiter.plan.plan import watched_name
 from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.onset import unready_by
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
 from waiter.readiness.writes import Writes
@@ -123,9 +124,11 @@ class Listing:
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
         place, written = namespace if self._selects else "", Writes.of(item.obj).spec
         node, scope = Node.of(item.obj), self._collection.namespace if self._resource.namespaced else ""
+        facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0
+        verdicts = {index: self._judge(index, criteria, item) for index, criteria in counted.items()}
         return [
-            Sighting(subject, self._judge(index, criteria, item), (index, place, name), version, node, scope, written)
-            for index, criteria in counted.items()
+            Sighting(subject, verdict, (index, place, name), *facts, unready_by(item.obj, verdict))
+            for index, verdict in verdicts.items()
         ]
 
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:

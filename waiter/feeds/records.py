@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, integer, text
+from waiter.base.fields import Json, integer, text, timestamp
 from waiter.engine.model import Subject
 from waiter.engine.session import HopelessError
 from waiter.kube.client import JSON, Client, as_kind
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
 from waiter.plan.own_hook import OwnHook, Runner
-from waiter.plan.release import Record, record_name
+from waiter.plan.past import Past
+from waiter.plan.release import AT_WORK, Record, record_name
 from waiter.resources.builtin import CONFIG_MAP, SECRET
 from waiter.resources.grants import GET, LIST, Grant
 from waiter.resources.model import Resource
@@ -21,8 +22,9 @@ T = TypeVar("T")
 ELSEWHERE = "If Helm keeps its records in another namespace, set waiter.storageNamespace or --storage-namespace"
 LOOK_AHEAD = 200
 """How many revisions after the one that a hook was rendered for can be the one that it runs for."""
+LOOK_BACK = 20
+"""How many revisions back `preexisting` looks for one that was deployed."""
 PRUNED = ". On a rollback, Helm may have pruned it, and only a chart of version 0.2 or later looks for the new one"
-AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
 _INSTALL_OR_UPGRADE = {"pre-install", "post-install", "pre-upgrade", "post-upgrade"}
 
 
@@ -46,6 +48,25 @@ class Records:
         yield Grant(storage, GET, self.namespace, record_name(self.release, revision) if revision else "")
         if not revision:
             yield Grant(storage, LIST, self.namespace)
+
+    def grants_for_the_past(self, revision: int | None) -> Iterator[Grant]:
+        for each in range(max(revision - LOOK_BACK, 1), revision + 1) if revision else ():
+            yield Grant(self.storage or SECRET, GET, self.namespace, record_name(self.release, each))
+
+    def past(self, record: Record) -> Past:
+        """Attempts that have failed since the last good revision count as a part of this release."""
+        began = record.created
+        for revision in range(record.revision - 1, max(record.revision - LOOK_BACK - 1, 0), -1):
+            stored = self._find(revision, as_kind("PartialObjectMetadata"))
+            status = text(stored, "metadata", "labels", "status")
+            if status in ("deployed", "superseded") and (good := self.open(revision)):
+                # Where the first attempt has been pruned, all that is known is that it came after the good one.
+                return Past.between(good, record, began or good.created)
+            if status == "uninstalled":
+                return Past()
+            began = timestamp(stored, "metadata", "creationTimestamp")
+        is_a_first_install = record.revision <= LOOK_BACK + 1
+        return Past() if is_a_first_install else Past.unknown(f"none of the last {LOOK_BACK} revisions was deployed")
 
     def open(self, revision: int | None) -> Record | None:
         """That revision, or the latest."""

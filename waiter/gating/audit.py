@@ -27,6 +27,22 @@ def targets_in_hooks(objects: Sequence[Json]) -> list[Target]:
     return [target for document in _documents(objects) for target in document.targets]
 
 
+def waits_for_workloads(objects: Sequence[Json]) -> bool:
+    by_record = any("--workloads" in _arguments(obj) for obj in objects if _is_a_hooks_job(obj))
+    return by_record or any(each.release and each.release.workloads for each in _documents(objects))
+
+
+def _is_a_hooks_job(obj: Json) -> bool:
+    return obj["kind"] == "Job" and bool(text(obj, "metadata", "labels", "waiter/hook"))
+
+
+def _arguments(job: Json) -> list[object]:
+    given = [each.get("args") or [] for each in mappings(job, "spec", "template", "spec", "containers")]
+    if not all(isinstance(each, list) for each in given):
+        raise InputError("a container's args must be a list")
+    return [word for each in given for word in each]
+
+
 def too_short(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[str]:
     timeouts = [document.timeout or DEFAULT_TIMEOUT for document in _documents(objects)]
     timeout = max(timeouts, default=DEFAULT_TIMEOUT)
@@ -40,9 +56,8 @@ def too_short(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[s
 
 def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -> Iterator[str]:
     """A hook that brings no role uses an account of the user's, of which the manifest says nothing."""
-    for job in objects:
-        if job["kind"] != "Job" or not (hook := text(job, "metadata", "labels", "waiter/hook")):
-            continue
+    for job in filter(_is_a_hooks_job, objects):
+        hook = text(job, "metadata", "labels", "waiter/hook")
         own = [obj for obj in objects if text(obj, "metadata", "labels", "waiter/hook") == hook]
         roles = [obj for obj in own if obj["kind"] in ("Role", "ClusterRole")]
         for config_map in (obj for obj in own if obj["kind"] == "ConfigMap"):
@@ -56,12 +71,10 @@ def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -
 
 def _plan_of(job: Json, document: Part, kinds: Sequence[GatedKind], known: Known) -> Plan:
     namespace = text(job, "metadata", "namespace") or "default"
-    given = [each.get("args") or [] for each in mappings(job, "spec", "template", "spec", "containers")]
-    if not all(isinstance(each, list) for each in given):
-        raise InputError("a container's args must be a list")
-    arguments = [word for each in given for word in each]
+    arguments = _arguments(job)
+    is_by_record = "--release" in arguments and "--history-only" not in arguments
     is_for_another = "--once-deployed" in arguments or bool(document.release and document.release.application)
-    has_the_release = "wait" in arguments and ("--release" in arguments or document.release) and not is_for_another
+    has_the_release = "wait" in arguments and (is_by_record or document.release) and not is_for_another
     targets = [of_release(target, namespace) for kind in kinds for target in kind.targets if has_the_release]
     parts = [document, Part(tuple(targets), may_be_empty=True)]
     return Plan.of(parts, Flags(), lambda: namespace, [*known.served, *known.defined])

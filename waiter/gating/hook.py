@@ -36,15 +36,21 @@ def image_values(reference: str) -> Json:
 
 def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, namespace: str | None) -> str:
     """Nothing, if there is nothing to wait for."""
-    if text(values, "storageNamespace") or mapping(values, "guard").get("enabled"):
+    if (
+        text(values, "storageNamespace")
+        or mapping(values, "guard").get("enabled")
+        or values.get("preexisting") == "warn"
+    ):
         raise InputError(
-            "a post-renderer is not told the release's name, so it cannot read Helm's record or run the guard"
+            "a post-renderer is not told the release's name, so it cannot read Helm's record, "
+            "as the guard and `preexisting: warn` do"
         )
     given = values.get("targets") or []
     if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
         raise InputError("waiter.targets must be a list of mappings")
     own = _not_replaced([each for kind in kinds for each in _targets(kind)], given, namespace or "")
-    release = {"enabled": False, "resources": mapping(values, "release").get("resources") or []}  # for their `owned`
+    # The targets take the release's place, but its `workloads` and each kind's `owned` still bear on the permissions.
+    release = mapping(values, "release") | {"enabled": False}
     values = with_what_the_pods_share(values, objects) | {"targets": [*own, *given], "release": release}
     render = partial(_render, values, _release_name(objects), _fingerprint(objects))
     hook = render(namespace or _HERE)

@@ -27,8 +27,8 @@ class GatedKind:
     targets: list[Target] = field(default_factory=list)
 
 
-def gated(objects: Sequence[Json]) -> list[Json]:
-    return [obj for obj in objects if is_gated(obj) and own_criteria(obj) is not None]
+def gated(objects: Sequence[Json], *, workloads: bool = False) -> list[Json]:
+    return [obj for obj in objects if is_gated(obj, workloads=workloads) and own_criteria(obj) is not None]
 
 
 def custom_types(objects: Sequence[Json]) -> set[TypeName]:
@@ -43,9 +43,9 @@ def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
     }
 
 
-def kinds_of(objects: Sequence[Json], known: Known) -> list[GatedKind]:
+def kinds_of(objects: Sequence[Json], known: Known, *, workloads: bool = False) -> list[GatedKind]:
     kinds: dict[TypeName, GatedKind] = {}
-    for obj in gated(objects):
+    for obj in gated(objects, workloads=workloads):
         if (name := TypeName.of(obj)) not in kinds:
             found = known.find(name)
             kinds[name] = GatedKind(found or _guess(obj, name), is_guessed=not found)

@@ -9,7 +9,17 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
-from waiter.plan.model import CRD_TYPE, MarkedRelease, Override, Part, Report, Target, check_name, check_namespace
+from waiter.plan.model import (
+    CRD_TYPE,
+    MarkedRelease,
+    Override,
+    Part,
+    Preexisting,
+    Report,
+    Target,
+    check_name,
+    check_namespace,
+)
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
 from waiter.readiness.essence import Context, essence
@@ -50,6 +60,8 @@ def from_mapping(document: object) -> Part:
         overrides=_each(read, "overrides", _override),
         report=read.get("report"),
         release=read.get("release"),
+        give_up_after=read.get("giveUpAfter"),
+        preexisting=read.get("preexisting"),
     )
 
 
@@ -219,7 +231,9 @@ def _report(value: object) -> Report:
 
 
 def _release(value: object) -> MarkedRelease:
-    read = _read(value, {"name": _name, "namespace": _text, "resources": _mapping, "application": _text})
+    read = _read(
+        value, {"name": _name, "namespace": _text, "resources": _mapping, "application": _text, "workloads": _flag}
+    )
     if not all(map(read.get, ("name", "namespace", "resources"))):
         raise InputError("needs name, namespace and resources")
     resources = {}
@@ -227,7 +241,13 @@ def _release(value: object) -> MarkedRelease:
         with at(f"resources: {written}"):
             kind = TypeName("*", written[2:]) if written.startswith("*.") else _type(written)
             resources[kind] = [check_namespace(each) for each in _texts(namespaces)]
-    return MarkedRelease(read["name"], check_namespace(read["namespace"]), resources, read.get("application", ""))
+    return MarkedRelease(
+        read["name"],
+        check_namespace(read["namespace"]),
+        resources,
+        read.get("application", ""),
+        read.get("workloads", False),
+    )
 
 
 def _admitted(value: object) -> Json:
@@ -260,6 +280,8 @@ DOCUMENT: dict[str, Reader] = {
     "settle": parse_settle,
     "unknown": Unknown.parse,
     "owned": _flag,
+    "giveUpAfter": parse_duration,
+    "preexisting": Preexisting.parse,
     "reportOnly": _flag,
     "report": _report,
     "release": _release,

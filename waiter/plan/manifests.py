@@ -14,6 +14,7 @@ from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan.model import Part, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
+from waiter.resources.beneath import OF_A_RELEASE
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import TypeName, defined_in, group_of, is_crd
 from waiter.rules.checks import Goal, parse_check
@@ -108,10 +109,11 @@ def hook_events(obj: Json) -> set[str]:
     return {each.strip() for each in text(obj, "metadata", "annotations", "helm.sh/hook").split(",")} - {""}
 
 
-def is_gated(obj: Json) -> bool:
+def is_gated(obj: Json, *, workloads: bool = False) -> bool:
     """Whether a wait for a whole release covers this object of its manifest."""
     is_custom = bool(served_versions(obj)) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
-    return not is_hook(obj) and (is_custom or FOR in mapping(obj, "metadata", "annotations"))
+    is_asked_for = workloads and any((each.group, each.kind) == (group_of(obj), obj["kind"]) for each in OF_A_RELEASE)
+    return not is_hook(obj) and (is_custom or is_asked_for or FOR in mapping(obj, "metadata", "annotations"))
 
 
 def is_hook(obj: Json) -> bool:

@@ -49,7 +49,7 @@ def _has_inherited_the_marks(obj: Json, hook: OwnHook) -> bool:
 
 def from_marked(objects: Iterable[Json], release: MarkedRelease) -> Part:
     targets = []
-    for obj in filter(is_gated, objects):
+    for obj in (each for each in objects if is_gated(each, workloads=release.workloads)):
         if target := target_for(obj, compare_crds=False):
             if text(obj, "metadata", "deletionTimestamp"):  # the upgrade has dropped it, so it will never be ready
                 target = replace(target, criteria=Criteria(Goal.parse(["delete"]), optional=target.criteria.optional))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from waiter.base.errors import InputError
@@ -29,6 +30,19 @@ def check_namespace(name: str) -> str:
     if name and not re.fullmatch(NAMESPACE, name):
         raise InputError(f"{show(name)} is not the name of a namespace")
     return name
+
+
+class Preexisting(StrEnum):
+    """What to do about an object that was unready before the release began."""
+
+    WAIT = "wait"
+    WARN = "warn"
+
+    @classmethod
+    def parse(cls, written: object) -> "Preexisting":
+        if written not in list(cls):
+            raise InputError(f"must be wait or warn, not {show(written, 40)}")
+        return cls(str(written))
 
 
 @dataclass(frozen=True)
@@ -151,6 +165,7 @@ class MarkedRelease:
     """Where to look for each type. The word * is every kind of the group, and an empty namespace the whole cluster."""
     application: str = ""
     """Under Argo CD, if it is not the hook's own."""
+    workloads: bool = False
 
 
 @dataclass(frozen=True)
@@ -175,6 +190,8 @@ class Part:
     overrides: tuple[Override, ...] = ()
     report: Report | None = None
     release: MarkedRelease | None = None
+    give_up_after: float | None = None
+    preexisting: Preexisting | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -190,5 +207,7 @@ class Flags:
     fail_on: tuple[Check, ...] = ()
     ignore_generation: bool = False
     use_catalogue: bool = True
+    give_up_after: float | None = None
+    preexisting: Preexisting | None = None
     unknown: Unknown | None = None
     owned: bool | None = None

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
-from waiter.plan.model import Clue, Flags, Part, Target
+from waiter.plan.model import Clue, Flags, Part, Preexisting, Target
 from waiter.plan.overrides import Overrides, is_same_type, without_replaced
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN
@@ -26,6 +26,8 @@ class Plan:
     clues: tuple[Clue, ...]
     defined: tuple[Resource, ...]
     warnings: tuple[str, ...]
+    give_up_after: float | None
+    preexisting: Preexisting
 
     @classmethod
     def of(
@@ -56,6 +58,8 @@ class Plan:
             tuple(clue for part in parts for clue in part.clues),
             defined,
             (*warnings, *overrides.warnings()),
+            first([flags.give_up_after, *(part.give_up_after for part in parts)]),
+            first([flags.preexisting, *(part.preexisting for part in parts)]) or Preexisting.WAIT,
         )
 
     def streams(self) -> list[tuple[Target, ...]]:

@@ -52,7 +52,7 @@ def can_own(resource: Resource) -> bool:
     return resource.group not in BUILT_IN_GROUPS or resource in DIAGNOSED
 
 
-def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool) -> Iterator[Grant]:
+def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool, workloads: bool = False) -> Iterator[Grant]:
     for stream in plan.streams():
         resource, namespace = kinds.resource_of(stream[0]), "" if stream[0].all_namespaces else stream[0].namespace
         yield Grant(resource, FOLLOW, namespace, watched_name(stream))
@@ -61,7 +61,8 @@ def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool) -> Ite
         if events and resource.namespaced:
             yield Grant(EVENT, LIST, namespace)
         # The workloads of a cluster-scoped object can be anywhere, which is too much to grant for a diagnosis alone.
-        wants_causes = diagnose and resource.namespaced and can_own(resource)
+        is_diagnosed = diagnose or plan.give_up_after is not None or (workloads and resource in DIAGNOSED)
+        wants_causes = is_diagnosed and resource.namespaced and can_own(resource)
         if wants_causes or any(target.is_owned for target in stream):
             where = namespace if resource.namespaced else ""
             yield from (Grant(each, FOLLOW, where) for each in (*DIAGNOSED, *kinds.children(resource)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, integer, mappings, text
+from waiter.base.fields import Json, integer, mappings, text, timestamp
 from waiter.base.parsing import MAX_BYTES
 from waiter.plan.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
 from waiter.plan.model import Clue, Part, Target
@@ -19,6 +19,7 @@ from waiter.resources.types import defined_by, defined_in, is_crd
 from waiter.rules.checks import Goal
 
 _APPLY = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
+AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
 POLICY = "helm.sh/resource-policy"
 
 
@@ -40,6 +41,8 @@ class FailedHook(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Record:
     _content: Json
+    created: float | None = None
+    """By the cluster's clock. Helm makes the record before it changes anything."""
 
     @classmethod
     def decode(cls, stored: Json) -> "Record":
@@ -57,7 +60,7 @@ class Record:
             content = None
         if not text(content, "name") or not isinstance(content.get("manifest", ""), str):
             raise InputError("is not a Helm release record, or is damaged")
-        return cls(content)
+        return cls(content, timestamp(stored, "metadata", "creationTimestamp"))
 
     @property
     def namespace(self) -> str:
@@ -70,6 +73,10 @@ class Record:
     @property
     def status(self) -> str:
         return text(self._content, "info", "status")
+
+    @property
+    def is_at_work(self) -> bool:
+        return self.status in AT_WORK
 
     def hooks(self) -> dict[str, list[str]]:
         """The events of each hook, by name."""
@@ -106,7 +113,9 @@ class Record:
             raise InputError("holds a damaged chart file") from None
 
 
-def from_release(record: Record, *, compare_crds: bool = False, wants_it_gone: bool = False) -> Part:
+def from_release(
+    record: Record, *, compare_crds: bool = False, wants_it_gone: bool = False, workloads: bool = False
+) -> Part:
     found = [(obj, "") for obj in record.objects()]
     for name, data in record.chart_files("files").items():
         if name.startswith("crds/") and name.lower().endswith(SUFFIXES):
@@ -116,7 +125,7 @@ def from_release(record: Record, *, compare_crds: bool = False, wants_it_gone: b
     for obj, file in found:
         outlives_it = bool(file) or is_kept(obj)
         if (
-            is_gated(obj)
+            is_gated(obj, workloads=workloads)
             and not (wants_it_gone and outlives_it)
             and (target := target_for(obj, compare_crds=compare_crds))
         ):

@@ -54,6 +54,8 @@ class Clock(NamedTuple):
     """The latest time at which a target can turn ready, and the wait still pass."""
     offset: float | None = None
     """The cluster's time minus the waiter's."""
+    release_began: float | None = None
+    """By the cluster's clock, if that is known."""
 
 
 class Belief(NamedTuple):
@@ -163,7 +165,7 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
     came_last = timing.written_later if history.status_came_last is None else history.status_came_last
     in_doubt = timing.unproven and not came_last
     later = replace(verdict, proven=False) if in_doubt else verdict
-    held, due = replace(later, state=State.PENDING), _end_of_delay(history, clock)
+    held, due = replace(later, state=State.PENDING), _end_of_delay(verdict, history, clock)
     if in_doubt and verdict.gap is not Gap.MEANING:  # what `unknown` says holds for any status that stands
         doubt = f"{verdict.reason}; nothing shows that this status is for the current spec"
         held = replace(held, reason=doubt, expected="a status written after the spec")
@@ -180,13 +182,15 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
     return Belief(replace(held, reason=reason), later, due)
 
 
-def _end_of_delay(history: History, clock: Clock) -> float:
+def _end_of_delay(verdict: Verdict, history: History, clock: Clock) -> float:
     timing = history.timing
     due = (history.since if timing.steady is None else history.steady_since) + timing.delay
     if timing.began is None or clock.offset is None or history.saw_a_change:
         return due
-    # The operator may have only just started, so a recent write counts only if there is no time to watch.
-    lasts = timing.delay if clock.timeout <= timing.delay else max(timing.delay, LONG_AGO)
+    # The release that made the write may have restarted the operator too, which has then had no time at all.
+    is_of_this_release = clock.release_began is not None and timing.began > clock.release_began
+    must_watch = (is_of_this_release or verdict.state is State.FAILED) and clock.timeout > timing.delay
+    lasts = max(timing.delay, LONG_AGO) if must_watch else timing.delay
     return min(due, timing.began - clock.offset + lasts)
 
 

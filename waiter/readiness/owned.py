@@ -7,6 +7,7 @@ from enum import Enum, auto
 from waiter.base.fields import Json, integer, listing, text
 from waiter.readiness import builtin, pause
 from waiter.readiness.freshness import DEFAULT_SETTLE, assess, second_after
+from waiter.readiness.onset import unready_by
 from waiter.readiness.writes import Writes
 from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Timing, Verdict
 
@@ -30,6 +31,8 @@ class Workload:
     """Empty once it is rolled out."""
     generation: int
     written: float | None = field(compare=False)
+    unready_by: float = field(default=math.inf, compare=False)
+    """When it already had this spec, and was unready."""
 
     @classmethod
     def of(cls, obj: Json) -> "Workload":
@@ -40,7 +43,9 @@ class Workload:
             stage = Stage.LEAVING_UNREADY if complaint else Stage.LEAVING
         name, uid = f"{obj['kind']} {text(obj, 'metadata', 'name')}", text(obj, "metadata", "uid")
         generation = integer(obj, "metadata", "generation") or 0
-        return cls(name, uid, stage, complaint, generation, second_after(Writes.of(obj).anything))
+        writes = Writes.of(obj)
+        onset = max(unready_by(obj, verdict), writes.spec or math.inf)
+        return cls(name, uid, stage, complaint, generation, second_after(writes.anything), onset)
 
     @property
     def holds_back(self) -> bool:

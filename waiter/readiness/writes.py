@@ -15,22 +15,25 @@ class Writes(NamedTuple):
     status: float | None
     """The status was written then, and not merely something beside it."""
     anything: float | None
+    beside_the_spec: float | None = None
+    """By a writer that owns none of the spec: the status, or an annotation that asks for a run."""
 
     @classmethod
     def of(cls, obj: Json) -> "Writes":
         spec: list[float | None] = []
-        status, anything = [], []
+        status, anything, beside = [], [], []
         for entry in mappings(obj, "metadata", "managedFields"):
             owned, time = mapping(entry, "fieldsV1").keys(), timestamp(entry, "time")
             if time is not None:
                 anything.append(time)
+                beside += [] if owned - _BESIDE_THE_SPEC else [time]
                 if owned == {"f:status"} or entry.get("subresource") == "status":
                     status.append(time)
             if owned - _BESIDE_THE_SPEC and not (time is None and _is_echoed(obj, entry)):
                 spec.append(time)
         if None in spec:
             return cls(None, None, None)
-        return cls(max(filter(None, spec), default=None), max(status, default=None), max(anything, default=None))
+        return cls(*(max(filter(None, times), default=None) for times in (spec, status, anything, beside)))
 
 
 def _is_echoed(obj: Json, entry: Json) -> bool:

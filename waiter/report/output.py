@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from waiter.base.durations import format_duration
 from waiter.base.fields import clip, listing
 from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
-from waiter.report import summary
+from waiter.report import markdown, summary
 from waiter.report.log import logger, write
 from waiter.report.text import as_json_text, printable
 from waiter.rules.verdict import Gap, Rule, State
@@ -29,8 +29,8 @@ MOST_ASIDES = 20
 
 
 class Reporter:
-    def __init__(self, *, json_logs: bool = False, json_output: bool = False, verbose: bool = False) -> None:
-        self._json_logs, self._json_output, self._verbose = json_logs, json_output, verbose
+    def __init__(self, *, json_logs: bool = False, output: str | None = None, verbose: bool = False) -> None:
+        self._json_logs, self._output, self._verbose = json_logs, output, verbose
         self._said: Counter[object] = Counter()
         self._silence = 0.0
         self._table: LiveTable | None = None
@@ -45,6 +45,11 @@ class Reporter:
 
                 self._table = LiveTable()
         self._silence = 0.0
+
+    def end_live(self) -> None:
+        if self._table:
+            self._table.close()
+            self._table = None
 
     def _show(self, line: str) -> None:
         if self._table:
@@ -102,23 +107,21 @@ class Reporter:
     def finished(self, outcome: Outcome) -> None:
         full, short = summary.summaries(outcome)
         self._conclude(full, short, good=outcome.end is End.READY)
-        if self._json_output:
+        if self._output in ("json", "markdown"):
             self.checked(outcome)
 
     def checked(self, outcome: Outcome) -> None:
-        write(
-            sys.stdout,
-            as_json_text(summary.as_json(outcome)) + "\n" if self._json_output else summary.as_table(outcome),
-        )
+        if self._output == "json":
+            write(sys.stdout, as_json_text(summary.as_json(outcome)) + "\n")
+        else:
+            write(sys.stdout, markdown.of_outcome(outcome) if self._output == "markdown" else summary.as_table(outcome))
 
     def gave_up(self, message: str) -> None:
         said = f"waiter: error: {printable(message)}\n"
         self._conclude(said, said, good=False)
 
     def _conclude(self, full: str, short: str, *, good: bool) -> None:
-        if self._table:
-            self._table.close()
-            self._table = None
+        self.end_live()
         with suppress(OSError):
             descriptor = os.open(TERMINATION_LOG, os.O_WRONLY | os.O_TRUNC)
             os.write(descriptor, short.encode()[: summary.TERMINATION_BYTES].decode(errors="ignore").encode())

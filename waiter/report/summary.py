@@ -58,8 +58,8 @@ def bad_news(outcome: Outcome) -> list[list[Sighting]]:
 
 
 def label(line: Sighting) -> str:
-    is_excused = line.verdict.optional and line.verdict.state is not State.READY
-    return f"{line.verdict.state} (optional)" if is_excused else line.verdict.state
+    is_excused = line.verdict.optional and line.verdict.excuse and line.verdict.state is not State.READY
+    return f"{line.verdict.state} ({line.verdict.excuse})" if is_excused else line.verdict.state
 
 
 def describe(cause: Cause) -> str:
@@ -70,7 +70,7 @@ def describe(cause: Cause) -> str:
 
 def counts(lines: list[Sighting]) -> str:
     counted = Counter(map(label, lines))
-    labels = [*State, *(f"{state} (optional)" for state in State)]
+    labels = [*State, *sorted(counted.keys() - set(State))]
     return ", ".join(f"{counted[each]} {each}" for each in labels if counted[each]) or "nothing to wait for"
 
 
@@ -79,7 +79,8 @@ def headline(outcome: Outcome) -> str:
     ended = what.get(outcome.end) or f"ended by {signal.Signals(outcome.signal).name}"
     unproven = sum(not line.verdict.proven and line.verdict.state is State.READY for line in outcome.lines)
     note = f" ({unproven} unproven)" if unproven else ""
-    return f"{ended} after {format_duration(outcome.elapsed)}: {counts(outcome.lines)}{note}"
+    took = f" after {format_duration(outcome.elapsed)}" if outcome.elapsed else ""  # `check` takes no time
+    return f"{ended}{took}: {counts(outcome.lines)}{note}"
 
 
 def _causes(group: list[Sighting]) -> Iterator[str]:
@@ -171,6 +172,7 @@ def as_json(outcome: Outcome) -> Json:
             "warning": verdict.warning,
             "events": events,
             "optional": verdict.optional,
+            "preexisting": verdict.excuse == "preexisting",
             "causes": list(map(_cause_as_json, line.causes)),
         }
         if verdict.state is not State.READY:

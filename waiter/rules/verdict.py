@@ -142,6 +142,8 @@ class Verdict:
     """What a reader should know, though it is ready."""
     optional: bool = False
     """Reported as it stands, and never waited for."""
+    excuse: str = "optional"
+    """Why it is not waited for, as a report labels it."""
     owning: Owning | None = None
     """Set under `owned`, where the workloads beneath the object have the last word."""
     timing: Timing = Timing()

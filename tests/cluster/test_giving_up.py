@@ -1,0 +1,106 @@
+"""`giveUpAfter`. The real controllers make the pods, whose statuses are what a real kubelet wrote."""
+
+import time
+
+import pytest
+
+from tests.support.kinds import ready, unready
+from tests.support.workloads import pod, pod_status, set_pods, workload
+
+RUNNING = {"name": "app", "image": "none", "imageID": "", "ready": False, "restartCount": 5, "state": {"running": {}}}
+
+
+@pytest.fixture
+def owner(make):
+    return make("a", unready())
+
+
+@pytest.fixture
+def impatient(widgets, wait):
+    return lambda limit, target=f"{widgets.name}/a", **more: wait(target, f"--give-up-after={limit}s", **more)
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "said"),
+    [
+        ("Deployment", "crashing", "keeps crashing"),
+        ("StatefulSet", "no-image", "cannot pull"),
+        ("Deployment", "no-secret", "absent"),
+    ],
+)
+def test_a_hopeless_cause_ends_the_wait(api, namespace, owner, impatient, kind, status, said):
+    api.create(workload(owner, kind=kind))
+    set_pods(api, namespace, status)
+    began = time.monotonic()
+    for running in (impatient(3), impatient(3, f"{kind}/db")):
+        running.ends(3, "gave up after 3s", said)
+    assert time.monotonic() - began >= 3
+
+
+def test_what_may_pass_by_itself_is_not_hopeless(api, namespace, owner, impatient):
+    api.create(workload(owner))
+    set_pods(api, namespace, "no-node")
+    api.create(workload(owner, "backup", "Job"))
+    set_pods(api, namespace, "crashing", "backup")
+    impatient(1).says("no node fits").says("keeps crashing").keeps_running(2)
+
+
+def test_a_cause_that_clears_starts_the_clock_again(api, namespace, owner, impatient):
+    api.create(workload(owner))
+    (made,) = set_pods(api, namespace, "crashing")
+    running = impatient(6).says("keeps crashing").keeps_running(2)
+    api.set_status(made, pod_status("ready"))
+    time.sleep(1)
+    again = time.monotonic()
+    api.set_status(made, pod_status("crashing"))
+    running.ends(3)
+    assert time.monotonic() - again >= 6
+
+
+@pytest.mark.parametrize("between", ["a new pod", "a short run"])
+def test_the_same_fault_again_does_not_start_the_clock_again(api, namespace, owner, impatient, between):
+    api.create(workload(owner, replicas=2))
+    made, healthy = set_pods(api, namespace, "crashing", count=2)
+    api.set_status(healthy, pod_status("ready"))
+    running = impatient(8).says("keeps crashing").keeps_running(4)
+    if between == "a new pod":
+        api.delete(made, gracePeriodSeconds=0)
+    else:
+        api.set_status(made, {"containerStatuses": [RUNNING]})
+    running.keeps_running(5)  # the limit passes, but no pod shows the fault
+    set_pods(api, namespace, "crashing") if between == "a new pod" else api.set_status(made, pod_status("crashing"))
+    running.ends(3, within=6)
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
+def test_the_old_revisions_pods_do_not_count(api, namespace, owner, impatient, kind):
+    made = api.create(workload(owner, kind=kind))
+    set_pods(api, namespace, "crashing")
+    api.patch(made, {"spec": {"template": {"metadata": {"annotations": {"fixed": "yes"}}}}})
+    for running in (impatient(1), impatient(1, f"{kind}/db")):
+        running.says("keeps crashing").keeps_running(2)
+
+
+def test_a_pod_from_before_the_owners_new_spec_does_not_count(api, owner, impatient):
+    api.set_status(api.create(pod(owner, "old")), pod_status("crashing"))
+    time.sleep(1.1)
+    api.patch(owner, {"spec": {"size": 2}})
+    api.set_status(owner, unready(2))
+    running = impatient(1).says("keeps crashing").keeps_running(2)
+    api.set_status(api.create(pod(owner, "new")), pod_status("crashing"))
+    running.ends(3, "of this: Pod new")
+
+
+def test_a_ready_object_passes_whatever_is_beneath_it_unless_it_is_owned(api, namespace, widgets, make, wait):
+    api.create(workload(make("a", ready())))
+    set_pods(api, namespace, "crashing")
+    wait(f"{widgets.name}/a", "--give-up-after=0", "--stable-for=2s").ends(0)
+    wait(f"{widgets.name}/a", "--give-up-after=1s", "--owned").ends(3, "gave up")
+
+
+def test_without_the_permissions_it_says_so_at_once(api, namespace, widgets, owner, impatient):
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [widgets.rule()])
+    running = impatient(1, token=token).says("giveUpAfter cannot work")
+    api.set_status(owner, ready())
+    assert running.ends(0).err.count("giveUpAfter cannot work") == 2

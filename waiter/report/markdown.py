@@ -1,0 +1,51 @@
+"""Tables for a pipeline's page or a pull request. They keep to what GitHub and GitLab both render."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from waiter.base.fields import clip
+from waiter.engine.model import Outcome, Sighting
+from waiter.report import summary
+from waiter.report.text import printable
+from waiter.rules.verdict import State
+
+MOST_ROWS, LONGEST_TEXT = 50, 500
+"""A comment on GitHub holds 65,536 characters."""
+
+
+def literal(said: str) -> str:
+    """Inside a code span nothing is markup, a link or a mention. Only the table's own bar must be escaped."""
+    line = clip(printable(said).strip(), LONGEST_TEXT)
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    padding = " " if "`" in line else ""
+    return f"{fence}{padding}{line}{padding}{fence}".replace("|", "\\|") if line else ""
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in (headings, ["---"] * len(headings), *rows))
+
+
+def of_outcome(outcome: Outcome) -> str:
+    good_news = summary.grouped([line for line in outcome.lines if line.verdict.state is State.READY])
+    groups = [*summary.bad_news(outcome), *good_news]
+    rows = [(summary.label(group[0]), literal(summary.name_of(group)), _said_of(group)) for group in groups[:MOST_ROWS]]
+    notes = [f"- Warning: {literal(each)}" for each in outcome.warnings[: summary.MOST_ALONE]]
+    notes += [f"- Hint: {literal(each)}" for each in outcome.notes]
+    if groups[MOST_ROWS:]:
+        notes.append(f"- {sum(map(len, groups[MOST_ROWS:]))} more are not shown.")
+    parts = (
+        f"**waiter: {summary.headline(outcome)}**\n",
+        table(("State", "Target", "Reason"), rows),
+        "\n".join([*notes, ""]),
+    )
+    return "\n".join(filter(None, parts))
+
+
+def _said_of(group: list[Sighting]) -> str:
+    first = group[0]
+    warning = next((line.verdict.warning for line in group if line.verdict.warning), "")
+    labelled = [("Cause", summary.describe(cause)) for cause in first.causes]
+    labelled += [("Hint", first.verdict.hint if first.verdict.state is not State.READY else ""), ("Warning", warning)]
+    return "<br>".join(
+        [literal(summary.reason_of(group)), *(f"{name}: {literal(said)}" for name, said in labelled if said)]
+    )
