@@ -66,7 +66,7 @@ def test_documents_and_command_lines_are_accepted():
     lines = re.findall(r"(?m)(?:^|\| )waiter (.*)", "".join(blocks("sh")))
     assert len(lines) > 3
     for line in lines:
-        assert flags_of(parse_options(shlex.split(line.partition(" > ")[0])))
+        assert flags_of(parse_options(shlex.split(line.partition(" >")[0])))
 
 
 def test_transcripts():

@@ -26,6 +26,8 @@ class Flux:
 
     def __enter__(self):
         install_flux_crds(self.api)
+        for version in ("helm.toolkit.fluxcd.io/v2", "source.toolkit.fluxcd.io/v1"):  # or a controller exits at once
+            eventually(partial(self.api.call, "GET", f"/openapi/v3/apis/{version}"))
         quiet = type("Quiet", (SimpleHTTPRequestHandler,), {"log_message": lambda *_: None})
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(quiet, directory=self.charts))
         Thread(target=self._server.serve_forever, daemon=True).start()

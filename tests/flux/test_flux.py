@@ -58,7 +58,8 @@ def test_deleting_the_running_job_does_not_pass_the_release(api, flux, namespace
 
 
 def test_the_legacy_wait_puts_the_summary_into_the_releases_own_message(api, flux, release, live):
-    made = release({"report": {"jobStatus": True}, "timeout": "6s"}, waitStrategy={"name": "legacy"})
+    legacy = {"waitStrategy": {"name": "legacy"}, "install": {"disableWait": False}}
+    made = release({"report": {"jobStatus": True}, "timeout": "6s"}, **legacy)
     api.set_status(live(), unready(message="waiting for a disk"))
     assert "waiting for a disk" in flux.reaches(made, "InstallFailed")
 
