@@ -288,3 +288,10 @@ def test_neither_an_old_restart_nor_a_scheduling_gate_is_misnamed(api, namespace
     api.create(pod(made, "gated", schedulingGates=[{"name": "quota"}]))
     done = wait(f"{widgets.name}/a", "--timeout=0").ends(1, "is running, and not ready", "scheduling gate: quota")
     assert "keeps crashing" not in done.err
+
+
+@pytest.mark.parametrize(("pods", "lags"), [("ready", True), ("crashing", False)])
+def test_it_says_when_every_workload_is_up_and_only_the_status_lags(api, namespace, widgets, make, wait, pods, lags):
+    api.create(workload(make("a", unready())))
+    set_pods(api, namespace, pods)
+    assert ("may only be lagging" in wait(f"{widgets.name}/a", "--timeout=6s").ends(1).err) == lags

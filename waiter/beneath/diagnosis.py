@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from waiter.base.fields import listing
 from waiter.beneath.causes import Causes
 from waiter.beneath.feeds import Feeds
 from waiter.beneath.graph import Graph
 from waiter.engine.model import Cause, Sighting, Subject
+from waiter.readiness.owned import Stage
 from waiter.resources.beneath import CLAIM, FOLLOWED
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.rules.verdict import State
+from waiter.rules.verdict import Rule, State
 
 MOST_NAMESPACES, MOST_RELATIVES = 20, 16
 PACE = 1.0
@@ -51,6 +53,18 @@ class Diagnosis:
                 self._feeds.of_kind(kind, namespace)
         if self._feeds.all_have_answered():
             self._tell(self.found)
+
+    def hint_for(self, line: Sighting) -> str:
+        """For an object whose status is fresh and unready, with no cause beneath it."""
+        verdict, feeds = line.verdict, self._feeds.of_rollouts()
+        is_by_status = verdict.state is State.PENDING and verdict.rule in (Rule.CATALOGUE, Rule.CONVENTIONS)
+        if not is_by_status or line.subject in self.found or not all(feed.was_read for feed in feeds):
+            return ""
+        live = [each for each in self._graph.workloads(line.subject) if each.stage is Stage.LIVE]
+        if not live or any(each.holds_back for each in live):
+            return ""
+        names = listing(sorted(each.name for each in live), 3)
+        return f"every workload that it owns is rolled out ({names}), so its status may only be lagging"
 
 
 def _may_own(subject: Subject) -> bool:

@@ -97,8 +97,12 @@ def _with_warnings(outcome: Outcome, sources: Sources) -> Outcome:
 def _explained(outcome: Outcome, sources: Sources, tracker: Tracker) -> Outcome:
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
     said, causes = {} if outcome.signal else events.of_unready(sources.client, shown), tracker.diagnosis.found
-    lines = [
-        line._replace(events=said.get(line.subject.uid, ()), causes=causes.get(line.subject, ()))
-        for line in outcome.lines
-    ]
+
+    def explained(line: Sighting) -> Sighting:
+        verdict = replace(line.verdict, hint=line.verdict.hint or tracker.diagnosis.hint_for(line))
+        return line._replace(
+            verdict=verdict, events=said.get(line.subject.uid, ()), causes=causes.get(line.subject, ())
+        )
+
+    lines = list(map(explained, outcome.lines))
     return replace(outcome, lines=lines, notes=(_NO_DIAGNOSIS,) if tracker.feeds.workloads_are_refused() else ())
