@@ -1,10 +1,10 @@
-"""`make bench`, or `make bench ARGS="large busy"` for some parts."""
+"""`make bench`, or `make bench ARGS="large busy"` for some parts. --beside=COMMIT measures that version too."""
 
 import os
 import platform
 import sys
 
-from tests.bench.basics import install
+from tests.bench.basics import install, install_commit
 from tests.bench.limits import Limits
 from tests.support.control_plane import ControlPlane
 
@@ -17,10 +17,16 @@ PARTS = [
     ["crds"],
 ]
 
+names = [word for word in sys.argv[1:] if not word.startswith("--beside=")]
+commit = next((word.partition("=")[2] for word in sys.argv[1:] if word not in names), None)
+
 print(f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}\n")
 for parts in PARTS:
-    if chosen := [part for part in parts if part in sys.argv or not sys.argv[1:]]:
+    if chosen := [part for part in parts if part in names or not names]:
         with ControlPlane(controllers=False) as plane:
-            bench = Limits(plane.api, install(plane.folder / "venv"))
+            older = commit and install_commit(plane.folder / "older", commit)
+            bench = Limits(plane.api, install(plane.folder / "venv"), older)
             for part in chosen:
                 getattr(bench, part)()
+                if older and part in ("latency", "idle", "busy"):
+                    bench.again_with_the_older(part)

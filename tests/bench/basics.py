@@ -23,13 +23,19 @@ print(f"\\n{time.perf_counter() - began} {usage.ru_maxrss * 1024 / 1e6} {status}
 """
 
 
-def install(folder):
+def install(folder, source=tools.ROOT):
     """As a user has it: the test tools would slow the import of structlog."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "-qq"]
-    subprocess.run([*pip, "-r", tools.ROOT / "requirements.lock"], check=True)
-    subprocess.run([*pip, "--no-deps", tools.ROOT], check=True)
+    subprocess.run([*pip, "-r", source / "requirements.lock"], check=True)
+    subprocess.run([*pip, "--no-deps", source], check=True)
     return folder / "bin"
+
+
+def install_commit(folder, commit):
+    subprocess.run(["git", "clone", "-q", "--no-checkout", tools.ROOT, folder / "source"], check=True)
+    subprocess.run(["git", "-C", folder / "source", "checkout", "-q", commit], check=True)
+    return install(folder / "venv", folder / "source")
 
 
 def row(work, figures, passes):
@@ -37,7 +43,9 @@ def row(work, figures, passes):
 
 
 class Bench:
-    def __init__(self, api, programs):
+    def __init__(self, api, programs, older=None):
+        """`older` is another version's programs, to measure beside these."""
+        self.older = older and older / "waiter"
         self.api, self.kind, self.python = api, Kind().install(api), programs / "python"
         self.environment = {"KUBECONFIG": api.kubeconfig()}
         self.waiter = [programs / "waiter", "wait", "--timeout=10m", self.kind.name]
@@ -70,11 +78,25 @@ class Bench:
             assert os.waitstatus_to_exitcode(int(status)) == code, running.err[-2000:]
             return float(seconds), float(megabytes)
 
-        rounds = [[once(command) for command in commands] for _ in range(runs)]
-        return [
+        ours = [index for index, command in enumerate(commands) if self.older and self.waiter[0] in command]
+        twins = [[self.older if word == self.waiter[0] else word for word in commands[index]] for index in ours]
+        rounds = [[once(command) for command in (*commands, *twins)] for _ in range(runs)]
+        figures = [
             (statistics.median(each[0] for each in results), max(each[1] for each in results))
             for results in zip(*rounds, strict=True)
         ]
+        for index, (seconds, megabytes) in zip(ours, figures[len(commands) :], strict=True):
+            ratios = figures[index][0] / seconds, figures[index][1] / megabytes
+            said = f"{ratios[0]:.2f}x its {seconds:.2f} s, {ratios[1]:.2f}x its {megabytes:.0f} MB"
+            row("The next, beside the older version", said, max(ratios) <= 1.1)
+        return figures[: len(commands)]
+
+    def again_with_the_older(self, part):
+        """For a part that does not go through `measure`."""
+        self.waiter[0], self.older = self.older, self.waiter[0]
+        print("The older version:")
+        getattr(self, part)()
+        self.waiter[0], self.older = self.older, self.waiter[0]
 
     def one(self):
         where, names = self.fill(1)
