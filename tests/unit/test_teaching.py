@@ -54,6 +54,8 @@ LESSONS = yaml.safe_load("""
 - - "{phase: Cruising, lastError: it once broke}"
   - ["{phase: Cruising}", "{phase: Cruising, lastError: another}"]
   - ["{phase: Cruising, error: it is broken}"]
+- ["phase: Stage3", ["phase: Stage3"], ["phase: Stage2"]]
+- ["phase: 运行中", ["phase: 运行中"], ["phase: 创建中"]]
 - - "{armed: true, bypass: false}"
   - ["{armed: true}"]
   - ["{armed: false}", "{armed: true, bypass: true}", "{bypass: false}"]

@@ -21,7 +21,10 @@ SAME = "="
 """Fields whose values start so, and are the same, must be equal: =1 in currentRevision and in updateRevision."""
 _DEEPEST = 6
 _FIELD = re.compile(r"[A-Za-z][A-Za-z0-9_]*(?<![0-9])")
-_LEADING_WORDS = re.compile(r"[A-Za-z*]+(?:[ _-][A-Za-z*]+){0,7}(?![\w@/]|[.:]\S)")
+_WORD = r"(?:[^\W\d_]{1,60}|\*)"
+_LEADING_WORDS = re.compile(rf"{_WORD}(?:[ _-]{_WORD}){{0,7}}(?![\w@/]|[.:]\S)")
+_WITH_A_DIGIT = re.compile(r"[A-Z][A-Za-z]{0,20}[0-9](?:[A-Z][a-z]{1,20}){0,3}")
+"""As in S3Ready, which is no ID."""
 _ONE_WORD = re.compile(r"[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){0,4}|[A-Z]{2,14}(?:_[A-Z]{2,14}){0,4}")
 _CAPITALISED = re.compile(f"(?=[A-Z])(?:{_ONE_WORD.pattern})")
 _ALL_OF_THEM = re.compile(r"([1-9][0-9]*)/\1")
@@ -229,7 +232,8 @@ def state_in(said: str, context: Context) -> str:
     """The words that a phase begins with, without the object's own name, a count or an address."""
     if context.name and " " in said:
         said = re.sub(rf"(?<![\w-]){re.escape(context.name)}(?![\w-])", ANY, said[:300])
-    found = _ALL_OF_THEM.fullmatch(said) or _LEADING_WORDS.match(said[:300]) or re.fullmatch("[0-9]{1,3}%?", said)
+    is_whole = _ALL_OF_THEM.fullmatch(said) or _WITH_A_DIGIT.fullmatch(said) or re.fullmatch("[0-9]{1,3}%?", said)
+    found = is_whole or _LEADING_WORDS.match(said[:300])
     return found[0] if found else ""
 
 

@@ -57,7 +57,7 @@ def _new_trouble(obj: Json, example: Json) -> Iterator[_Difference]:
 def _likeness(sign: Trouble) -> object:
     """The same for two signs that differ only in a member's name or in a message."""
     said = essence.state_in(sign.said, Context()) if names_a_phase(sign.name) else ""
-    return sign.name, sign.is_nested, said, status.condition_value(sign.condition)
+    return sign.name, "nested" if sign.is_nested else sign.weight, said, status.condition_value(sign.condition)
 
 
 class _Comparison:
