@@ -59,7 +59,7 @@
       {{- $_ := set $v . dict -}}
     {{- end -}}
   {{- end -}}
-  {{- $shared := dig "waiter" "image" dict (.root.Values.global | default dict) | default dict -}}
+  {{- $shared := ((.root.Values.global | default dict).waiter | default dict).image | default dict -}}
   {{- include "waiter.checkKeys" (dict "place" "global.waiter.image" "given" $shared "known" (keys $v.image)) -}}
   {{- include "waiter.overlay" (dict "given" $given "into" $v) -}}
   {{- $_ := merge $v.image $shared -}}

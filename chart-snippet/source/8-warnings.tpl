@@ -10,7 +10,7 @@
     {{- end -}}
     {{- $waits = or $waits (and $stage $stage.targets) -}}
   {{- end -}}
-  {{- $image := dig "image" "repository" "" (.root.Values.waiter | default dict) -}}
+  {{- $image := get ((.root.Values.waiter | default dict).image | default dict) "repository" -}}
   {{- $looksBeneath := or $v.owned $v.rbac.diagnose $v.giveUpAfter (contains "\"owned\":true" (toJson (pick $v "targets" "prerequisites" "stages" "overrides"))) -}}
   {{- $ofAWait := pick $v "owned" "overrides" "healthCheckExprs" "stableFor" "settle" "unknown" "giveUpAfter" -}}
   {{- $needs := list

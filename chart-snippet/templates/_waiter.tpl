@@ -107,7 +107,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
       {{- $_ := set $v . dict -}}
     {{- end -}}
   {{- end -}}
-  {{- $shared := dig "waiter" "image" dict (.root.Values.global | default dict) | default dict -}}
+  {{- $shared := ((.root.Values.global | default dict).waiter | default dict).image | default dict -}}
   {{- include "waiter.checkKeys" (dict "place" "global.waiter.image" "given" $shared "known" (keys $v.image)) -}}
   {{- include "waiter.overlay" (dict "given" $given "into" $v) -}}
   {{- $_ := merge $v.image $shared -}}
@@ -981,7 +981,7 @@ containers:
     {{- end -}}
     {{- $waits = or $waits (and $stage $stage.targets) -}}
   {{- end -}}
-  {{- $image := dig "image" "repository" "" (.root.Values.waiter | default dict) -}}
+  {{- $image := get ((.root.Values.waiter | default dict).image | default dict) "repository" -}}
   {{- $looksBeneath := or $v.owned $v.rbac.diagnose $v.giveUpAfter (contains "\"owned\":true" (toJson (pick $v "targets" "prerequisites" "stages" "overrides"))) -}}
   {{- $ofAWait := pick $v "owned" "overrides" "healthCheckExprs" "stableFor" "settle" "unknown" "giveUpAfter" -}}
   {{- $needs := list

@@ -61,6 +61,18 @@ def test_null_removes_a_default(offline_helm, chart, snippet, tmp_path):
     assert job["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"] == {"memory": "256Mi"}
 
 
+def test_a_key_that_is_left_empty_changes_nothing(offline_helm, chart):
+    """Only the copied file sees such a null: in a dependency, Helm takes the key away first."""
+    given = {"targets": [TARGET]}
+    empty = dict.fromkeys(yaml.safe_load((SNIPPET / "values.yaml").read_text()).keys() - {"image"})
+    expected = offline_helm.render(chart(given, snippet="copied"))
+    assert offline_helm.render(chart(empty | given, snippet="copied")) == expected
+    for shared in (None, {"waiter": None}, {"waiter": {"image": None}}):
+        assert offline_helm.render(chart(given, snippet="copied", values={"global": shared})) == expected
+    target = TARGET | dict.fromkeys(("admits", "namespace", "for", "failOn", "like", "selector"))
+    assert the("Role", offline_helm.render(chart({"targets": [target]}, snippet="copied"))) == the("Role", expected)
+
+
 def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespace, chart):
     hostile = 'cel=status.note == "a: b\n---\n# {{ c }} \\\\ é"'
     values = {
