@@ -40,8 +40,8 @@ def test_an_installed_copy_waits_from_outside_the_checkout(api, namespace, tmp_p
     Process([*pip, "--python", "env/bin/python", "install", "--no-compile", package]).ends(0, within=400)
     shutil.rmtree(source)
 
-    kind = Kind("Workspace", "app.terraform.io", "v1alpha1").install(api)
-    api.create(kind.object("a", namespace, {"runStatus": "applied"}))
+    kind = Kind("AgentPool", "app.terraform.io", "v1alpha2").install(api)
+    api.create(kind.object("a", namespace, {"agentPoolID": "apool-1"}))
     done = Process(
         ["env/bin/waiter", "wait", f"{kind.name}/a", "-o", "json"], {"KUBECONFIG": api.kubeconfig(namespace)}
     )

@@ -81,7 +81,8 @@ def test_the_kinds_that_started_the_project(api, namespace, wait):
 
     api.set_status(made["Workspace"], {"runStatus": "planning"})
     api.set_status(made["Certificate"], {"conditions": [condition(), condition("Issuing", message="renewing")]})
-    running = wait(*(f"{kind.name}/a" for kind in (workspace, certificate, issuer)))
+    old_workspace = "workspaces.v1alpha1.app.terraform.io/a"  # another test may have added the newer operator's version
+    running = wait(old_workspace, f"{certificate.name}/a", f"{issuer.name}/a")
     running.says("status.runStatus is planning").says("Issuing is True: renewing").says("no status yet")
     api.set_status(made["Workspace"], {"runStatus": "applied"})
     for name in ("Certificate", "ClusterIssuer"):
@@ -90,7 +91,7 @@ def test_the_kinds_that_started_the_project(api, namespace, wait):
 
     api.set_status(made["Workspace"], {"runStatus": "errored"})
     api.set_status(made["CertificateRequest"], {"conditions": [condition("Denied", message="by policy")]})
-    wait(f"{workspace.name}/a", f"{request.name}/a").ends(3, "errored", "by policy")
+    wait(old_workspace, f"{request.name}/a").ends(3, "errored", "by policy")
 
 
 def test_a_deployment_waits_for_its_pods_and_a_secret_is_never_quoted(api, namespace, wait):
@@ -268,12 +269,14 @@ def test_a_schema_is_read_again_when_its_crd_changes(api, namespace, wait):
 
 
 def test_an_unknown_status_must_stand_unchanged_and_a_pause_is_warned_of(api, widgets, make, wait):
-    made = make("a", {"phase": "Cruise"})
     make("paused", spec={"paused": True})
     wait(f"{widgets.name}/paused").ends(0, "warning: Widget", "spec.paused is true")
     passing, failing = (
         wait(f"{widgets.name}/a", f"--unknown={policy}", "--settle=4s", "-o", "json") for policy in ("pass", "fail")
     )
+    for each in (passing, failing):
+        each.says("pending: ")
+    made = make("a", {"phase": "Cruise"})  # only now, since the time before a slow start would count
     passing.says("must first stand unchanged")
     failing.says("must first stand unchanged").keeps_running(1)
     changed = time.monotonic()
