@@ -26,8 +26,9 @@ def mappings(value: object, *keys: str) -> list[Json]:
 
 
 def text(value: object, *keys: str) -> str:
-    found = dig(value, *keys)
-    return found if isinstance(found, str) else ""
+    for key in keys:  # not through `dig`, since this is called some eighty times for each object
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def integer(value: object, *keys: str) -> int | None:

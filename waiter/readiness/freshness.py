@@ -1,7 +1,7 @@
 """Whether a status describes the current spec."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration
@@ -15,8 +15,7 @@ LONG_AGO = 600.0
 """What was last written this long ago has settled, whether or not the waiter was there to see it."""
 
 
-@dataclass(frozen=True, slots=True)
-class History:
+class History(NamedTuple):
     """What the waiter has seen for itself of one spec of one object."""
 
     timing: Timing
@@ -33,8 +32,7 @@ class History:
         timing = verdict.timing
         history = cls(timing, now, now) if before is None else before._followed_by(timing, now)
         ready_since = now if history.ready_since is None else history.ready_since
-        return replace(
-            history,
+        return history._replace(
             ready_since=ready_since if verdict.state is State.READY else None,
             watched_run=timing.run if timing.is_running else history.watched_run,
         )
@@ -44,8 +42,8 @@ class History:
         if self.timing.spec != timing.spec:
             # If both have changed since the last look, their order is not known.
             return History(timing, now, now, status_came_last=None if has_new_status else False, saw_a_change=True)
-        after = replace(self, timing=timing, status_came_last=has_new_status or self.status_came_last)
-        return after if self.timing.steady == timing.steady else replace(after, steady_since=now, saw_a_change=True)
+        after = self._replace(timing=timing, status_came_last=has_new_status or self.status_came_last)
+        return after if self.timing.steady == timing.steady else after._replace(steady_since=now, saw_a_change=True)
 
 
 class Clock(NamedTuple):
@@ -164,6 +162,8 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
     timing, is_endless = verdict.timing, verdict.timing.delay == math.inf
     came_last = timing.written_later if history.status_came_last is None else history.status_came_last
     in_doubt = timing.unproven and not came_last
+    if not in_doubt and timing.steady is None:
+        return Belief(verdict)
     later = replace(verdict, proven=False) if in_doubt else verdict
     held, due = replace(later, state=State.PENDING), _end_of_delay(verdict, history, clock)
     if in_doubt and verdict.gap is not Gap.MEANING:  # what `unknown` says holds for any status that stands

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from waiter.base.fields import Json, clip, dig, mapping, mappings, show, text
+from waiter.base.fields import Json, clip, dig, mappings, show, text
 
 MESSAGE_LIMIT = 2000
 CONDITION_KEYS = ("conditions", "condition")
@@ -18,11 +18,12 @@ _MESSAGE_FIELDS = (
 
 def conditions(holder: object, key: str = "conditions") -> list[Json]:
     """The conditions, whether kept as a list or keyed by type."""
-    keyed = mapping(holder, key)
-    if "type" in keyed:
-        return [keyed]
-    bodies = {name: body for name, body in keyed.items() if isinstance(body, dict)}
-    return mappings(holder, key) or [{"type": name, **body} for name, body in bodies.items()]
+    found = dig(holder, key)
+    if not isinstance(found, dict):
+        return mappings(found)
+    if "type" in found:
+        return [found]
+    return [{"type": name, **body} for name, body in found.items() if isinstance(body, dict)]
 
 
 def time_of(condition: Json) -> str:
@@ -32,7 +33,7 @@ def time_of(condition: Json) -> str:
 
 def latest(listed: list[Json]) -> list[Json]:
     """Some controllers append to their conditions. Leave out each that a later one of its type has replaced."""
-    if len({text(each, "type") for each in listed}) == len(listed):
+    if len(listed) < 2 or len({text(each, "type") for each in listed}) == len(listed):
         return listed
     order = in_order(listed)
     newest: dict[str, tuple[str, int]] = {}

@@ -63,6 +63,8 @@ def _is_in_doubt(name: str, value: str, reason: Words) -> bool:
 def _current(conditions: list[Json], kind: str) -> list[Json]:
     """Some controllers never take a condition back. Leave out old trouble that later health has replaced."""
     kept = status.latest(conditions)
+    if len(kept) < 2:
+        return kept
     is_log = len(kept) < len(conditions)
     age = dict(zip(map(id, conditions), status.in_order(conditions), strict=True))
     bad_news = [each for each in kept if words.role(text(each, "type"), kind) in BAD_NEWS]

@@ -37,6 +37,7 @@ def _listed(key: str, kind: str) -> frozenset[str]:
     return frozenset(plain | {_plain(each.replace("KIND", name)) for each in TABLE[key] for name in names})
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
