@@ -28,9 +28,10 @@ class Causes:
             has_more_to_say = root.kind == "Pod" or bool(self._latest_event(own))
             found = [each for each in self._at(own, ()) if has_more_to_say]
         alike = defaultdict(list)
-        for is_vague, cause in sorted(found):
+        for is_vague, cause in found:
             alike[is_vague, cause.likeness].append(cause)
-        return tuple(group[0]._replace(alike=len(group)) for group in alike.values())[:MOST_CAUSES]
+        firsts = sorted((is_vague, min(group), len(group)) for (is_vague, _), group in alike.items())
+        return tuple(cause._replace(alike=count) for _, cause, count in firsts[:MOST_CAUSES])
 
     def _beneath(self, node: Node, chain: Chain) -> Iterator[tuple[bool, Cause]]:
         if node.claims:
@@ -40,7 +41,8 @@ class Causes:
             if _is_event(child):
                 continue
             below = (*chain, child.subject)
-            deeper = list(self._beneath(child, below))
+            is_a_leaf = not child.claims and child.subject.uid not in self._graph.owners
+            deeper = [] if is_a_leaf else list(self._beneath(child, below))
             yield from deeper
             # A controller whose pods are refused has a cause of its own, beside any of those pods that it has.
             is_refused = child.subject.kind == "ReplicaSet" and not child.complaint.is_vague
@@ -62,4 +64,4 @@ class Causes:
 
 
 def _is_event(node: Node) -> bool:
-    return (node.subject.api_version, node.subject.kind) == (EVENT.api_version, EVENT.kind)
+    return node.subject.kind == EVENT.kind and node.subject.api_version == EVENT.api_version

@@ -21,6 +21,8 @@ from waiter.plan.plan import Plan
 from waiter.report import summary
 from waiter.report.output import Reporter
 
+_EVENTS_OVERTIME = 0.5
+"""The Events come after the diagnosis, and must leave a throttled pod the time to report within a second."""
 _NO_DIAGNOSIS = (
     "to see the cause beneath these objects, grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
 )
@@ -96,7 +98,8 @@ def _with_warnings(outcome: Outcome, sources: Sources) -> Outcome:
 
 def _explained(outcome: Outcome, sources: Sources, tracker: Tracker) -> Outcome:
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
-    said, causes = {} if outcome.signal else events.of_unready(sources.client, shown), tracker.diagnosis.found
+    left = sources.session.deadline + _EVENTS_OVERTIME - time.monotonic()
+    said, causes = {} if outcome.signal else events.of_unready(sources.client, shown, left), tracker.diagnosis.found
 
     def explained(line: Sighting) -> Sighting:
         verdict = replace(line.verdict, hint=line.verdict.hint or tracker.diagnosis.hint_for(line))

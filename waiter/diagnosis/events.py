@@ -15,14 +15,14 @@ from waiter.kube.collection import Collection
 from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 
 BUDGET = 0.3
-"""All the time that they get after a failure, since the deadline may have passed."""
+"""The most time that they get after a failure."""
 MOST_NAMESPACES, MOST_EACH = 20, 3
 
 
-def of_unready(client: Client, subjects: Iterable[Subject]) -> dict[str, tuple[str, ...]]:
-    """By UID."""
+def of_unready(client: Client, subjects: Iterable[Subject], left: float) -> dict[str, tuple[str, ...]]:
+    """By UID, within the time that is `left`."""
     queries = [(_home(each), f"involvedObject.uid={each.uid},type=Warning") for each in subjects if each.uid]
-    return _by_uid(_fetch(client, queries, BUDGET))
+    return _by_uid(_fetch(client, queries, min(BUDGET, left)))
 
 
 def since_the_spec(client: Client, lines: Sequence[Sighting], budget: float) -> dict[str, tuple[str, ...]]:

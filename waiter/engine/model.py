@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
@@ -54,7 +55,13 @@ class Cause(NamedTuple):
     @property
     def likeness(self) -> str:
         """The same for causes that differ only in their object's name and in numbers."""
-        return re.sub(r"\d+", "", self.reason.replace(self.chain[-1].name, "") if self.chain else self.reason)
+        return _without_numbers(self.reason.replace(self.chain[-1].name, "") if self.chain else self.reason)
+
+
+@lru_cache(maxsize=256)
+def _without_numbers(reason: str) -> str:
+    """Cached, since thousands of pods may have the one reason."""
+    return re.sub(r"\d+", "", reason)
 
 
 class Complaint(NamedTuple):
