@@ -143,6 +143,14 @@ def test_a_dead_watch_is_noticed(api, widgets, make, proxy, through, timeout):
     running.ends(0, within=40)
 
 
+@pytest.mark.parametrize(("flags", "seconds"), [((), 600), (("--owned",), 20), (("--give-up-after=1m",), 20)])
+def test_only_a_watch_that_a_verdict_may_rest_on_is_renewed_often(widgets, make, proxy, through, flags, seconds):
+    make("a", unready())
+    through(f"{widgets.name}/a", *flags)
+    watch = eventually(lambda: next((path for path in proxy.requests if "/pods?" in path and "watch=" in path), None))
+    assert f"timeoutSeconds={seconds}&" in watch
+
+
 def test_an_object_that_never_stops_changing_can_still_be_confirmed(api, widgets, make, wait):
     busy = make("a", ready())
     make("b", ready())

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from waiter.base.fields import text
 from waiter.beneath.nodes import node_of
 from waiter.engine.model import Change, Feed, Reading, Sighting, Subject
 from waiter.kube.client import Client
-from waiter.kube.collection import Collection, Item
+from waiter.kube.collection import WATCH_SECONDS, Collection, Item
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.resources.beneath import FOLLOWED
@@ -17,6 +18,15 @@ from waiter.resources.types import TypeName
 from waiter.rules.verdict import State, Verdict
 
 _ONLY_A_NODE = Verdict(State.READY, "")
+DIAGNOSIS_WATCH_SECONDS = 600
+"""A dead watch that can only spoil an explanation is not worth a request for each kind every few seconds."""
+
+
+class Uses(NamedTuple):
+    """What the graph is for, beside the diagnosis."""
+
+    verdicts: bool = True
+    rollouts: bool = False
 
 
 class GraphFeed(Feed):
@@ -27,8 +37,8 @@ class GraphFeed(Feed):
 
 
 class KindFeed(GraphFeed):
-    def __init__(self, client: Client, discovery: Discovery, kind: Subject, with_rollouts: bool) -> None:
-        self._client, self._discovery, self.kind, self._with_rollouts = client, discovery, kind, with_rollouts
+    def __init__(self, client: Client, discovery: Discovery, kind: Subject, uses: Uses) -> None:
+        self._client, self._discovery, self.kind, self._uses = client, discovery, kind, uses
         self.subjects = [kind._replace(selection="(owned)")]
 
     def read(self, since: float) -> Reading:
@@ -43,10 +53,11 @@ class KindFeed(GraphFeed):
         with _advising(resource):
             seen = list(filter(None, map(self._sighting, collection.list())))
         members = {each.slot for each in seen}
+        seconds = WATCH_SECONDS if self._uses.verdicts else DIAGNOSIS_WATCH_SECONDS
 
         def follow(briefly: bool) -> Iterator[Change]:
             with _advising(resource):
-                for item in collection.follow(briefly=briefly):
+                for item in collection.follow(briefly=briefly, seconds=seconds):
                     if item is None:
                         yield Change()
                     elif sighting := self._sighting(item):
@@ -59,7 +70,7 @@ class KindFeed(GraphFeed):
         return Reading(seen, follow)
 
     def _sighting(self, item: Item) -> Sighting | None:
-        node = None if item.deleted else node_of(item.obj, with_rollout=self._with_rollouts)
+        node = None if item.deleted else node_of(item.obj, with_rollout=self._uses.rollouts)
         if not node:
             return None
         version = text(item.obj, "metadata", "resourceVersion")
@@ -74,14 +85,14 @@ class RelativesFeed(GraphFeed):
         self.found: list[Resource] = []
 
     def read(self, since: float) -> Reading:
-        relatives = self._discovery.relatives(self._group, since)
+        relatives = self._discovery.relatives(self._group, since - DIAGNOSIS_WATCH_SECONDS if self.was_read else since)
         self.found = [each for each in relatives if each.namespaced and "list" in each.verbs]
         return Reading([])
 
 
 class Feeds:
-    def __init__(self, client: Client, discovery: Discovery, *, with_rollouts: bool = False) -> None:
-        self._client, self._discovery, self._with_rollouts = client, discovery, with_rollouts
+    def __init__(self, client: Client, discovery: Discovery, uses: Uses) -> None:
+        self._client, self._discovery, self._uses = client, discovery, uses
         self._kinds: dict[tuple[str, str, str], KindFeed] = {}
         self._relatives: dict[str, RelativesFeed] = {}
         self.to_start: list[Feed] = []
@@ -91,7 +102,7 @@ class Feeds:
         key = kind.group, kind.kind, namespace
         if key not in self._kinds:
             subject = Subject(kind.api_version, kind.kind, namespace)
-            self._kinds[key] = KindFeed(self._client, self._discovery, subject, self._with_rollouts)
+            self._kinds[key] = KindFeed(self._client, self._discovery, subject, self._uses)
             self.to_start.append(self._kinds[key])
         return self._kinds[key]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from waiter.beneath.diagnosis import Diagnosis, Found
-from waiter.beneath.feeds import Feeds, GraphFeed
+from waiter.beneath.feeds import Feeds, GraphFeed, Uses
 from waiter.beneath.graph import Graph
 from waiter.beneath.hopeless import Hopeless
 from waiter.beneath.owned import Owned
@@ -27,8 +27,12 @@ class Tracker:
         tell: Callable[[Found], None],
         past: Past | None = None,
         give_up_after: float | None = None,
+        *,
+        has_owned_targets: bool = True,
     ) -> None:
-        self._graph, self.feeds = Graph(), Feeds(client, discovery, with_rollouts=give_up_after is not None)
+        may_give_up = give_up_after is not None
+        uses = Uses(verdicts=has_owned_targets or may_give_up or past is not None, rollouts=may_give_up)
+        self._graph, self.feeds = Graph(), Feeds(client, discovery, uses)
         self._old_faults = OldFaults(self._graph, past) if past else None
         self._hopeless = None if give_up_after is None else Hopeless(self._graph, give_up_after)
         self._owned = Owned(self._graph, self.feeds, lambda: client.clock_offset)

@@ -59,7 +59,10 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 
     if channels:
         session.on_news = channels.note
-    tracker = Tracker(sources.client, sources.discovery, diagnosed, past, plan.give_up_after)
+    is_owned = any(target.is_owned for target in plan.targets)
+    tracker = Tracker(
+        sources.client, sources.discovery, diagnosed, past, plan.give_up_after, has_owned_targets=is_owned
+    )
     reporter.go_live()
     session.release_began = sources.record.created if sources.record else None
     outcome = session.run(_feeds(sources, plan), plan.stable_for, tracker)

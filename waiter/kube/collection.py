@@ -77,9 +77,9 @@ class Collection:
             else:
                 head[key] = value
 
-    def follow(self, *, briefly: bool) -> Iterator[Item | None]:
+    def follow(self, *, briefly: bool, seconds: int = WATCH_SECONDS) -> Iterator[Item | None]:
         """Watch for good, or only for long enough to catch up."""
-        return self.watch(CATCH_UP_SECONDS, once=True) if briefly else self.watch()
+        return self.watch(CATCH_UP_SECONDS, once=True) if briefly else self.watch(seconds)
 
     def watch(self, seconds: int = WATCH_SECONDS, *, once: bool = False) -> Iterator[Item | None]:
         """Yield None each time a watch opens. Return when the changes since the list can no longer be had."""
