@@ -91,6 +91,16 @@ class Bench:
             row("The next, beside the older version", said, max(ratios) <= 1.1)
         return figures[: len(commands)]
 
+    def in_turns(self, once, commands, runs):
+        """The median of what `once` gives for each command. The first is the waiter's."""
+        twin = [[self.older, *commands[0][1:]]] if self.older else []
+        rounds = [[once(command) for command in (*commands, *twin)] for _ in range(runs)]
+        figures = list(map(statistics.median, zip(*rounds, strict=True)))
+        if twin:
+            ratio = figures[0] / figures[-1]
+            row("The next, beside the older version", f"{ratio:.2f}x its {figures[-1]:.1f}", ratio <= 1.1)
+        return figures[: len(commands)]
+
     def again_with_the_older(self, part):
         """For a part that does not go through `measure`."""
         self.waiter[0], self.older = self.older, self.waiter[0]
@@ -147,9 +157,7 @@ class Bench:
             assert running.popen.wait() == 0
             return (time.perf_counter() - began) * 1000
 
-        ours, theirs = map(
-            statistics.median, zip(*((once(self.waiter), once(self.kubectl)) for _ in range(9)), strict=True)
-        )
+        ours, theirs = self.in_turns(once, [self.waiter, self.kubectl], runs=15)
         row("From the status write to the exit", f"{ours:.0f} ms; kubectl {theirs:.0f} ms", ours <= theirs + 50)
 
     def idle(self):

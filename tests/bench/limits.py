@@ -1,6 +1,7 @@
 """Waits that are wide, large, busy or far from their server."""
 
 import json
+import math
 import os
 import resource
 import signal
@@ -124,20 +125,19 @@ class Limits(Bench):
             while not stopping.wait(1):
                 self.api.set_status(obj, {"beat": time.time()})
 
+        def once(command):
+            began, running = time.monotonic(), Process(command, self.environment)
+            on_half_a_core(running)
+            return time.monotonic() - began if running.popen.returncode == 0 else math.inf
+
         with ThreadPoolExecutor(len(made)) as pool:
             for obj in made:
                 pool.submit(beat, obj)
                 time.sleep(1 / len(made))
             targets = [{"resource": self.kind.name, "all": True, "namespace": namespace}, {"crd": self.kind.name}]
-            began, running = time.monotonic(), Process(self.wait_for(targets, "--timeout=30s"), self.environment)
-            on_half_a_core(running)
-            seconds = time.monotonic() - began
+            (seconds,) = self.in_turns(once, [self.wait_for(targets, "--timeout=30s")], runs=5)
             stopping.set()
-        row(
-            "30 changing objects of 60 KB on half a core",
-            f"{seconds:.1f} s",
-            running.popen.returncode == 0 and seconds <= 10,
-        )
+        row("30 changing objects of 60 KB on half a core", f"{seconds:.1f} s", seconds <= 10)
 
     def crds(self):
         kinds = [Kind(f"Thing{index}", f"g{index % 140}.example.com") for index in range(1000)]
