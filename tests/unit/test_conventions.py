@@ -281,3 +281,19 @@ def test_one_member_in_trouble_is_found_among_many_alike():
     assert verdict(build({"members": members})).state == "ready"
     members[377]["state"] = "Failed"
     assert verdict(build({"members": members})).reason == "status.members[377].state is Failed"
+
+
+@pytest.mark.parametrize(
+    ("well", "unwell"),
+    [
+        ({"state": "Running"}, {"state": "Failed"}),
+        ({"ready": "2", "total": "2"}, {"ready": "2", "total": "3"}),
+        ({"node": {"phase": "Running"}}, {"node": {"phase": "Failed"}}),
+        ({"type": "Extra", "status": "False"}, {"type": "Extra", "status": "False", "severity": "Error"}),
+    ],
+)
+def test_one_member_in_trouble_is_found_among_many_that_are_alike(well, unwell):
+    members = [{"name": f"member-{index}"} | well for index in range(50)]
+    assert verdict(build({"phase": "Running", "members": members})).state == "ready"
+    found = verdict(build({"phase": "Running", "members": [*members, {"name": "last"} | unwell]}))
+    assert (found.state, "members[50]" in found.reason) == ("pending", True)

@@ -91,9 +91,14 @@ def _of_parts(holder: Json, path: str, kind: str, depth: int) -> Iterator[Troubl
         if words.names_a_phase(key) or named[-1:] in (("statuses",), ("states",), ("components",)):
             yield from _of_members(mapping(value), place, kind)
         is_minor = depth > 1 or named[:1] == ("last",)
+        untroubled = set()  # a status may list hundreds of members that differ only in their names
         for part_path, part in status.parts(value, place):
-            for sign in _of_part(part, part_path, kind, depth):
-                yield sign._replace(weight=Weight.MINOR) if is_minor else sign
+            if (gist := values.gist(part, kind)) in untroubled:
+                continue
+            signs = list(_of_part(part, part_path, kind, depth))
+            if not signs:
+                untroubled.add(gist)
+            yield from (sign._replace(weight=Weight.MINOR) if is_minor else sign for sign in signs)
 
 
 def _of_members(states: Json, path: str, kind: str) -> Iterator[Trouble]:

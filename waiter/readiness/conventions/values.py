@@ -31,6 +31,19 @@ def trouble_in(holder: Json, path: str, kind: str) -> Iterator[Trouble]:
             yield Trouble(weight, Field(f"{path}.{key}"), reason, key, text(value))
 
 
+def gist(part: Json, kind: str) -> str:
+    """All of a part in which trouble could show: not text under a key that says nothing, unless it is a count."""
+    if "type" in part:  # it may be a condition
+        return repr(part)
+    return repr(
+        [
+            (key, value)
+            for key, value in part.items()
+            if not isinstance(value, str) or _may_speak(key, kind) or value.lstrip("-").isdecimal()
+        ]
+    )
+
+
 @lru_cache(maxsize=4096)
 def _may_speak(key: str, kind: str) -> bool:
     """Most keys of a large status cannot."""
