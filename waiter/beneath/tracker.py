@@ -74,16 +74,18 @@ class Tracker:
         if before == after:
             return False
         self._has_news = True
-        above = []
+        targets = []
         if before:
-            above += self._graph.above(before.subject.uid)
+            targets += self._targets_above(before.subject.uid)
             self._graph.put(before.subject.uid, None, is_target=bool(place))
         if after:
             self._graph.put(after.subject.uid, after, is_target=bool(place))
-            above += self._graph.above(after.subject.uid)
-        targets = [uid for uid in above if self._places.get(uid)]
+            targets += self._targets_above(after.subject.uid)
         self._touched.update(targets)
         return bool(self._owning.intersection(targets) and after and after.workload and after.workload.holds_back)
+
+    def _targets_above(self, uid: str) -> list[str]:
+        return [each for each in self._graph.above(uid) if self._places.get(each)] if self._places else []
 
     def judge(self, target: Sighting, now: float) -> Verdict:
         verdict = self._owned.judge(target, now) if target.verdict.owning else target.verdict

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from waiter.base.fields import integer, text
-from waiter.engine.model import Change, Node, Reading, Sighting, Subject
+from waiter.engine.model import Change, Node, Reading, Sighting
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.feeds.finished import FinishedJobs
@@ -117,13 +117,14 @@ class Listing:
         }
 
     def _sightings(self, item: Item) -> list[Sighting]:
-        subject, version = Subject.of(item.obj), text(item.obj, "metadata", "resourceVersion")
+        node, version = Node.of(item.obj), text(item.obj, "metadata", "resourceVersion")
+        subject = node.subject
         namespace, name = subject.namespace, subject.name
         counted = self._members_criteria(item, namespace, name)
         for index in self._by_name.get("", ()):
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
         place, written = namespace if self._selects else "", Writes.of(item.obj).spec
-        node, scope = Node.of(item.obj), self._collection.namespace if self._resource.namespaced else ""
+        scope = self._collection.namespace if self._resource.namespaced else ""
         facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0
         verdicts = {index: self._judge(index, criteria, item) for index, criteria in counted.items()}
         return [

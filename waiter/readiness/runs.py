@@ -15,8 +15,9 @@ _RETRIES = {"retry", "retries", "backoff", "restart", "attempts"}
 
 
 def is_run(obj: Json) -> bool:
-    repeats = any(_REPEATS.intersection(words(key)) and value for key, value in mapping(obj, "spec").items())
-    return is_one_off(text(obj, "kind")) and not repeats
+    if not is_one_off(text(obj, "kind")):
+        return False
+    return not any(_REPEATS.intersection(words(key)) and value for key, value in mapping(obj, "spec").items())
 
 
 def finish_of(obj: Json) -> str:

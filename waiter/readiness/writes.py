@@ -24,12 +24,13 @@ class Writes(NamedTuple):
         status, anything, beside = [], [], []
         for entry in mappings(obj, "metadata", "managedFields"):
             owned, time = mapping(entry, "fieldsV1").keys(), timestamp(entry, "time")
+            owns_spec = not owned <= _BESIDE_THE_SPEC
             if time is not None:
                 anything.append(time)
-                beside += [] if owned - _BESIDE_THE_SPEC else [time]
+                beside += [] if owns_spec else [time]
                 if owned == {"f:status"} or entry.get("subresource") == "status":
                     status.append(time)
-            if owned - _BESIDE_THE_SPEC and not (time is None and _is_echoed(obj, entry)):
+            if owns_spec and not (time is None and _is_echoed(obj, entry)):
                 spec.append(time)
         if None in spec:
             return cls(None, None, None)

@@ -97,9 +97,11 @@ def all_conditions(node: object, depth: int = 3) -> Iterator[Json]:
 
 
 def find_condition(obj: Json, name: str) -> Json | None:
-    return next(
-        (each for each in latest(conditions(obj.get("status"))) if text(each, "type").lower() == name.lower()), None
-    )
+    wanted = name.lower()
+    for condition in latest(conditions(obj.get("status"))):
+        if text(condition, "type").lower() == wanted:
+            return condition
+    return None
 
 
 def condition_value(condition: Json | None) -> str:

@@ -70,6 +70,7 @@ def is_whole(subject: Words, kind: str) -> bool:
     return set(subject) <= LISTS["whole"] | LISTS["work"] | set(words(kind))
 
 
+@lru_cache(maxsize=1024)
 def is_one_off(kind: str) -> bool:
     """Whether objects of this kind run to an end, so that running is not yet success."""
     named = words(kind.removesuffix("Set"))  # a JobSet is one as much as its Jobs are
