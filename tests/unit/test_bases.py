@@ -1,12 +1,18 @@
 """What a verdict rests on: the schema, a state that the spec asks for, a run's end, and what nothing understands."""
 
+import math
+from dataclasses import replace
+
 import pytest
 
 from tests.support.kinds import OPEN
 from tests.unit.cases import build, closed, crd_for, verdict
+from waiter.readiness.crd import served_versions
 from waiter.readiness.criteria import Criteria, Traits, Unknown
+from waiter.readiness.owned import with_workloads
 from waiter.readiness.precedence import judge
-from waiter.rules.checks import Goal
+from waiter.readiness.shape import ANY_SHAPE, Holds
+from waiter.rules.checks import Goal, parse_check
 from waiter.rules.verdict import Gap
 
 FACTS = closed(id="string", lastCheckTime="string", error="string", message="string")
@@ -33,6 +39,7 @@ def outcome(found):
         (FACTS | OPEN, "id: w-1", "pending"),
         (closed(id="string", colour="string"), "id: w-1", "pending"),
         (closed(id="string", synced="boolean"), "id: w-1", "pending"),
+        (closed(id="string", hasAddress="boolean"), "id: w-1", "pending"),
         (closed(id="string", replicas="integer"), "{id: w-1, replicas: 1}", "pending"),
         (COUNTED, "{phase: Running, replicas: 3}", "pending"),
         (COUNTED, "phase: Running", "pending"),
@@ -163,3 +170,68 @@ def test_unknown_is_only_for_a_status_that_is_there_and_shows_no_trouble(policy,
     assert judged(unspoken, crd_for(unspoken, closed(id="string", conditions="array"))) == "pending"
     assert judged(build("{phase: Cruise, observedGeneration: 1}", generation=2)) == "pending"
     assert {judged(build(status)) for status in (None, "phase: Error", "phase: Defragmenting")} == {"pending"}
+
+
+@pytest.mark.parametrize("doubt", ["", "its schema may not be read"])
+def test_a_lesser_sign_is_proof_only_beside_its_schema(doubt):
+    found = judge(build("phase: Running"), Criteria(), Traits(shape=replace(ANY_SHAPE, doubt=doubt)))
+    assert (found.state, found.proven, found.warning) == ("ready", not doubt, doubt)
+
+
+def test_a_pass_that_the_catalogue_warns_of_is_unproven():
+    status = "{observedGeneration: 2, workspaceID: ws-1, runStatus: {status: applied}}"
+    found = verdict(build(status, "Workspace", "app.terraform.io/v1alpha2", generation=2))
+    assert (found.state, found.proven, "nothing shows that a run" in found.warning) == ("ready", False, True)
+
+
+def test_each_condition_that_a_pass_rests_on_must_be_fresh():
+    assert verdict(build("conditions: Available=True@2 Healthy=True@1", generation=2)).rule == "freshness"
+
+
+@pytest.mark.parametrize(("observed", "is_stale"), [(2, True), (3, False), (4, False)])
+def test_without_the_subresource_the_status_may_be_one_generation_behind(observed, is_stale):
+    obj = build(f"conditions: Ready=True@{observed}", generation=4)
+    assert (judge(obj, Criteria(), Traits(has_status_subresource=False)).rule == "freshness") is is_stale
+
+
+@pytest.mark.parametrize(("settle", "state"), [(10, "ready"), (math.inf, "pending")])
+def test_an_owner_of_nothing_with_no_word_of_its_own_passes_only_by_settling(settle, state):
+    obj = build(None)
+    shape = replace(ANY_SHAPE, holds=Holds.NOTHING)
+    assert with_workloads(judge(obj, Criteria(owned=True, settle=settle), Traits(shape=shape)), []).state == state
+
+
+@pytest.mark.parametrize(("kind", "version", "goal"), [("Widget", "a.b/v1", ["delete"]), ("Job", "batch/v1", [])])
+def test_owned_is_not_for_what_must_go_or_is_built_in(kind, version, goal):
+    assert not judge(build(None, kind, version), Criteria(Goal.parse(goal), owned=True), Traits()).owning
+
+
+@pytest.mark.parametrize(
+    ("criteria", "group", "kind", "is_enough"),
+    [
+        (Criteria(), "", "ConfigMap", True),
+        (Criteria(), "apps", "Deployment", False),
+        (Criteria(), "example.com", "Widget", False),
+        (Criteria(Goal.parse(["create"])), "example.com", "Widget", True),
+        (Criteria(Goal.parse(["create"]), fail_on=(parse_check("condition=Broken"),)), "example.com", "Widget", False),
+    ],
+)
+def test_only_the_metadata_is_read_where_no_rule_needs_more(criteria, group, kind, is_enough):
+    assert criteria.needs_only_metadata(group, kind) is is_enough
+
+
+def test_the_main_version_of_a_crd_is_the_stored_one():
+    crd = crd_for(build(None, version="example.com/v2"), OPEN)
+    crd["spec"]["versions"] += [crd["spec"]["versions"][0] | {"name": name, "storage": False} for name in ("v1", "v3")]
+    assert served_versions(crd) == ["v2", "v1", "v3"]
+
+
+@pytest.mark.parametrize(("strategy", "expected"), [("Halted", "paused"), ("Always", "pending"), ("Manual", "pending")])
+def test_only_the_exact_value_of_a_switch_stops_the_wait(strategy, expected):
+    assert outcome(verdict(build(None, spec={"runStrategy": strategy}))) == expected
+
+
+@pytest.mark.parametrize(("goal", "expected"), [([], "paused"), (["condition=Ready"], "pending")])
+def test_a_pause_counts_beside_an_example_but_not_beside_a_rule(goal, expected):
+    obj = build("phase: Orbit", spec={"paused": True})
+    assert outcome(verdict(obj, like=({"phase": "Cruise"},), goal=Goal.parse(goal))) == expected

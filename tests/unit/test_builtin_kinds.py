@@ -1,6 +1,7 @@
 import pytest
 
 from tests.unit.cases import build, verdict
+from waiter.readiness.builtin import is_cast_off
 
 SEEN = "observedGeneration: 1"
 PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}}}
@@ -20,6 +21,7 @@ PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}
         ("apps/v1 StatefulSet", {"replicas": 3}, f"{{{SEEN}, readyReplicas: 3, updatedReplicas: 3}}", "ready"),
         ("apps/v1 StatefulSet", {"replicas": 3}, f"{{{SEEN}, readyReplicas: 3, updatedReplicas: 1}}", "pending"),
         ("apps/v1 StatefulSet", PARTITION, f"{{{SEEN}, readyReplicas: 3, updatedReplicas: 1}}", "ready"),
+        ("apps/v1 StatefulSet", PARTITION, f"{{{SEEN}, readyReplicas: 3, updatedReplicas: 3}}", "ready"),
         (
             "apps/v1 DaemonSet",
             {},
@@ -43,6 +45,7 @@ PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}
         ("v1 PersistentVolumeClaim", {}, "phase: Pending", "pending"),
         ("v1 PersistentVolumeClaim", {}, "phase: Bound", "ready"),
         ("v1 Service", {"type": "ClusterIP"}, "loadBalancer: {}", "ready"),
+        ("v1 Service", {"type": "NodePort"}, "loadBalancer: {}", "ready"),
         ("v1 Service", {"type": "LoadBalancer"}, "loadBalancer: {}", "pending"),
         ("v1 Service", {"type": "LoadBalancer"}, "loadBalancer: {ingress: [{hostname: a}]}", "ready"),
         ("networking.k8s.io/v1 Ingress", {}, "loadBalancer: {}", "pending"),
@@ -69,3 +72,10 @@ def test_a_crd(conditions, state, said):
     spec = {"versions": [{"name": "v1", "served": True}]}
     found = verdict(build({"conditions": conditions}, "CustomResourceDefinition", "apiextensions.k8s.io/v1", spec))
     assert (found.state, said in found.reason) == (state, True)
+
+
+@pytest.mark.parametrize(("policy", "is_gone"), [("Always", True), ("Never", False), ("OnFailure", False)])
+def test_a_failed_pod_has_left_its_selection_only_if_it_cannot_have_failed_by_itself(policy, is_gone):
+    owner = {"kind": "ReplicaSet", "controller": True}
+    obj = build("phase: Failed", "Pod", "v1", {"restartPolicy": policy}, ownerReferences=[owner])
+    assert is_cast_off(obj) is is_gone

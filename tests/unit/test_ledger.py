@@ -11,6 +11,7 @@ from waiter.beneath.tracker import Tracker
 from waiter.engine.ledger import REFUSAL_GRACE, Ledger, Problem, Step, Terms
 from waiter.engine.model import Change, End, Node, Sighting, Subject
 from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.owned import Stage, Workload
 from waiter.readiness.precedence import judge
 from waiter.rules.verdict import State, Verdict
 
@@ -132,3 +133,38 @@ def test_workloads_speak_for_an_owner_with_no_status_once_they_are_steady():
     assert wait.at(100) is None
     assert (wait.put_pod("a", "ready").at(101), wait.put_pod("b", "ready").at(105), wait.at(114)) == (None,) * 3
     assert wait.at(115) is End.READY
+
+
+@pytest.mark.parametrize(
+    ("status", "is_deleted", "stage", "holds_back"),
+    [
+        ("ready", False, Stage.LIVE, False),
+        ("crashing", False, Stage.LIVE, True),
+        ("ready", True, Stage.LEAVING, False),
+        ("crashing", True, Stage.LEAVING_UNREADY, False),
+    ],
+)
+def test_only_a_live_and_unready_workload_holds_back(status, is_deleted, stage, holds_back):
+    obj = pod(build(GOOD, uid="w"), "a") | {"status": pod_status(status)}
+    obj["metadata"] |= {"deletionTimestamp": "2026-01-01T00:00:00Z"} if is_deleted else {}
+    assert (Workload.of(obj).stage, Workload.of(obj).holds_back) == (stage, holds_back)
+
+
+def test_the_time_in_a_state_runs_on_until_its_reason_changes():
+    wait = Wait().put(BAD)
+    for now, status, lasted in ((5, BAD, 5), (7, "conditions: Ready=False/Another", 0)):
+        wait.now = now
+        assert next(wait.put(status).ledger.lines(now, None, "")).lasted == lasted
+
+
+def test_a_failure_stands_in_the_summary_though_the_server_is_lost():
+    wait = Wait().put("conditions: Stalled=True")
+    wait.ledger.troubled(0, Problem(Step.READ, "unreachable"), 1)
+    assert next(wait.ledger.lines(1, End.FAILED, "")).verdict.state is State.FAILED
+
+
+def test_workloads_that_can_no_longer_be_read_hold_the_wait_and_are_named(owning):
+    owning.put_pod("a", "ready").put(GOOD)
+    owning.ledger.troubled(owning.feeds["Pod"], Problem(Step.READ, "pods are unreachable"), 1)
+    assert owning.at(100) is None
+    assert "pods are unreachable" in [line.verdict.reason for line in owning.ledger.lines(100, End.NOT_READY, "")]

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.unit.test_driver import Observer
-from waiter.engine.followers import Followers
+from waiter.engine.followers import Followers, _missed
 from waiter.engine.ledger import Ledger, Terms
 from waiter.engine.model import Change, Feed, Reading, Sighting, Subject
 from waiter.engine.session import Session
@@ -75,6 +75,13 @@ def test_a_watch_that_a_list_has_replaced_is_no_longer_heard(rig):
     rig.deliver(rig.feed.answers, seen(State.PENDING, 3))
     rig.deliver(old_watch, Change(seen(State.READY, 2)))
     assert rig.believed == "version 3"
+
+
+def test_what_a_poll_has_missed_is_replayed_up_to_its_reading_and_no_further():
+    history = [Change(gone=[0]), Change(seen(State.PENDING, 2)), Change(seen(State.READY, 3)), Change(gone=[0])]
+    known, reading = {0: seen(State.READY, 1)[0].identity}, Reading(seen(State.READY, 3))
+    assert _missed(lambda _: iter(history), known, reading) == history[:3]
+    assert _missed(lambda _: iter(history[:2]), known, reading) == []
 
 
 def test_an_answer_is_shared_only_if_it_was_asked_for_late_enough():
