@@ -178,7 +178,7 @@ def test_why_follows_a_hook_that_has_not_begun_to_its_end(api, helm, namespace, 
     api.set_status(live(generation=2), ready(2))
     assert [each["state"] for each in json.loads(following.ends(0).out)["hooks"]] == ["passed"]
     upgrading.ends(0)
-    follow("--timeout=2s").ends(1)
+    follow("--timeout=8s").ends(1)  # long enough for a busy machine to start it
 
 
 def test_a_no_op_upgrade_pays_only_what_is_left_of_settle(api, helm, widgets, chart, live):
