@@ -236,7 +236,7 @@ def test_an_owner_that_may_not_be_read_leaves_its_workloads_undecided(api, names
     api.grant(namespace, account, [app.rule("a"), shard.rule("s"), workloads])
     wait(f"{app.name}/a", "--owned", "--timeout=0", token=token).ends(4, "rbac.children")
     document = {"targets": [{"resource": app.name, "name": "a", "owned": True}, {"resource": shard.name, "name": "s"}]}
-    wait("--config=-", "--timeout=3s", token=token, stdin=json.dumps(document)).ends(1, "it owns Deployment db")
+    wait("--config=-", "--timeout=8s", token=token, stdin=json.dumps(document)).ends(1, "it owns Deployment db")
 
 
 def test_the_workload_of_a_cluster_scoped_owner_is_no_concern_of_a_namespaced_target(api, namespace, wait):

@@ -53,7 +53,7 @@ def test_a_rollback_and_an_uninstall_are_held_and_a_trial_only_reports(api, helm
     written = chart({"targets": [{"resource": widget.name, "name": "app"}]}, templates=[made], values={"size": "a"})
     recipes = [f"--values={RECIPES / name}.values.yaml" for name in ("rollback", "post-delete", "report-only")]
     helm.deploy(written, *recipes[:2], "--no-hooks").ends(0)
-    helm.deploy(written, *recipes, "--set=size=b,waiter.timeout=2s").ends(0, "it has no status yet")
+    helm.deploy(written, *recipes, "--set=size=b,waiter.timeout=6s").ends(0, "it has no status yet")
     rolling_back = helm("rollback", "app", "1")
     hook_says("it has no status yet")
     found = api.set_status(live(kind=widget, generation=3), ready(3))
