@@ -1,7 +1,6 @@
 """Waits that are wide, large, busy or far from their server."""
 
 import json
-import math
 import os
 import resource
 import signal
@@ -113,7 +112,7 @@ class Limits(Bench):
             self.api.call("DELETE", self.api.path(made[0], named=False))
 
     def busy(self):
-        namespace, stopping = self.api.namespace(), threading.Event()
+        namespace, stopping, codes = self.api.namespace(), threading.Event(), set()
         members = [
             {"name": f"member-{index}", "address": f"10.0.0.{index}", "state": "Running"} for index in range(900)
         ]
@@ -128,7 +127,8 @@ class Limits(Bench):
         def once(command):
             began, running = time.monotonic(), Process(command, self.environment)
             on_half_a_core(running)
-            return time.monotonic() - began if running.popen.returncode == 0 else math.inf
+            codes.add(running.popen.returncode)
+            return time.monotonic() - began
 
         with ThreadPoolExecutor(len(made)) as pool:
             for obj in made:
@@ -137,7 +137,7 @@ class Limits(Bench):
             targets = [{"resource": self.kind.name, "all": True, "namespace": namespace}, {"crd": self.kind.name}]
             (seconds,) = self.in_turns(once, [self.wait_for(targets, "--timeout=30s")], runs=5)
             stopping.set()
-        row("30 changing objects of 60 KB on half a core", f"{seconds:.1f} s", seconds <= 10)
+        row("30 changing objects of 60 KB on half a core", f"{seconds:.1f} s", codes == {0} and seconds <= 10)
 
     def crds(self):
         kinds = [Kind(f"Thing{index}", f"g{index % 140}.example.com") for index in range(1000)]
