@@ -292,7 +292,7 @@ def test_one_member_in_trouble_is_found_among_many_alike():
         ({"type": "Extra", "status": "False"}, {"type": "Extra", "status": "False", "severity": "Error"}),
     ],
 )
-def test_one_member_in_trouble_is_found_among_many_that_are_alike(well, unwell):
+def test_a_member_is_not_passed_over_as_a_repeat_if_it_differs_in_what_counts(well, unwell):
     members = [{"name": f"member-{index}"} | well for index in range(50)]
     assert verdict(build({"phase": "Running", "members": members})).state == "ready"
     found = verdict(build({"phase": "Running", "members": [*members, {"name": "last"} | unwell]}))

@@ -25,8 +25,8 @@ DIAGNOSIS_WATCH_SECONDS = 600
 class Uses(NamedTuple):
     """What the graph is for, beside the diagnosis."""
 
-    verdicts: bool = True
-    rollouts: bool = False
+    verdicts: bool
+    rollouts: bool
 
 
 class GraphFeed(Feed):

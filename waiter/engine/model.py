@@ -55,12 +55,12 @@ class Cause(NamedTuple):
     @property
     def likeness(self) -> str:
         """The same for causes that differ only in their object's name and in numbers."""
-        return _without_numbers(self.reason.replace(self.chain[-1].name, "") if self.chain else self.reason)
+        return without_numbers(self.reason.replace(self.chain[-1].name, "") if self.chain else self.reason)
 
 
 @lru_cache(maxsize=256)
-def _without_numbers(reason: str) -> str:
-    """Cached, since thousands of pods may have the one reason."""
+def without_numbers(reason: str) -> str:
+    """Cached, since thousands of objects may have the one reason."""
     return re.sub(r"\d+", "", reason)
 
 

@@ -81,7 +81,7 @@ class Collection:
         """Watch for good, or only for long enough to catch up."""
         return self.watch(CATCH_UP_SECONDS, once=True) if briefly else self.watch(seconds)
 
-    def watch(self, seconds: int = WATCH_SECONDS, *, once: bool = False) -> Iterator[Item | None]:
+    def watch(self, seconds: int, *, once: bool = False) -> Iterator[Item | None]:
         """Yield None each time a watch opens. Return when the changes since the list can no longer be had."""
         while self.version and "watch" in self.resource.verbs:
             opened = time.monotonic()

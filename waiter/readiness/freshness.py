@@ -162,11 +162,12 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
     timing, is_endless = verdict.timing, verdict.timing.delay == math.inf
     came_last = timing.written_later if history.status_came_last is None else history.status_came_last
     in_doubt = timing.unproven and not came_last
-    if not in_doubt and timing.steady is None:
+    must_settle = in_doubt and verdict.gap is not Gap.MEANING  # what `unknown` says holds for any status that stands
+    if not must_settle and timing.steady is None:
         return Belief(verdict)
     later = replace(verdict, proven=False) if in_doubt else verdict
     held, due = replace(later, state=State.PENDING), _end_of_delay(verdict, history, clock)
-    if in_doubt and verdict.gap is not Gap.MEANING:  # what `unknown` says holds for any status that stands
+    if must_settle:
         doubt = f"{verdict.reason}; nothing shows that this status is for the current spec"
         held = replace(held, reason=doubt, expected="a status written after the spec")
         if verdict.state is State.FAILED or is_endless:
@@ -174,8 +175,6 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
         return Belief(
             replace(held, reason=f"{doubt}, so it must settle for {format_duration(timing.delay)}"), later, due
         )
-    if timing.steady is None:
-        return Belief(verdict)
     if is_endless:
         return Belief(replace(held, reason=f"{verdict.reason}; under `settle: never` that is not enough"))
     reason = f"{verdict.reason}; {timing.meanwhile} {format_duration(timing.delay)}"

@@ -1,6 +1,5 @@
 """The summary of an outcome, worst news first."""
 
-import re
 import signal
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from itertools import chain, islice
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
-from waiter.engine.model import Cause, End, Outcome, Sighting
+from waiter.engine.model import Cause, End, Outcome, Sighting, without_numbers
 from waiter.report.text import printable
 from waiter.rules.verdict import Gap, State
 
@@ -26,9 +25,8 @@ def grouped(lines: list[Sighting]) -> list[list[Sighting]]:
     groups = defaultdict(list)
     for line in lines:
         name, reason = line.subject.name, line.verdict.reason
-        groups[
-            label(line), line.subject.kind, re.sub(r"\d+", "", reason.replace(name, "") if name[2:] else reason)
-        ].append(line)
+        likeness = without_numbers(reason.replace(name, "") if name[2:] else reason)
+        groups[label(line), line.subject.kind, likeness].append(line)
     return sorted(groups.values(), key=len, reverse=True)
 
 
