@@ -22,6 +22,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Helm says only that a hook's Job is in progress, so a failure shows what became of the hooks."""
+    report = yield
+    if report.failed and hasattr(report.longrepr, "addsection") and {"node", "namespace"} <= item.funcargs.keys():
+        report.longrepr.addsection("the hooks", item.funcargs["node"].describe(item.funcargs["namespace"]))
+    return report
+
+
 @pytest.fixture(scope="session")
 def api():
     with ControlPlane() as plane:

@@ -88,6 +88,15 @@ class Node:
         self._server.shutdown()
         shutil.rmtree(self._folder, ignore_errors=True)
 
+    def describe(self, namespace):
+        lines = [f"now: {now()}; the stand-in is {'alive' if self._thread.is_alive() else 'dead'}"]
+        for obj in (*self._api.list("batch/v1", "Job", namespace), *self._api.list("v1", "Pod", namespace)):
+            lines.append(f"{obj['kind']} {obj['metadata']['name']}: {json.dumps(obj['status'])}")
+        for event in self._api.list("v1", "Event", namespace)[-20:]:
+            lines.append(f"Event {event['lastTimestamp']} {event['involvedObject']['name']}: {event.get('message')}")
+        lines += [f"{log.parent.name}:\n{log.read_text()[-2000:]}" for log in self._folder.glob(f"{namespace}/*/log")]
+        return "\n".join(lines)
+
     def _watch(self):
         path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
         while not self._stopping.is_set():
