@@ -55,7 +55,7 @@ class Node:
     def __init__(self, api, image=None):
         """Without an image, pods run this checkout's code as plain processes."""
         self._api, self._image = api, image
-        self._running, self._known, self._stopping = {}, set(), threading.Event()
+        self._running, self._stopping = {}, threading.Event()
         self._folder = Path(tempfile.mkdtemp(prefix="waiter-node-"))
         self._folder.chmod(0o755)
 
@@ -98,28 +98,30 @@ class Node:
         return "\n".join(lines)
 
     def _watch(self):
-        path = "/api/v1/pods?watch=1&timeoutSeconds=2&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
+        """Each watch begins with the pods that are still unbound, so one whose binding failed is tried again."""
+        selectors = "fieldSelector=spec.nodeName=&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
         while not self._stopping.is_set():
-            for line in self._api.send("GET", path, preload_content=False):
-                pod = json.loads(line)["object"]
-                if (uid := pod["metadata"].get("uid")) and uid not in self._known:
-                    self._known.add(uid)
-                    threading.Thread(target=self._tend, args=(pod,), daemon=True).start()
+            for line in self._api.send(
+                "GET", f"/api/v1/pods?watch=1&timeoutSeconds=2&{selectors}", preload_content=False
+            ):
+                event = json.loads(line)
+                if event["type"] == "ADDED":
+                    threading.Thread(target=self._tend, args=(event["object"],), daemon=True).start()
 
     def _tend(self, pod):
         try:
+            binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": NAME}}
+            if self._api.send("POST", f"{self._api.path(pod)}/binding", binding).status != 201:
+                return
             self._run(pod)
-            while (live := self._api.get(pod)) and not self._stopping.wait(0.5):
-                if "deletionTimestamp" in live["metadata"]:
-                    self._api.delete(pod, gracePeriodSeconds=0)
+            # Once a pod has ended, the server deletes it without waiting for its node.
+            if (live := self._api.get(pod)) and "deletionTimestamp" in live["metadata"]:
+                self._api.delete(pod, gracePeriodSeconds=0)
         except Exception:
             if not self._stopping.is_set():
                 traceback.print_exc()
 
     def _run(self, pod):
-        binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": NAME}}
-        if self._api.send("POST", f"{self._api.path(pod)}/binding", binding).status != 201:
-            return
         folder = self._folder / pod["metadata"]["namespace"] / pod["metadata"]["name"]
         folder.mkdir(parents=True)
         (container,) = pod["spec"]["containers"]
