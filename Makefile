@@ -8,7 +8,9 @@ demo: $(READY)
 	@$(BIN)/python -m tests.demo
 
 # Most tests wait on a server, so there are more workers than a small machine has cores.
+# Where PYTHONDONTWRITEBYTECODE is set, each of the many starts would otherwise compile the waiter again.
 test: $(READY)
+	$(BIN)/python -m compileall -q waiter
 	$(BIN)/pytest -n 4 --dist loadgroup $(ARGS)
 
 # Slow, and needs root on Debian or Ubuntu. The guest is emulated, so it needs no virtualisation.
