@@ -22,10 +22,13 @@ def test_a_stale_status_is_neither_ready_nor_failed(api, widgets, make, wait):
 
 
 def test_an_unproven_status_is_believed_only_after_settling(api, widgets, make, wait):
-    resize(api, make("a", UNSTAMPED))
+    made = make("a", UNSTAMPED)
+    changed = time.monotonic()
+    resize(api, made)
+    settling = wait(f"{widgets.name}/a", "--settle=10s", "-o", "json")
     never = wait(f"{widgets.name}/a", "--settle=never").says("nothing shows")
-    settling = wait(f"{widgets.name}/a", "--settle=3s", "-o", "json").says("must settle for 3s").keeps_running(1)
-    assert settling.ends(0, "1 unproven").objects[0]["proven"] is False
+    assert settling.ends(0, "must settle for 10s", "1 unproven").objects[0]["proven"] is False
+    assert time.monotonic() - changed >= 10
     never.keeps_running(0)
     wait(f"{widgets.name}/a", "--timeout=0", "--settle=1h").ends(1)
     wait(f"{widgets.name}/a", "--timeout=0", "--settle=1s").ends(0)  # too short a timeout counts from the change

@@ -56,8 +56,9 @@ def test_an_operator_that_says_ready_just_before_it_changes_the_workload_is_held
 def test_workloads_decide_through_another_resource_where_the_status_cannot(api, namespace, wait):
     parent = Kind(schema=SILENT).install(api)
     child = Kind("Shard", parent.group, schema=SILENT).install(api)
-    made = api.create(parent.object("a", namespace))
-    running = wait(f"{parent.name}/a", "--owned", "--settle=5s", "-o", "json").says("one may appear within 5s")
+    running = wait(f"{parent.name}/a", "--owned", "--settle=5s", "-o", "json").says("pending: ")
+    made = api.create(parent.object("a", namespace))  # only now, since the time before a slow start would count
+    running.says("one may appear within 5s")
     api.create(workload(api.create(child.object("shard", **owned_by(made)))))
     running.says("it owns Deployment db").keeps_running(5)
     rolled_out = time.monotonic()

@@ -182,7 +182,7 @@ def test_why_follows_a_hook_that_has_not_begun_to_its_end(api, helm, namespace, 
 
 
 def test_a_no_op_upgrade_pays_only_what_is_left_of_settle(api, helm, widgets, chart, live):
-    values = {"release": {"enabled": True, "resources": [widgets.name]}, "settle": "6s", "report": {"log": "always"}}
+    values = {"release": {"enabled": True, "resources": [widgets.name]}, "settle": "12s", "report": {"log": "always"}}
     written = chart(
         values, templates=[widgets.object("app", spec={"size": "{{ .Values.size }}"})], values={"size": "s"}
     )

@@ -191,7 +191,7 @@ def test_it_waits_for_a_kind_that_helm_would_not_match(api, helm4, chart, live):
     written = chart(snippet=None, templates=[late.object("app")])
     helm4.deploy(written, *POST_RENDERER).ends(1, "no matches for kind")
     flag = "--post-renderer-args=--wait-for-kinds="
-    helm4.deploy(written, *POST_RENDERER, flag + "2s").ends(1, f"not served yet: Widget in {late.group}/v1")
+    helm4.deploy(written, *POST_RENDERER, flag + "8s").ends(1, f"not served yet: Widget in {late.group}/v1")
     installing = helm4.deploy(written, *POST_RENDERER, flag + "1m").keeps_running(3)
     late.install(api)
     api.set_status(live(kind=late), ready())
