@@ -173,6 +173,33 @@ def test_an_install_that_fails_is_not_left_listed(bare_helm, package, source, tm
     assert (source / "plugin.yaml").exists()
 
 
+def test_an_install_leaves_the_folders_beside_the_plugins_alone(bare_helm, source, tmp_path):
+    """The checkout is called waiter, and is beside this folder."""
+    bare_helm.environment["HELM_PLUGINS"] = str(tmp_path / "plugins")
+    (tmp_path / "bin/python3").unlink()
+    (tmp_path / "bin/python3").symlink_to(shutil.which("false"))
+    bare_helm("plugin", "install", source, "--verify=false").ends(1, "Python 3.11")
+    assert (source / "plugin.yaml").exists()
+
+
+@pytest.mark.parametrize("way", ["package", "checkout"])
+def test_an_install_does_not_switch_off_the_plugins_of_helm_3(bare_helm, package, source, tmp_path, way):
+    helm3, older = Helm("helm3", tmp_path / "home"), tmp_path / "older"
+    older.mkdir()
+    (older / "plugin.yaml").write_text("{name: older, version: 1.0.0, command: echo it runs}")
+    helm3("plugin", "install", older).ends(0)
+    (tmp_path / "bin/helm3").symlink_to(helm3.program)
+    bare_helm.environment["PATH"] += f"{os.pathsep}{Path(sys.executable).parent}"
+    install = ("plugin", "install", package if way == "package" else source, "--verify=false")
+    bare_helm(*install).ends(1, "would switch off Helm 3's plugins", "HELM_DATA_HOME")
+    helm3("older").ends(0, "it runs")
+
+    bare_helm.environment["HELM_DATA_HOME"] = str(tmp_path / "own")
+    bare_helm(*install).ends(0)
+    assert_it_renders_a_hook(bare_helm, tmp_path)
+    helm3("older").ends(0, "it runs")
+
+
 def test_an_error_stops_helm_whatever_its_text(helm4, chart):
     written = chart(snippet=None, templates=[SETTINGS])
     helm4.deploy(written, *POST_RENDERER, "--post-renderer-args=--values=it's").ends(1, "it's: cannot be read")
