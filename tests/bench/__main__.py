@@ -28,5 +28,3 @@ for parts in PARTS:
             bench = Limits(plane.api, install(plane.folder / "venv"), older)
             for part in chosen:
                 getattr(bench, part)()
-                if older and part == "idle":
-                    bench.again_with_the_older(part)

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -35,17 +36,31 @@ def install(folder, source=tools.ROOT):
 def install_commit(folder, commit):
     subprocess.run(["git", "clone", "-q", "--no-checkout", tools.ROOT, folder / "source"], check=True)
     subprocess.run(["git", "-C", folder / "source", "checkout", "-q", commit], check=True)
-    return install(folder / "venv", folder / "source")
+    install(folder / "venv", folder / "source")
+    return folder
 
 
 def row(work, figures, passes):
     print(f"| {work} | {figures} | {'reached' if passes else 'MISSED'} |", flush=True)
 
 
+def medians(samples):
+    return {unit: statistics.median(each[unit] for each in samples) for unit in samples[0]}
+
+
+def beside(today, older):
+    """Each run is set against the older version's run that was next to it."""
+    ratios = medians([{unit: new[unit] / old[unit] for unit in new} for new, old in zip(today, older, strict=True)])
+    said = ", ".join(f"{ratios[unit]:.2f}x its {figure:.3g} {unit}" for unit, figure in medians(older).items())
+    row("The next, beside the older version", said, max(ratios.values()) <= 1.1)
+
+
 class Bench:
     def __init__(self, api, programs, older=None):
-        """`older` is another version's programs, to measure beside these."""
-        self.older = older and older / "waiter"
+        """`older` is where `install_commit` has put another version, to measure beside this one."""
+        self.older = older and older / "source"
+        self.twins = {programs / "waiter": older / "venv/bin/waiter"} if older else {}
+        """What stands for each word of a command in the older version's."""
         self.api, self.kind, self.python = api, Kind().install(api), programs / "python"
         self.environment = {"KUBECONFIG": api.kubeconfig()}
         self.waiter = [programs / "waiter", "wait", "--timeout=10m", self.kind.name]
@@ -70,43 +85,33 @@ class Bench:
         return ["-n", namespace], names
 
     def measure(self, *commands, runs=7, code=0):
-        """The median seconds and the peak megabytes of each command. They take turns, so that drift hits all alike."""
+        """The seconds and the peak megabytes of each command."""
 
         def once(command):
             running = Process([self.python, "-Sc", METER, *command], self.environment).ends(0, within=700)
             seconds, megabytes, status = running.out.split()[-3:]
             assert os.waitstatus_to_exitcode(int(status)) == code, running.err[-2000:]
-            return float(seconds), float(megabytes)
+            return {"s": float(seconds), "MB": float(megabytes)}
 
-        ours = [index for index, command in enumerate(commands) if self.older and self.waiter[0] in command]
-        twins = [[self.older if word == self.waiter[0] else word for word in commands[index]] for index in ours]
-        rounds = [[once(command) for command in (*commands, *twins)] for _ in range(runs)]
-        figures = [
-            (statistics.median(each[0] for each in results), max(each[1] for each in results))
-            for results in zip(*rounds, strict=True)
-        ]
-        for index, (seconds, megabytes) in zip(ours, figures[len(commands) :], strict=True):
-            ratios = figures[index][0] / seconds, figures[index][1] / megabytes
-            said = f"{ratios[0]:.2f}x its {seconds:.2f} s, {ratios[1]:.2f}x its {megabytes:.0f} MB"
-            row("The next, beside the older version", said, max(ratios) <= 1.1)
-        return figures[: len(commands)]
+        return self.in_turns(once, commands, runs)
 
     def in_turns(self, once, commands, runs):
-        """The median of what `once` gives for each command. The first is the waiter's."""
-        twin = [[self.older, *commands[0][1:]]] if self.older else []
-        rounds = [[once(command) for command in (*commands, *twin)] for _ in range(runs)]
-        figures = list(map(statistics.median, zip(*rounds, strict=True)))
-        if twin:
-            ratio = figures[0] / figures[-1]
-            row("The next, beside the older version", f"{ratio:.2f}x its {figures[-1]:.1f}", ratio <= 1.1)
-        return figures[: len(commands)]
+        """For each command, the median of each figure that `once` gives by its unit.
 
-    def again_with_the_older(self, part):
-        """For a part that does not go through `measure`."""
-        self.waiter[0], self.older = self.older, self.waiter[0]
-        print("The older version:")
-        getattr(self, part)()
-        self.waiter[0], self.older = self.older, self.waiter[0]
+        The commands take turns, there and back, so that drift and what the last one left behind hit all alike.
+        """
+        results, order = defaultdict(list), []
+        for index, command in enumerate(commands):
+            order.append((index, "today", command))
+            if any(word in self.twins for word in command):
+                order.append((index, "older", [self.twins.get(word, word) for word in command]))
+        for turn in range(runs):
+            for index, version, command in reversed(order) if turn % 2 else order:
+                results[index, version].append(once(command))
+        for index, version, _ in order:
+            if version == "older":
+                beside(results[index, "today"], results[index, "older"])
+        return [tuple(medians(results[index, "today"]).values()) for index in range(len(commands))]
 
     def one(self):
         where, names = self.fill(1)
@@ -123,7 +128,7 @@ class Bench:
 
     def many(self):
         where, _ = self.fill(100)
-        ((hundred, _),) = self.measure([*self.waiter, *where, "-l", "app=x"])
+        ((hundred, _),) = self.measure([*self.waiter, *where, "-l", "app=x"], runs=15)
         ((theirs, _),) = self.measure([*self.kubectl, *where, "-l", "app=x"], runs=1)
         row(
             "100 ready objects",
@@ -131,14 +136,16 @@ class Bench:
             theirs >= 20 * hundred,
         )
         self.thousand, names = self.fill(1000)
-        results = self.measure([*self.waiter, *self.thousand, "-l", "app=x"], [*self.waiter, *self.thousand, *names])
+        results = self.measure(
+            [*self.waiter, *self.thousand, "-l", "app=x"], [*self.waiter, *self.thousand, *names], runs=11
+        )
         for way, (seconds, megabytes) in zip(("selector", "name"), results, strict=True):
             row(
                 f"1,000 by {way}",
                 f"{seconds:.2f} s ({seconds / hundred:.1f}x), {megabytes:.0f} MB",
                 seconds <= 2.5 * hundred and megabytes <= 80,
             )
-        ((seconds, megabytes),) = self.measure([*self.waiter, *self.fill(10_000)[0], "-l", "app=x"], runs=3)
+        ((seconds, megabytes),) = self.measure([*self.waiter, *self.fill(10_000)[0], "-l", "app=x"], runs=5)
         row(
             "10,000",
             f"{seconds:.2f} s ({seconds / results[0][0]:.1f}x), {megabytes:.0f} MB",
@@ -155,26 +162,28 @@ class Bench:
             began = time.perf_counter()
             self.api.set_status(obj, ready())
             assert running.popen.wait() == 0
-            return (time.perf_counter() - began) * 1000
+            return {"ms": (time.perf_counter() - began) * 1000}
 
-        ours, theirs = self.in_turns(once, [self.waiter, self.kubectl], runs=15)
+        (ours,), (theirs,) = self.in_turns(once, [self.waiter, self.kubectl], runs=21)
         row("From the status write to the exit", f"{ours:.0f} ms; kubectl {theirs:.0f} ms", ours <= theirs + 50)
 
     def idle(self):
-        def seconds_used():
-            return sum(map(int, Path(f"/proc/{running.popen.pid}/stat").read_text().split()[13:15])) / os.sysconf(
-                "SC_CLK_TCK"
-            )
+        def seconds_used(running):
+            """Finer than the ticks of /proc/PID/stat, of which a minute uses only a few."""
+            threads = Path(f"/proc/{running.popen.pid}/task").glob("*/schedstat")
+            return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
 
-        with Proxy(self.api) as proxy:
-            running = Process(
-                [*self.waiter, *self.thousand, "--all", "--for=condition=Never"],
-                {"KUBECONFIG": self.api.kubeconfig(server=proxy.url)},
-            )
-            eventually(lambda: proxy.watches)
-            running.keeps_running(10)  # the diagnosis lists what may be beneath them once, and then watches it
-            requests, used = len(proxy.requests), seconds_used()
-            running.keeps_running(60)
-            requests, share = len(proxy.requests) - requests, (seconds_used() - used) / 60
-            running.popen.kill()
-        row("An idle minute with 1,000", f"{requests} requests, {share:.2%} of a core", requests <= 5 and share < 0.01)
+        def once(command):
+            with Proxy(self.api) as proxy:
+                running = Process(command, {"KUBECONFIG": self.api.kubeconfig(server=proxy.url)})
+                eventually(lambda: proxy.watches)
+                running.keeps_running(10)  # the diagnosis lists what may be beneath them once, and then watches it
+                requests, used = len(proxy.requests), seconds_used(running)
+                running.keeps_running(60)
+                requests, used = len(proxy.requests) - requests, seconds_used(running) - used
+                running.popen.kill()
+            return {"requests": requests, "% of a core": used / 60 * 100}
+
+        command = [*self.waiter, *self.thousand, "--all", "--for=condition=Never"]
+        ((requests, share),) = self.in_turns(once, [command], runs=3 if self.older else 1)
+        row("An idle minute with 1,000", f"{requests} requests, {share:.2f}% of a core", requests <= 5 and share < 1)

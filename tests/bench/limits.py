@@ -3,8 +3,8 @@
 import json
 import os
 import resource
+import shutil
 import signal
-import statistics
 import subprocess
 import tempfile
 import threading
@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 
-from tests.bench.basics import Bench, row
+from tests.bench.basics import Bench, beside, row
 from tests.support.api import eventually
-from tests.support.helm import Helm, write_chart
+from tests.support.helm import Helm, add_snippet, write_chart
 from tests.support.image import ACCOUNT, Image, why_unavailable
 from tests.support.kinds import OPEN, Kind, ready
 from tests.support.node import account_files
@@ -34,6 +34,10 @@ def on_half_a_core(running):
         for number in (signal.SIGSTOP, signal.SIGCONT):
             running.popen.send_signal(number)
             time.sleep(0.05)
+
+
+def sizes(image):
+    return {f"MB {form}": image.facts[form] / 1e6 for form in ("unpacked", "compressed")}
 
 
 class Limits(Bench):
@@ -55,14 +59,18 @@ class Limits(Bench):
             self.environment = before
 
     def overrun(self, work, targets):
-        running = Process([*FEW_FILES, *self.wait_for(targets, "--timeout=10s")], self.environment)
-        began, threads = time.monotonic(), 0
-        while running.popen.poll() is None:
-            with suppress(OSError):
-                threads = max(threads, len(list(Path(f"/proc/{running.popen.pid}/task").iterdir())))
-            time.sleep(0.02)
-        late = time.monotonic() - began - 10
-        assert "no answer yet" not in running.ends(1, f"{len(targets)} pending").err
+        def once(command):
+            running = Process(command, self.environment)
+            began, threads = time.monotonic(), 0
+            while running.popen.poll() is None:
+                with suppress(OSError):
+                    threads = max(threads, len(list(Path(f"/proc/{running.popen.pid}/task").iterdir())))
+                time.sleep(0.005)
+            late = time.monotonic() - began - 10
+            assert "no answer yet" not in running.ends(1, f"{len(targets)} pending").err
+            return {"s": late, "threads": threads}
+
+        ((late, threads),) = self.in_turns(once, [[*FEW_FILES, *self.wait_for(targets, "--timeout=10s")]], runs=5)
         row(work, f"{late:.2f} s past the deadline, {threads} threads", late <= 1)
 
     def wide(self):
@@ -74,7 +82,7 @@ class Limits(Bench):
             return [{"resource": kind.name, "name": name, "namespace": namespace} for kind in kinds for name in names]
 
         (twenty, megabytes), (more, _) = self.measure(
-            *([*FEW_FILES, *self.wait_for(named(each))] for each in (20, 21)), runs=3
+            *([*FEW_FILES, *self.wait_for(named(each))] for each in (20, 21)), runs=7
         )
         row(
             "40 kinds x 20 by name",
@@ -84,7 +92,7 @@ class Limits(Bench):
         account, token = self.api.account(namespace)
         self.api.grant(namespace, account, [kind.rule(*(f"w{index}" for index in range(20))) for kind in kinds])
         with self.connected(token=token):
-            ((seconds, megabytes),) = self.measure([*FEW_FILES, *self.wait_for(named(20))], runs=3)
+            ((seconds, megabytes),) = self.measure([*FEW_FILES, *self.wait_for(named(20))], runs=7)
         figures = f"{seconds:.1f} s ({seconds / more:.1f}x), {megabytes:.0f} MB"
         row("The same, with a Role limited to the names", figures, seconds <= 3 * more and megabytes <= 100)
         self.overrun("40 kinds x 20, absent", named(20, "absent"))
@@ -106,7 +114,7 @@ class Limits(Bench):
             made = self.create(
                 self.kind.object(f"w{index}", namespace, ready(), {"text": text}) for index in range(count)
             )
-            ((seconds, megabytes),) = self.measure([*self.waiter, "-n", namespace, "--all"], runs=1)
+            ((seconds, megabytes),) = self.measure([*self.waiter, "-n", namespace, "--all"], runs=7)
             work = f"{count} objects of {size // 1000} KB{'' if letters.isascii() else ', not ASCII'}"
             row(work, f"{megabytes:.0f} MB, {seconds:.1f} s", megabytes <= 128)
             self.api.call("DELETE", self.api.path(made[0], named=False))
@@ -128,14 +136,14 @@ class Limits(Bench):
             began, running = time.monotonic(), Process(command, self.environment)
             on_half_a_core(running)
             codes.add(running.popen.returncode)
-            return time.monotonic() - began
+            return {"s": time.monotonic() - began}
 
         with ThreadPoolExecutor(len(made)) as pool:
             for obj in made:
                 pool.submit(beat, obj)
                 time.sleep(1 / len(made))
             targets = [{"resource": self.kind.name, "all": True, "namespace": namespace}, {"crd": self.kind.name}]
-            (seconds,) = self.in_turns(once, [self.wait_for(targets, "--timeout=30s")], runs=5)
+            ((seconds,),) = self.in_turns(once, [self.wait_for(targets, "--timeout=30s")], runs=9)
             stopping.set()
         row("30 changing objects of 60 KB on half a core", f"{seconds:.1f} s", codes == {0} and seconds <= 10)
 
@@ -151,7 +159,7 @@ class Limits(Bench):
         Process([*self.waiter[:3], *names], self.environment).ends(0, within=600)
         with self.connected(0.2):
             (served, _), (read, _) = self.measure(
-                [*self.waiter[:3], *names, "--for=served"], [*self.waiter[:3], *names], runs=3
+                [*self.waiter[:3], *names, "--for=served"], [*self.waiter[:3], *names], runs=7
             )
         row(
             "1,000 served CRDs at 200 ms",
@@ -168,14 +176,16 @@ class Limits(Bench):
         eventually(lambda: len(self.api.send("GET", f"/openapi/v3/apis/{kind.group}/v1").data) > 4e6)
         names = [f"w{index}" for index in range(20)]
         self.create(kind.object(name, namespace, {"phase": "Running"}) for name in names)
+        command = [*self.waiter[:3], "-n", namespace, kind.name, *names]
         with self.connected(0.6) as proxy:
-            ((_, megabytes),) = self.measure([*self.waiter[:3], "-n", namespace, kind.name, *names], runs=1)
-        fetches = sum("openapi/v3/apis" in path for path in proxy.requests) // (2 if self.older else 1)
+            Process(command, self.environment).ends(0)
+            fetches = sum("openapi/v3/apis" in path for path in proxy.requests)
+            ((_, megabytes),) = self.measure(command, runs=3)
         row("20 objects that need a 4 MB schema, at 600 ms", f"{fetches} fetch, {megabytes:.0f} MB", fetches == 1)
         for index in range(27):
             Kind(f"Cousin{index}", kind.group, schema=schema).install(self.api)
         eventually(lambda: len(self.api.send("GET", f"/openapi/v3/apis/{kind.group}/v1").data) > 30e6)
-        ((_, megabytes),) = self.measure([*self.waiter[:3], "-n", namespace, kind.name, *names], runs=1)
+        ((_, megabytes),) = self.measure(command, runs=9)
         row("The same with a 30 MB schema", f"{megabytes:.0f} MB", megabytes <= 128)
 
     def template(self):
@@ -183,13 +193,13 @@ class Limits(Bench):
 
         def command(count):
             crds = [Kind(f"Thing{index}", f"g{index % 140}.example.com").crd() for index in range(count)]
-            return [
-                helm.program,
-                "template",
-                write_chart(self.api.folder / f"c{count}", {"release": {"enabled": True}}, crds=crds),
-            ]
+            chart = write_chart(self.api.folder / f"c{count}", {"release": {"enabled": True}}, crds=crds)
+            if self.older:
+                twin = shutil.copytree(chart, self.api.folder / f"o{count}", ignore=shutil.ignore_patterns("charts"))
+                self.twins[chart] = add_snippet(twin, self.older / "chart-snippet")
+            return [helm.program, "template", chart]
 
-        (hundred, _), (thousand, _) = self.measure(command(100), command(1000), runs=3)
+        (hundred, _), (thousand, _) = self.measure(command(100), command(1000), runs=15)
         row("helm template with 1,000 CRDs", f"{thousand:.1f} s ({thousand / hundred:.1f}x)", thousand <= 15 * hundred)
 
     def owners(self):
@@ -205,7 +215,7 @@ class Limits(Bench):
         parents = [each for _ in range(3) for each in (*sets, *made)][:5000]
         self.create(pod(each, f"p{index}") | {"status": pod_status("ready")} for index, each in enumerate(parents))
         command = [*self.waiter, "-n", namespace, "--all", "--owned"]
-        ((seconds, passing),) = self.measure(command, runs=3)
+        ((seconds, passing),) = self.measure(command, runs=7)
         self.api.set_status(sets[0], {"readyReplicas": 4, "availableReplicas": 4})
         ((_, diagnosing),) = self.measure([*command, "--timeout=20s"], runs=1, code=1)
         figures = f"{seconds:.1f} s, {passing:.0f} MB; {diagnosing:.0f} MB with the diagnosis"
@@ -254,18 +264,27 @@ class Limits(Bench):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder).chmod(0o755)
             image = Image().copy_to(Path(folder, "root"))
+            if self.older:
+                self.twins[image] = Image(self.older).copy_to(Path(folder, "older"))
             account = account_files(Path(folder, "account"), self.api, self.api.token, namespace)
             written = self.api.kubeconfig(namespace, **{"certificate-authority": f"{ACCOUNT}/ca.crt"})
             (account / "config").write_text(Path(written).read_text())
             address = {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(self.api.port)}
 
-            def cpu(environment):
+            def once(command):
+                image, way = command
+                environment = address if way == "in a pod" else {"KUBECONFIG": f"{ACCOUNT}/config"}
                 before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-                command = image.command(["wait", f"{self.kind.name}/a"], environment, {ACCOUNT: account})
-                subprocess.run(command, check=True, capture_output=True)
-                return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+                inside = image.command(["wait", f"{self.kind.name}/a"], environment, {ACCOUNT: account})
+                subprocess.run(inside, check=True, capture_output=True)
+                return {"s of CPU": sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before}
 
-            rounds = [(cpu(address), cpu({"KUBECONFIG": f"{ACCOUNT}/config"})) for _ in range(11)]
-        in_a_pod, with_reader = map(statistics.median, zip(*rounds, strict=True))
+            (in_a_pod,), (with_reader,) = self.in_turns(once, [(image, "in a pod"), (image, "outside")], runs=21)
         figures = f"{in_a_pod:.2f} s of CPU; {with_reader:.2f} s with a kubeconfig"
-        return row("One ready object, in the image", figures, in_a_pod <= with_reader * 2 / 3)
+        row("One ready object, in the image", figures, in_a_pod <= with_reader * 2 / 3)
+        if self.older:
+            beside([sizes(image)], [sizes(self.twins[image])])
+        unpacked, compressed = sizes(image).values()
+        return row(
+            "The image", f"{unpacked:.1f} MB, {compressed:.1f} MB compressed", unpacked <= 90 and compressed <= 32
+        )
