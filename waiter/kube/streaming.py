@@ -43,7 +43,7 @@ class _Source:
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read, self._text, self._position = read, "", 0
         self._utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        self._decoder = json.JSONDecoder()
+        self._decoder, self._longest = json.JSONDecoder(), 0
 
     def skip(self, sign: str) -> bool:
         """Step over this sign, if it comes next."""
@@ -54,13 +54,15 @@ class _Source:
 
     def value(self) -> Any:
         self._to_next()
+        if len(self._text) - self._position < self._longest:  # neighbours are alike, and a try at half of one is wasted
+            self._take(self._longest)
         while True:
             try:
                 value, end = self._decoder.raw_decode(self._text, self._position)
             except ValueError:
                 end = len(self._text)
             if end < len(self._text):  # a number at the very end may go on
-                self._position = end
+                self._longest, self._position = max(self._longest, end - self._position), end
                 return value
             self._read_more()
 
@@ -71,7 +73,10 @@ class _Source:
 
     def _read_more(self) -> None:
         """As much again as is unread, so that a large value is tried only a few times."""
-        rest = self._text[self._position :]
-        if not (more := self._read(max(_CHUNK, len(rest)))):
+        if not self._take(len(self._text) - self._position):
             raise ValueError("cut short")
-        self._text, self._position = rest + self._utf8.decode(more), 0
+
+    def _take(self, size: int) -> bool:
+        if more := self._read(max(_CHUNK, size)):
+            self._text, self._position = self._text[self._position :] + self._utf8.decode(more), 0
+        return bool(more)
