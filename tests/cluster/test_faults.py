@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.api import eventually
 from tests.support.control_plane import ControlPlane, free_ports
-from tests.support.kinds import Kind, ready, unready
+from tests.support.kinds import OPEN, Kind, ready, unready
 from tests.support.proxy import Exchange, Proxy
 
 FAULTS = {
@@ -149,6 +149,38 @@ def test_only_a_watch_that_a_verdict_may_rest_on_is_renewed_often(widgets, make,
     through(f"{widgets.name}/a", *flags)
     watch = eventually(lambda: next((path for path in proxy.requests if "/pods?" in path and "watch=" in path), None))
     assert f"timeoutSeconds={seconds}&" in watch
+
+
+def test_the_exit_does_not_wait_for_discovery_again(api, widgets, make, proxy, through):
+    made = make("a", unready())
+    running = through(f"{widgets.name}/a")
+    eventually(lambda: proxy.watches)
+    struck = proxy.fail(100, Exchange.hang, lambda exchange: exchange.path == f"/apis/{widgets.group}")
+    api.set_status(made, ready())
+    running.ends(0)
+    assert not struck
+
+
+def test_a_version_that_is_retired_under_a_dead_watch_is_confirmed_in_the_next(api, namespace, proxy, through):
+    kind = Kind().install(api)
+    api.create(kind.object("a", namespace, ready()))
+    running = through(f"{kind.name}/a", "--stable-for=6s", "-o", "json")
+    eventually(lambda: proxy.watches)
+    proxy.kill_watches_silently()
+    (old,) = kind.crd()["spec"]["versions"]
+    api.patch(kind.crd(), {"spec": {"versions": [old | {"served": False}, old | {"name": "v2", "storage": False}]}})
+    running.ends(0)
+    assert any(path.startswith(f"/apis/{kind.group}/v2/namespaces/") for path in proxy.requests)
+
+
+def test_a_kind_that_gains_a_status_under_a_dead_watch_is_not_confirmed(api, namespace, proxy, through):
+    kind = Kind(subresource=False, schema={"type": "object", "properties": {"spec": OPEN}}).install(api)
+    api.create(kind.object("a", namespace))
+    running = through(f"{kind.name}/a", "--stable-for=6s").says("ready: ")
+    eventually(lambda: proxy.watches)
+    proxy.kill_watches_silently()
+    api.patch(kind.crd(), {"spec": Kind(group=kind.group).crd()["spec"]})
+    running.says("pending: ").keeps_running(1)
 
 
 def test_an_object_that_never_stops_changing_can_still_be_confirmed(api, widgets, make, wait):

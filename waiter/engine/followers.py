@@ -174,9 +174,8 @@ class Followers:
         attempt.thread = threading.get_ident()
         IS_SECOND_TRY.set(is_second_try)
         try:
-            reading = self._ledger.source(attempt.feed).read(
-                attempt.confirms.began if attempt.confirms else attempt.began - SHARED_FOR
-            )
+            feed, confirms = self._ledger.source(attempt.feed), attempt.confirms
+            reading = feed.confirm(confirms.began) if confirms else feed.read(attempt.began - SHARED_FOR)
             self._send(self._landed, attempt, reading, _missed(*attempt.history, reading) if attempt.history else [])
         except Exception as error:
             self._send(self._broke, attempt, error)

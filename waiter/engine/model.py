@@ -179,6 +179,10 @@ class Feed(ABC):
     def read(self, since: float) -> Reading:
         """Read the state, using no answer asked for before the monotonic time `since`. May run in several threads."""
 
+    def confirm(self, since: float) -> Reading:
+        """Read again what has been seen ready. The exit waits for this."""
+        return self.read(since)
+
 
 Place = tuple[int, Hashable]
 """A feed, and a slot in it."""

@@ -88,6 +88,19 @@ class ObjectFeed(Feed):
             raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
         if resource != self._resource:
             self._resource, self.subjects = resource, [subject_of(target, resource) for target in self._targets]
+        return self._list(resource, since)
+
+    def confirm(self, since: float) -> Reading:
+        """A list shows by itself that the kind is still served. Only discovery shows that it has gained a status."""
+        if self._resource and self._resource.has_status_subresource:
+            try:
+                return self._list(self._resource, since)
+            except ApiError as error:
+                if error.status not in (403, 404):  # a kind that is removed may take its roles with it
+                    raise
+        return self.read(since)
+
+    def _list(self, resource: Resource, since: float) -> Reading:
         listing = Listing(self._cluster, self._targets, resource, since, self._finished)
         return (self._shared and self._shared.read(listing, self._targets, resource, since)) or listing.read()
 
