@@ -35,6 +35,11 @@ class GraphFeed(Feed):
     is_beneath = optional = True
     is_answered = was_read = is_refused = is_troubled = False
 
+    @property
+    def brings_news(self) -> bool:
+        """Whether its latest answer is a reason to go over the graph again."""
+        return True
+
 
 class KindFeed(GraphFeed):
     def __init__(self, client: Client, discovery: Discovery, kind: Subject, uses: Uses) -> None:
@@ -83,6 +88,11 @@ class RelativesFeed(GraphFeed):
     def __init__(self, discovery: Discovery, group: str) -> None:
         self._discovery, self._group, self.subjects = discovery, group, []
         self.found: list[Resource] = []
+        self.taken: list[Resource] = []
+
+    @property
+    def brings_news(self) -> bool:
+        return not self.is_answered or self.found != self.taken
 
     def read(self, since: float) -> Reading:
         relatives = self._discovery.relatives(self._group, since - DIAGNOSIS_WATCH_SECONDS if self.was_read else since)
@@ -111,7 +121,9 @@ class Feeds:
         if group not in self._relatives:
             self._relatives[group] = RelativesFeed(self._discovery, group)
             self.to_start.append(self._relatives[group])
-        return self._relatives[group].found
+        feed = self._relatives[group]
+        feed.taken = feed.found
+        return feed.taken
 
     def all_have_answered(self) -> bool:
         return all(feed.is_answered for feed in (*self._kinds.values(), *self._relatives.values()))

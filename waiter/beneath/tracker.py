@@ -56,7 +56,8 @@ class Tracker:
 
     def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None:
         assert isinstance(feed, GraphFeed)
-        feed.is_answered, feed.is_refused, self._has_news = True, refused, True
+        self._has_news |= feed.brings_news
+        feed.is_answered, feed.is_refused = True, refused
         feed.was_read |= was_read
         if self._hopeless and feed.is_troubled and was_read:  # a limit may have passed meanwhile
             self._touched.update(self._places)
