@@ -193,9 +193,15 @@ def candidates(group: str, kind: str) -> list[Entry]:
     return [
         entry
         for entry in entries()
-        if any(fnmatchcase(group, pattern) for pattern in entry.written["groups"])
-        and any(fnmatchcase(kind, pattern) for pattern in entry.written["kinds"])
+        if _is_among(group, entry.written["groups"]) and _is_among(kind, entry.written["kinds"])
     ]
+
+
+def _is_among(name: str, patterns: list[str]) -> bool:
+    """Nearly all are plain names, which `fnmatchcase` would compile at each start."""
+    return name in patterns or any(
+        fnmatchcase(name, pattern) for pattern in patterns if "*" in pattern or "?" in pattern
+    )
 
 
 def find(group: str, kind: str, obj: Json) -> Entry:
