@@ -65,9 +65,14 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     )
     reporter.go_live()
     session.release_began = sources.record.created if sources.record else None
+    of_passing = events.OfPassing(sources.client)
+    session.on_confirming = of_passing.ask_early
     outcome = session.run(_feeds(sources, plan), plan.stable_for, tracker)
     outcome = replace(outcome, warnings=tuple(warnings))
-    outcome = _with_warnings(outcome, sources) if outcome.end is End.READY else _explained(outcome, sources, tracker)
+    if outcome.end is End.READY:
+        outcome = _with_warnings(outcome, of_passing, session.deadline)
+    else:
+        outcome = _explained(outcome, sources, tracker)
     return finish(outcome, sources, reporter, channels)
 
 
@@ -86,9 +91,9 @@ def _feeds(sources: Sources, plan: Plan) -> list[Feed]:
     ]
 
 
-def _with_warnings(outcome: Outcome, sources: Sources) -> Outcome:
-    budget = min(FINISHING / 3, sources.session.deadline + OVERTIME / 2 - time.monotonic())
-    said = events.since_the_spec(sources.client, outcome.lines, budget)
+def _with_warnings(outcome: Outcome, of_passing: events.OfPassing, deadline: float) -> Outcome:
+    budget = min(FINISHING / 3, deadline + OVERTIME / 2 - time.monotonic())
+    said = of_passing.since_the_spec(outcome.lines, budget)
 
     def warned(line: Sighting) -> Sighting:
         if not (found := said.get(line.subject.uid)):

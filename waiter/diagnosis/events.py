@@ -17,25 +17,51 @@ from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 BUDGET = 0.3
 """The most time that they get after a failure."""
 MOST_NAMESPACES, MOST_EACH = 20, 3
+GOOD_FOR = 3.0
+"""Lists that were asked for earlier than this before the exit are asked for again."""
+
+Query = tuple[str, str]
+"""A namespace and a field selector."""
 
 
 def of_unready(client: Client, subjects: Iterable[Subject], left: float) -> dict[str, tuple[str, ...]]:
     """By UID, within the time that is `left`."""
     queries = [(_home(each), f"involvedObject.uid={each.uid},type=Warning") for each in subjects if each.uid]
-    return _by_uid(_fetch(client, queries, min(BUDGET, left)))
+    return _by_uid(_Lists(client, queries).within(min(BUDGET, left)))
 
 
-def since_the_spec(client: Client, lines: Sequence[Sighting], budget: float) -> dict[str, tuple[str, ...]]:
-    """By UID, for custom resources that pass. Some operators reject a spec only with an Event."""
-    custom = [line for line in lines if line.subject.group not in BUILT_IN_GROUPS and line.written is not None]
-    written = {line.subject.uid: line.written or 0.0 for line in custom}
-    namespaces = islice(dict.fromkeys(_home(line.subject) for line in custom), MOST_NAMESPACES)
-    events = _fetch(client, [(namespace, "type=Warning") for namespace in namespaces], budget)
-    return _by_uid(
-        event
-        for event in events
-        if _about(event) in written and (timestamp(time_of_event(event)) or 0.0) >= written[_about(event)]
-    )
+class OfPassing:
+    """Some operators reject a spec only with an Event, so a custom resource that passes carries those as warnings."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._early = _Lists(client, [])
+
+    def ask_early(self, lines: Sequence[Sighting]) -> None:
+        """Beside the last reads of the objects, which spares the exit a round trip."""
+        if self._early.have_ended:
+            self._early = _Lists(self._client, _queries(lines))
+
+    def since_the_spec(self, lines: Sequence[Sighting], budget: float) -> dict[str, tuple[str, ...]]:
+        """By UID."""
+        lists, queries = self._early, _queries(lines)
+        if lists.queries != queries or time.monotonic() - lists.began > GOOD_FOR:
+            lists = _Lists(self._client, queries)
+        written = {line.subject.uid: line.written or 0.0 for line in _custom(lines)}
+        return _by_uid(
+            event
+            for event in lists.within(budget)
+            if _about(event) in written and (timestamp(time_of_event(event)) or 0.0) >= written[_about(event)]
+        )
+
+
+def _custom(lines: Sequence[Sighting]) -> list[Sighting]:
+    return [line for line in lines if line.subject.group not in BUILT_IN_GROUPS and line.written is not None]
+
+
+def _queries(lines: Sequence[Sighting]) -> list[Query]:
+    namespaces = dict.fromkeys(_home(line.subject) for line in _custom(lines))
+    return [(namespace, "type=Warning") for namespace in islice(namespaces, MOST_NAMESPACES)]
 
 
 def _home(subject: Subject) -> str:
@@ -47,21 +73,30 @@ def _about(event: Json) -> str:
     return text(event, "involvedObject", "uid")
 
 
-def _fetch(client: Client, queries: Iterable[tuple[str, str]], budget: float) -> list[Json]:
-    found: list[Json] = []
+class _Lists:
+    """They start at once, each in a thread of its own."""
 
-    def fetch(namespace: str, fields: str) -> None:
+    def __init__(self, client: Client, queries: list[Query]) -> None:
+        self._client, self.queries, self.began = client, queries, time.monotonic()
+        self._found: list[Json] = []
+        self._threads = [threading.Thread(target=self._list, args=query, daemon=True) for query in queries]
+        for thread in self._threads:
+            thread.start()
+
+    def _list(self, namespace: str, fields: str) -> None:
         with suppress(Exception):
-            for item in Collection(client, EVENT, namespace, field_selector=fields).list():
-                found.append(item.obj)
+            for item in Collection(self._client, EVENT, namespace, field_selector=fields).list():
+                self._found.append(item.obj)
 
-    until = time.monotonic() + budget
-    threads = [threading.Thread(target=fetch, args=query, daemon=True) for query in queries]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join(max(until - time.monotonic(), 0))
-    return found.copy()
+    @property
+    def have_ended(self) -> bool:
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def within(self, budget: float) -> list[Json]:
+        until = time.monotonic() + budget
+        for thread in self._threads:
+            thread.join(max(until - time.monotonic(), 0))
+        return self._found.copy()
 
 
 def _by_uid(events: Iterable[Json]) -> dict[str, tuple[str, ...]]:

@@ -71,6 +71,8 @@ class Session:
         self.release_began: float | None = None
         self.link: Link = _NoLink()
         self.on_news: Callable[[list[Sighting]], None] = lambda _: None
+        self.on_confirming: Callable[[list[Sighting]], None] = lambda _: None
+        """All seems ready, and is now being read again."""
 
     @property
     def deadline(self) -> float:
@@ -103,6 +105,7 @@ class Session:
         if self.timeout < LAST_LOOK or not repeatable or last_look < now:
             last_look = math.inf
         next_progress, signal = now + (QUIET_PROGRESS if quiet else 0.0), 0
+        announced = None
 
         def lines(end: End | None = None) -> list[Sighting]:
             return list(ledger.lines(time.monotonic(), end, self.link.waiting_for()))
@@ -122,6 +125,9 @@ class Session:
                     followers.look_again(now)
                     last_look = math.inf
                 due = followers.tend(now)
+                if ledger.confirmation and ledger.confirmation is not announced:
+                    announced = ledger.confirmation
+                    self.on_confirming(lines(End.READY))
                 if now >= next_progress:
                     next_progress = now + self.observer.progress(lines, deadline - now)
                 signal = self._take_news(min(deadline, last_look, next_progress, ledger.due, due))
