@@ -1,7 +1,6 @@
 """What a verdict rests on: the schema, a state that the spec asks for, a run's end, and what nothing understands."""
 
 import math
-from dataclasses import replace
 
 import pytest
 
@@ -174,7 +173,7 @@ def test_unknown_is_only_for_a_status_that_is_there_and_shows_no_trouble(policy,
 
 @pytest.mark.parametrize("doubt", ["", "its schema may not be read"])
 def test_a_lesser_sign_is_proof_only_beside_its_schema(doubt):
-    found = judge(build("phase: Running"), Criteria(), Traits(shape=replace(ANY_SHAPE, doubt=doubt)))
+    found = judge(build("phase: Running"), Criteria(), Traits(shape=ANY_SHAPE._replace(doubt=doubt)))
     assert (found.state, found.proven, found.warning) == ("ready", not doubt, doubt)
 
 
@@ -197,7 +196,7 @@ def test_without_the_subresource_the_status_may_be_one_generation_behind(observe
 @pytest.mark.parametrize(("settle", "state"), [(10, "ready"), (math.inf, "pending")])
 def test_an_owner_of_nothing_with_no_word_of_its_own_passes_only_by_settling(settle, state):
     obj = build(None)
-    shape = replace(ANY_SHAPE, holds=Holds.NOTHING)
+    shape = ANY_SHAPE._replace(holds=Holds.NOTHING)
     assert with_workloads(judge(obj, Criteria(owned=True, settle=settle), Traits(shape=shape)), []).state == state
 
 

@@ -67,7 +67,7 @@ class Owned:
         verdict = with_workloads(own, workloads, has_lost_one=bool(memory.lost))
         has_grace = memory.live and own.state is State.READY
         return (
-            replace(verdict, timing=replace(verdict.timing, not_before=memory.said_at + GRACE))
+            replace(verdict, timing=verdict.timing._replace(not_before=memory.said_at + GRACE))
             if has_grace
             else verdict
         )

@@ -1,7 +1,6 @@
 """The start and the end of a wait or a guard, in the log and in the channels that the document asks for."""
 
 import time
-from dataclasses import replace
 from functools import partial
 
 from waiter.channels import Channels
@@ -27,7 +26,7 @@ def open_channels(sources: Sources, reporter: Reporter, opening: str) -> Channel
 def finish(outcome: Outcome, sources: Sources, reporter: Reporter, channels: Channels | None) -> Outcome:
     is_excused = vars(sources.options).get("report_only") and outcome.end not in (End.READY, End.SIGNALLED)
     if is_excused:
-        outcome = replace(outcome, warnings=(*outcome.warnings, _ONLY_A_REPORT))
+        outcome = outcome._replace(warnings=(*outcome.warnings, _ONLY_A_REPORT))
     reporter.finished(outcome)
     if channels:
         now = time.monotonic()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -166,11 +166,11 @@ class Sources:
 
     def _as_its_runner_needs(self, part: Part) -> Part:
         if self.hook.runner is Runner.APPLY:
-            return replace(part, warnings=(self.hook.not_helm,))
+            return part._replace(warnings=(self.hook.not_helm,))
         is_for_the_charts_crds = self.hook.stage == "crds" and all(each.needs_only_discovery for each in part.targets)
         if self.hook.runner is Runner.ARGO_CD and is_for_the_charts_crds:
             warning = "Argo CD applies crds/ itself, after this hook, so there is nothing to wait for"
-            return replace(part, targets=(), may_be_empty=True, warnings=(warning,))
+            return part._replace(targets=(), may_be_empty=True, warnings=(warning,))
         self.client.if_revoked = _REVOKED.format(
             "the HelmRelease's timeout" if self.hook.flux_namespace else "Helm's --timeout"
         )

@@ -68,7 +68,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     of_passing = events.OfPassing(sources.client)
     session.on_confirming = of_passing.ask_early
     outcome = session.run(_feeds(sources, plan), plan.stable_for, tracker)
-    outcome = replace(outcome, warnings=tuple(warnings))
+    outcome = outcome._replace(warnings=tuple(warnings))
     if outcome.end is End.READY:
         outcome = _with_warnings(outcome, of_passing, session.deadline)
     else:
@@ -101,7 +101,7 @@ def _with_warnings(outcome: Outcome, of_passing: events.OfPassing, deadline: flo
         warning = "; ".join(filter(None, (line.verdict.warning, *(f"Warning Event {each}" for each in found))))
         return line._replace(verdict=replace(line.verdict, warning=warning), events=found)
 
-    return replace(outcome, lines=list(map(warned, outcome.lines)))
+    return outcome._replace(lines=list(map(warned, outcome.lines)))
 
 
 def _explained(outcome: Outcome, sources: Sources, tracker: Tracker) -> Outcome:
@@ -116,4 +116,4 @@ def _explained(outcome: Outcome, sources: Sources, tracker: Tracker) -> Outcome:
         )
 
     lines = list(map(explained, outcome.lines))
-    return replace(outcome, lines=lines, notes=(_NO_DIAGNOSIS,) if tracker.feeds.workloads_are_refused() else ())
+    return outcome._replace(lines=lines, notes=(_NO_DIAGNOSIS,) if tracker.feeds.workloads_are_refused() else ())

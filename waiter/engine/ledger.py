@@ -36,8 +36,7 @@ class Problem(NamedTuple):
     refused: bool = False
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     timeout: float
     stable_for: float = 0.0
     clock_offset: Callable[[], float | None] = lambda: None

@@ -4,7 +4,6 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -228,8 +227,7 @@ class End(Enum):
     SIGNALLED = auto()
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     end: End
     lines: list[Sighting]
     elapsed: float = 0.0

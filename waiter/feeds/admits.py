@@ -25,7 +25,7 @@ class AdmitsFeed(Feed):
         self.subjects = [subject_of(replace(target, written_as=self._written))]
 
     def read(self, since: float) -> Reading:
-        kind = replace(self._target.type, version=self._written[0].rpartition("/")[2])
+        kind = self._target.type._replace(version=self._written[0].rpartition("/")[2])
         resource = self._cluster.discovery.resolve(kind, since)
         verdict = self._try(resource) if resource else self._cluster.not_served(replace(self._target, type=kind))
         return Reading(

@@ -138,10 +138,10 @@ class Listing:
         verdict = judge(item.obj, criteria, traits)
         if verdict.gap is Gap.SCHEMA:
             self._shape = self._cluster.shapes.of(self._resource, self._since)
-            verdict = judge(item.obj, criteria, replace(traits, shape=self._shape))
+            verdict = judge(item.obj, criteria, traits._replace(shape=self._shape))
         elif verdict.gap is Gap.DISCOVERY:
             served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
-            verdict = judge(item.obj, criteria, replace(traits, discovered={each.version for each in served}))
+            verdict = judge(item.obj, criteria, traits._replace(discovered={each.version for each in served}))
         awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
         self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.timing.delay))
         return with_hint(verdict, target, criteria)

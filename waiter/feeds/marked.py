@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 from waiter.base.fields import listing
 from waiter.engine.session import HopelessError, NotYetError
@@ -47,7 +46,7 @@ class MarkedObjects:
             hint = f"only these kinds are looked at: {kinds}. Add the others to waiter.release.resources"
             raise NotYetError("no object is marked as this release's", hint)
         warnings = tuple(f"{kind} is not served, so the release can have none" for kind in unserved)
-        return replace(from_marked(objects, self._release), warnings=warnings)
+        return from_marked(objects, self._release)._replace(warnings=warnings)
 
     def _served(self, kind: TypeName, since: float) -> list[Resource]:
         if kind.word == "*" and kind.group:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from waiter.base.errors import InputError
 from waiter.engine.followers import NARROW
@@ -80,7 +79,7 @@ class ObjectFeed(Feed):
     def read(self, since: float) -> Reading:
         kind = self._targets[0].type
         if self._resource:
-            kind = replace(kind, group=self._resource.group)
+            kind = kind._replace(group=self._resource.group)
         resource = self._cluster.discovery.resolve(kind, since)
         if resource is None:
             return self._unserved(kind, since)

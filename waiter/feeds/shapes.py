@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Collection
-from dataclasses import replace
 
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
@@ -15,8 +14,8 @@ PUBLISHED_WITHIN = 1.2
 HELD_FOR = 3.0
 """How long a missing schema is looked for before the status is judged without it."""
 ASKED_AGAIN_AFTER = 0.5
-NOT_PUBLISHED = replace(ANY_SHAPE, doubt="the server has not published its schema, so the status is taken as it is")
-FORBIDDEN = replace(ANY_SHAPE, doubt="its schema may not be read, so the status is taken as it is")
+NOT_PUBLISHED = ANY_SHAPE._replace(doubt="the server has not published its schema, so the status is taken as it is")
+FORBIDDEN = ANY_SHAPE._replace(doubt="its schema may not be read, so the status is taken as it is")
 
 
 class Shapes:

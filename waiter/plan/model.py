@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, show
@@ -132,8 +132,7 @@ class Override:
         return " ".join(filter(None, (str(self.type), "/".join(filter(None, (self.namespace, self.name))))))
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(NamedTuple):
     """Why a kind may be missing. It fits a type whose name and group are both among the words."""
 
     words: frozenset[str]
@@ -143,8 +142,7 @@ class Clue:
         return kind.word in self.words and (kind.group is None or kind.group in self.words)
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     """Where the reason goes, besides the log. Each needs a permission."""
 
     events: bool = False
@@ -155,8 +153,7 @@ class Report:
     """The name of the Job that the waiter runs in."""
 
 
-@dataclass(frozen=True)
-class MarkedRelease:
+class MarkedRelease(NamedTuple):
     """A release whose objects are found by their annotations."""
 
     name: str
@@ -168,8 +165,7 @@ class MarkedRelease:
     workloads: bool = False
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """What one source says. None leaves a setting to the others."""
 
     targets: tuple[Target, ...] = ()

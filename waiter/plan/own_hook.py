@@ -1,7 +1,7 @@
 """What a hook learns from its own ConfigMap: its stage, and who runs it."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from waiter.base.fields import Json, mapping, mappings, text
 
@@ -16,8 +16,7 @@ class Runner(Enum):
     APPLY = auto()  # the output of `helm template` was applied, so the Job is an ordinary one
 
 
-@dataclass(frozen=True)
-class OwnHook:
+class OwnHook(NamedTuple):
     """With the defaults, the waiter is no hook of the chart's."""
 
     name: str = ""

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
@@ -18,8 +18,7 @@ DEFAULT_TIMEOUT = 240.0
 MOST_WATCHED_BY_NAME = 20
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     targets: tuple[Target, ...]
     timeout: float
     stable_for: float

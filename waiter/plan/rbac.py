@@ -1,7 +1,7 @@
 """The least permissions that a plan needs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from waiter.base.errors import InputError
 from waiter.base.fields import text
@@ -16,8 +16,7 @@ from waiter.resources.types import TypeName
 JOB_STATUS = Resource(JOB.group, JOB.version, "jobs/status", JOB.kind)
 
 
-@dataclass(frozen=True)
-class Known:
+class Known(NamedTuple):
     """What is known of kinds: from a cluster, from the CRDs in the sources, and of the built-in ones."""
 
     served: Sequence[Resource]

@@ -73,10 +73,10 @@ class Entry:
         return time.total_seconds() if isinstance(time, timedelta) else DEFAULT_SETTLE
 
     def with_timing(self, obj: Json, verdict: Verdict, settle: float | None) -> Verdict:
-        timing = replace(verdict.timing, stable_for=self.stable_for(obj, settle))
+        timing = verdict.timing._replace(stable_for=self.stable_for(obj, settle))
         if "run" in self._expressions and (run := text(self._expressions["run"].value(obj))):
             has_ended = self._all("for", obj).holds or self._first("failOn", obj)
-            timing = replace(timing, run=run, is_running=not has_ended)
+            timing = timing._replace(run=run, is_running=not has_ended)
         return replace(verdict, timing=timing)
 
     @property
@@ -147,7 +147,7 @@ class Entry:
     def _first(self, key: str, obj: Json) -> _Match | None:
         for case in self._cases[key]:
             if (finding := case.check.examine({"spec": {}} | obj)).holds:
-                return _Match(replace(finding, reason=case.says or finding.reason), case.hint)
+                return _Match(finding._replace(reason=case.says or finding.reason), case.hint)
         return None
 
     def _verdict(self, obj: Json, match: _Match, state: State) -> Verdict:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, show
@@ -59,8 +60,7 @@ class Criteria:
         return group in BUILT_IN_GROUPS and not has_own_rule and not self.has_rules(group, kind)
 
 
-@dataclass(frozen=True, slots=True)
-class Traits:
+class Traits(NamedTuple):
     """What is known of the object's kind."""
 
     has_status_subresource: bool = True

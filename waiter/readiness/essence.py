@@ -6,8 +6,7 @@ The essence of an essence is the same again, so `like` takes a whole status as w
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from waiter.base.fields import Json, text
 from waiter.readiness.conventions import health
@@ -38,8 +37,7 @@ _AMOUNTS = {"bytes", "capacity", "memory", "storage", "cpu", "disk"}
 _VERSIONS = {"version", "revision", "hash", "image", "checksum", "digest", "sha", "commit", "generation", "primary"}
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What tells a name from a state."""
 
     kind: str = ""
@@ -66,9 +64,9 @@ def essence(top: object, context: Context) -> Json:
     """Empty if there is nothing to go by."""
     if not isinstance(top, dict):
         return {}
-    if _says_something(_of_holder(top, replace(context, unknown_words=None), 0)):
+    if _says_something(_of_holder(top, context._replace(unknown_words=None), 0)):
         # A live object is full of settings in lower case. In an example, someone has chosen to leave them in.
-        return _of_holder(top, replace(context, unknown_words=_CAPITALISED) if context.given else context, 0)
+        return _of_holder(top, context._replace(unknown_words=_CAPITALISED) if context.given else context, 0)
     # It holds little but facts, so it is healthy once those are there.
     kept = _of_holder(top, context, 0)
     kept |= {key: ANY for key, value in top.items() if value and key not in kept and _may_be_a_result(key)}

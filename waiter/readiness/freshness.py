@@ -90,7 +90,7 @@ def assess(obj: Json, verdict: Verdict, *, has_subresource: bool, settle: float 
         return verdict
     # Without the subresource every status write raises the generation, so the content must stand in for it.
     content = generation if has_subresource else [item for item in obj.items() if item[0] not in ("metadata", "status")]
-    timing = replace(verdict.timing, spec=hash(repr(content)), status=hash(repr(obj.get("status"))))
+    timing = verdict.timing._replace(spec=hash(repr(content)), status=hash(repr(obj.get("status"))))
     stamps = _stamps(obj, verdict, generation)
     field, observed = min(stamps.items(), key=lambda stamp: stamp[1], default=("", None))
     if observed is not None and generation - observed > (0 if has_subresource else 1):
@@ -113,8 +113,8 @@ def assess(obj: Json, verdict: Verdict, *, has_subresource: bool, settle: float 
     writes = Writes.of(obj)
     later = observed is None and writes.spec is not None and (writes.status or 0) > writes.spec
     if timing.steady is None:
-        timing = replace(timing, delay=settle, began=second_after(writes.spec))
-    return replace(verdict, timing=replace(timing, unproven=True, written_later=later))
+        timing = timing._replace(delay=settle, began=second_after(writes.spec))
+    return replace(verdict, timing=timing._replace(unproven=True, written_later=later))
 
 
 def _stamps(obj: Json, verdict: Verdict, generation: int) -> dict[str, int]:

@@ -70,7 +70,7 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
     verdict = _with_rolled_out(own, own.owning, workloads, cannot_tell=cannot_tell)
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
         settle = own.owning.settle if own.owning.settle < math.inf else DEFAULT_SETTLE
-        owning = replace(own.owning, settle=settle, written=None, spec=own.owning.spec + 1)
+        owning = own.owning._replace(settle=settle, written=None, spec=own.owning.spec + 1)
         return _once_steady(verdict, owning, workloads, "a workload has gone, and another may take its place within")
     return verdict
 
@@ -104,5 +104,5 @@ def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], me
     writes = [owning.written, *(each.written for each in workloads)]
     steady = hash((owning.spec, frozenset((each.uid, each.generation) for each in workloads)))
     began = None if None in writes else max(filter(None, writes))
-    timing = replace(verdict.timing, delay=owning.settle, began=began, steady=steady, meanwhile=meanwhile)
+    timing = verdict.timing._replace(delay=owning.settle, began=began, steady=steady, meanwhile=meanwhile)
     return replace(verdict, timing=timing)

@@ -1,8 +1,8 @@
 """What a kind's schema says that its status can hold, and so what silence means."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from waiter.base.fields import Json, mapping
 from waiter.readiness.conventions import counters, health
@@ -18,8 +18,7 @@ class Holds(Enum):
     HEALTH = auto()  # or might: an open schema can hold anything
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     holds: Holds
     speaks: tuple[str, ...] = ()
     """The conditions and phases that it declares."""

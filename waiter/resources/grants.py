@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from waiter.base.fields import Json
 from waiter.base.writing import in_one_line
@@ -11,8 +11,7 @@ from waiter.resources.model import Resource
 GET, CREATE, LIST, FOLLOW = ("get",), ("create",), ("list",), ("list", "watch")
 
 
-@dataclass(frozen=True)
-class Grant:
+class Grant(NamedTuple):
     resource: Resource
     verbs: tuple[str, ...]
     namespace: str = ""

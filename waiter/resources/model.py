@@ -1,10 +1,9 @@
 """A kind as a server describes it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Resource:
+class Resource(NamedTuple):
     """A kind at one version."""
 
     group: str

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, dig, mapping, mappings, show, text
@@ -16,8 +15,7 @@ _VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
 _TYPE = re.compile(r"[a-z0-9][a-z0-9-]*(\.[a-z0-9][a-z0-9-]*)*\.?")
 
 
-@dataclass(frozen=True, slots=True)
-class TypeName:
+class TypeName(NamedTuple):
     """A TYPE as the user wrote it. A group of None means any."""
 
     word: str

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from waiter.base.errors import InputError, did_you_mean
 from waiter.base.fields import Json, clip, dig, show
@@ -17,8 +17,7 @@ MAX_RULE_LENGTH = 10_000
 KEYWORDS = ("create", "delete", "served")
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     holds: bool | None
     """None where the check cannot be decided for this object."""
     reason: str
@@ -221,8 +220,7 @@ def failure(checks: tuple[Check, ...], obj: Json, rule: Rule) -> Verdict | None:
     return undecided
 
 
-@dataclass(frozen=True)
-class HealthCheck:
+class HealthCheck(NamedTuple):
     """One of Flux's `healthCheckExprs`. As there, the version is ignored and no kind means the whole group."""
 
     group: str

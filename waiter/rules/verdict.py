@@ -4,6 +4,7 @@ import dataclasses
 import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import NamedTuple
 
 from waiter.base.fields import Json, clip, integer, text
 
@@ -85,8 +86,7 @@ Evidence = tuple[Field | Condition, ...]
 NAME: Evidence = (Field("metadata.name"),)
 
 
-@dataclass(frozen=True, slots=True)
-class Timing:
+class Timing(NamedTuple):
     """What decides when a verdict may be believed."""
 
     spec: int = 0
@@ -114,8 +114,10 @@ class Timing:
     is_running: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Owning:
+_UNTIMED = Timing()
+
+
+class Owning(NamedTuple):
     will_own: bool | None
     """Whether its kind always owns workloads, or never does. None if that is not known."""
     settle: float
@@ -146,7 +148,7 @@ class Verdict:
     """Why it is not waited for, as a report labels it."""
     owning: Owning | None = None
     """Set under `owned`, where the workloads beneath the object have the last word."""
-    timing: Timing = Timing()
+    timing: Timing = _UNTIMED
 
     @classmethod
     def by_existence(cls, reason: str, rule: Rule) -> "Verdict":
