@@ -1,8 +1,6 @@
 """The choice between the pod's service account and a kubeconfig."""
 
-import importlib.util
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -34,7 +32,6 @@ def kubeconfig_reader(kubeconfig: str | None, context: str | None) -> Callable[[
         raise NoClusterError(
             f"no cluster to talk to: there is no kubeconfig at {paths}, and no service account is in use"
         )
-    _skip_the_packages_own_imports("kubernetes")
     from waiter.kube.kubeconfig import Kubeconfig  # its imports would take most of a pod's start
 
     return partial(Kubeconfig, present, context, f"kubeconfig {paths}")
@@ -62,9 +59,3 @@ class _InCluster:
             str(_ACCOUNT / "ca.crt"),
             if_unauthorized=_GONE,
         )
-
-
-def _skip_the_packages_own_imports(name: str) -> None:
-    """Its `__init__` only imports all of its parts, such as websockets and leader election. Each can be had alone."""
-    if name not in sys.modules and (spec := importlib.util.find_spec(name)):
-        sys.modules[name] = importlib.util.module_from_spec(spec)
