@@ -70,7 +70,7 @@ class Limits(Bench):
             assert "no answer yet" not in running.ends(1, f"{len(targets)} pending").err
             return {"s": late, "threads": threads}
 
-        ((late, threads),) = self.in_turns(once, [[*FEW_FILES, *self.wait_for(targets, "--timeout=10s")]], runs=5)
+        ((late, threads),) = self.in_turns(once, [[*FEW_FILES, *self.wait_for(targets, "--timeout=10s")]], runs=11)
         row(work, f"{late:.2f} s past the deadline, {threads} threads", late <= 1)
 
     def wide(self):

@@ -110,7 +110,9 @@ def _explained(outcome: Outcome, sources: Sources, tracker: Tracker) -> Outcome:
     said, causes = {} if outcome.signal else events.of_unready(sources.client, shown, left), tracker.diagnosis.found
 
     def explained(line: Sighting) -> Sighting:
-        verdict = replace(line.verdict, hint=line.verdict.hint or tracker.diagnosis.hint_for(line))
+        verdict = line.verdict
+        if not verdict.hint and (hint := tracker.diagnosis.hint_for(line)):
+            verdict = replace(verdict, hint=hint)
         return line._replace(
             verdict=verdict, events=said.get(line.subject.uid, ()), causes=causes.get(line.subject, ())
         )
