@@ -164,25 +164,18 @@ def test_the_exit_does_not_wait_for_discovery_again(api, widgets, make, proxy, t
 
 @pytest.mark.parametrize("is_slow", [False, True])
 def test_warnings_are_listed_beside_the_confirmation_and_again_after_a_slow_one(
-    api, namespace, widgets, make, proxy, through, is_slow
+    api, widgets, make, proxy, through, is_slow
 ):
     made, may_confirm = make("a", unready()), threading.Event()
-    about = {"kind": "Widget", "namespace": namespace, "name": "a", "uid": made["metadata"]["uid"]}
-
-    def warn(name):
-        event = {"apiVersion": "v1", "kind": "Event", "metadata": {"name": name, "namespace": namespace}}
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        api.create(event | {"involvedObject": about, "type": "Warning", "message": name, "lastTimestamp": now})
-
     running = through(f"{widgets.name}/a")
     eventually(lambda: proxy.watches)
     proxy.fault = lambda exchange: exchange.is_list and widgets.group in exchange.path and not may_confirm.wait(60)
-    warn("before-it")
+    api.event(made, "before-it")
     api.set_status(made, ready())
     eventually(lambda: any("/events?" in path for path in proxy.requests))
     if is_slow:
         running.keeps_running(3.1)
-        warn("during-it")
+        api.event(made, "during-it")
     may_confirm.set()
     running.ends(0, "during-it" if is_slow else "before-it")
 

@@ -1,7 +1,6 @@
 """What real operators write, in the order in which they write it. No saved object shows these faults."""
 
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -131,11 +130,8 @@ def test_a_refused_certificate_fails_at_once_with_the_cause(api, create, wait):
 
 def test_a_pass_carries_the_warnings_that_came_after_the_spec(api, namespace, widgets, make, wait):
     made = make("a", ready())
-    about = {"kind": "Widget", "namespace": namespace, "name": "a", "uid": made["metadata"]["uid"]}
-    for name, age in (("outdated", 60), ("current", 0)):
-        when = (datetime.now(UTC) - timedelta(seconds=age)).strftime("%Y-%m-%dT%H:%M:%SZ")
-        event = {"apiVersion": "v1", "kind": "Event", "metadata": {"name": name, "namespace": namespace}}
-        api.create(event | {"involvedObject": about, "type": "Warning", "message": name, "lastTimestamp": when})
+    api.event(made, "outdated", age=60)
+    api.event(made, "current")
     assert "outdated" not in wait(f"{widgets.name}/a").ends(0, "Warning Event", "current").err
     account, token = api.account(namespace)
     api.grant(namespace, account, [widgets.rule()])

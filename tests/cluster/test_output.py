@@ -13,7 +13,6 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from tests.support.api import unique
 from tests.support.kinds import ready, unready
 from tests.support.process import WAITER
 
@@ -21,12 +20,8 @@ from tests.support.process import WAITER
 def test_a_summary_explains_each_object(api, namespace, widgets, make, wait):
     made = make("a", unready(message="disk is\nfull \x1b[31m"))
     make("untouched")
-    about = {"kind": "Widget", "name": "a", "namespace": namespace, "uid": made["metadata"]["uid"]}
-    for kind, message in (("Warning", "no space left"), ("Normal", "hello")):
-        event = {"involvedObject": about, "type": kind, "reason": "Disk", "message": message}
-        api.create(
-            {"apiVersion": "v1", "kind": "Event", "metadata": {"name": unique("e"), "namespace": namespace}, **event}
-        )
+    api.event(made, "no space left", reason="Disk", lastTimestamp=None)
+    api.event(made, "hello", reason="Disk", lastTimestamp=None, type="Normal")
     for _ in range(5):  # Events get only a moment, which a busy machine can miss
         summary = (
             wait(widgets.name, "a", "untouched", "--for=condition=Ready", "--timeout=0")

@@ -150,9 +150,7 @@ def test_an_unbound_claim_is_deeper_than_its_pod(api, namespace, widgets, make, 
     spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
     metadata = {"name": "data", "namespace": namespace}
     claim = api.create({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata, "spec": spec})
-    about = {"kind": claim["kind"], "uid": claim["metadata"]["uid"], **metadata}
-    event = {"involvedObject": about, "type": "Warning", "reason": "ProvisioningFailed", "message": "no such class"}
-    api.create({"apiVersion": "v1", "kind": "Event", "metadata": metadata | {"name": unique("e")}, **event})
+    api.event(claim, "no such class", reason="ProvisioningFailed", lastTimestamp=None)
     api.create(
         workload(make("a", unready()), volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}])
     )

@@ -83,6 +83,14 @@ class Api:
         patched = self.call("PATCH", f"{self.path(obj)}/status?fieldManager=operator", {"status": status})
         return patched or self.patch(obj, {"status": status}, "operator")
 
+    def event(self, obj, message, age=0, **fields):
+        """An Event about `obj`, last seen `age` seconds ago. It is a Warning, unless `fields` say otherwise."""
+        about = {"kind": obj["kind"]} | {key: obj["metadata"][key] for key in ("namespace", "name", "uid")}
+        metadata = {"name": unique("e"), "namespace": about["namespace"]}
+        when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - age))
+        said = {"involvedObject": about, "type": "Warning", "message": message, "lastTimestamp": when}
+        return self.create({"apiVersion": "v1", "kind": "Event", "metadata": metadata} | said | fields)
+
     def delete(self, obj, **options):
         return self.call("DELETE", self.path(obj), options or None)
 
