@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -288,6 +289,11 @@ def test_names_that_look_like_numbers_and_a_final_scalar_come_through(api, helm4
     for name in names:
         api.set_status(live(name), ready())
     installing.ends(0)
+
+
+def test_a_manifest_that_cannot_be_written_is_an_error(helm4):
+    line = f"{shlex.join(WAITER)} post-render --image=a >/dev/full"
+    Process(["sh", "-c", line], {"HELM_BIN": helm4.program}, stdin="\n").ends(2, "cannot write the output")
 
 
 def test_a_chart_that_names_its_namespace_needs_only_the_image(helm4, widgets, chart):

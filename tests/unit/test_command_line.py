@@ -186,6 +186,14 @@ def test_output_that_cannot_be_written_is_an_error(command):
     Process(["sh", "-c", line], {"KUBECONFIG": "/nonexistent"}, pod).ends(2, "cannot write the output")
 
 
+@pytest.mark.parametrize(("phase", "code"), [("Succeeded", 0), ("Pending", 1)])
+@pytest.mark.parametrize("where", [">/dev/full", ">&-"])
+def test_a_report_that_cannot_be_written_is_warned_of_and_leaves_the_verdict(phase, code, where):
+    line = f"{shlex.join(WAITER)} check -f - -o json {where}"
+    pod = json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "status": {"phase": phase}})
+    Process(["sh", "-c", line], {"KUBECONFIG": "/nonexistent"}, pod).ends(code, "warning: cannot write the output")
+
+
 def test_a_hook_with_arguments_that_are_no_list_is_bad_input(waiter):
     metadata = {"name": "a", "labels": {"waiter/hook": "a"}}
     pod = {"spec": {"containers": [{"args": 5}]}}

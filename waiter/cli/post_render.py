@@ -1,7 +1,6 @@
 """waiter post-render"""
 
 import os
-import sys
 import time
 from collections.abc import Sequence
 
@@ -16,6 +15,7 @@ from waiter.gating.hook import hook_for, image_values
 from waiter.gating.kinds import custom_types, kinds_of
 from waiter.plan.manifests import helms_objects, is_hook, read_bytes
 from waiter.plan.rbac import Known
+from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import TypeName, defined_in, group_of
@@ -51,8 +51,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     hook = hook_for(objects, kinds, values, options.namespace)
     # The hook goes first, since even a newline after the manifest could change its last value. Helm refuses no output.
     added = f"{hook}---\n" if hook else "" if manifest.strip() else "# There is nothing to wait for.\n"
-    sys.stdout.buffer.write(added.encode() + manifest)
-    sys.stdout.flush()
+    print_result(added.encode() + manifest)
     return Outcome(End.READY, [])
 
 

@@ -25,10 +25,10 @@ def write(stream: TextIO | None, said: str) -> None:
             stream.buffer.flush()
 
 
-def print_result(said: str) -> None:
-    """For a command whose output is its whole result."""
+def print_result(said: str | bytes) -> None:
+    """On standard output, where a loss must not go unnoticed."""
     try:
-        sys.stdout.buffer.write(said.encode(errors="backslashreplace"))
+        sys.stdout.buffer.write(said if isinstance(said, bytes) else said.encode(errors="backslashreplace"))
         sys.stdout.buffer.flush()
     except (OSError, ValueError, AttributeError) as error:  # the last two: standard output is closed
         raise InputError(f"cannot write the output: {getattr(error, 'strerror', None) or 'it is closed'}") from None

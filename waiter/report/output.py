@@ -12,10 +12,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from waiter.base.durations import format_duration
+from waiter.base.errors import InputError
 from waiter.base.fields import clip, listing
 from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
 from waiter.report import markdown, summary
-from waiter.report.log import logger, write
+from waiter.report.log import logger, print_result, write
 from waiter.report.text import as_json_text, printable
 from waiter.rules.verdict import Gap, Rule, State
 
@@ -112,9 +113,13 @@ class Reporter:
 
     def checked(self, outcome: Outcome) -> None:
         if self._output == "json":
-            write(sys.stdout, as_json_text(summary.as_json(outcome)) + "\n")
+            report = as_json_text(summary.as_json(outcome)) + "\n"
         else:
-            write(sys.stdout, markdown.of_outcome(outcome) if self._output == "markdown" else summary.as_table(outcome))
+            report = markdown.of_outcome(outcome) if self._output == "markdown" else summary.as_table(outcome)
+        try:
+            print_result(report)
+        except InputError as error:  # the exit code is the verdict, which still holds
+            self.log.warning("warning", reason=str(error))
 
     def gave_up(self, message: str) -> None:
         said = f"waiter: error: {printable(message)}\n"
