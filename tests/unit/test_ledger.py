@@ -1,11 +1,13 @@
 """What the ledger decides, and when, with the time under the test's control."""
 
+import math
 from types import SimpleNamespace
 
 import pytest
 
 from tests.support.workloads import pod, pod_status
 from tests.unit.cases import build
+from waiter.beneath.feeds import RelativesFeed
 from waiter.beneath.nodes import node_of
 from waiter.beneath.tracker import Tracker
 from waiter.engine.ledger import REFUSAL_GRACE, Ledger, Problem, Step, Terms
@@ -13,6 +15,7 @@ from waiter.engine.model import Change, End, Node, Sighting, Subject
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Stage, Workload
 from waiter.readiness.precedence import judge
+from waiter.resources.model import Resource
 from waiter.rules.verdict import State, Verdict
 
 
@@ -168,3 +171,15 @@ def test_workloads_that_can_no_longer_be_read_hold_the_wait_and_are_named(owning
     owning.ledger.troubled(owning.feeds["Pod"], Problem(Step.READ, "pods are unreachable"), 1)
     assert owning.at(100) is None
     assert "pods are unreachable" in [line.verdict.reason for line in owning.ledger.lines(100, End.NOT_READY, "")]
+
+
+def test_the_diagnosis_is_made_again_only_when_a_poll_finds_other_kinds():
+    wait = Wait().put(BAD)
+    assert (wait.at(0), wait.at(60), wait.at(120), wait.tracker.diagnosis.due) == (None, None, None, math.inf)
+    (index,) = (each for each in wait.seen if isinstance(wait.ledger.source(each), RelativesFeed))
+    wait.ledger.read(index, [], 121)
+    assert (wait.at(121), wait.tracker.diagnosis.due) == (None, math.inf)
+    wait.ledger.source(index).found = [Resource("example.com", "v1", "shards", "Shard", namespaced=True)]
+    wait.ledger.read(index, [], 122)
+    assert (wait.at(122), wait.at(180)) == (None, None)
+    assert "Shard" in wait.feeds
