@@ -216,10 +216,11 @@ def test_the_servers_schema_is_evidence_and_one_that_cannot_be_read_proves_nothi
     with Proxy(api) as proxy:
         proxy.fail(1000, lambda exchange: exchange.refuse(500, "Broken"), lambda exchange: exchange.is_schema)
         wait(f"{counted.name}/a", "--timeout=5s", cluster={"server": proxy.url}).ends(1, "Broken")
-    with Proxy(api) as proxy:
-        proxy.fail(1000, lambda exchange: exchange.refuse(403, "Forbidden"), lambda exchange: exchange.is_schema)
-        done = wait(f"{counted.name}/a", "-o", "json", cluster={"server": proxy.url}).ends(0, "may not be read")
-        assert not done.objects[0]["proven"]
+    for is_forbidden in (lambda exchange: exchange.is_schema, lambda exchange: exchange.path.startswith("/openapi/")):
+        with Proxy(api) as proxy:
+            proxy.fail(1000, lambda exchange: exchange.refuse(403, "Forbidden"), is_forbidden)
+            done = wait(f"{counted.name}/a", "-o", "json", cluster={"server": proxy.url}).ends(0, "may not be read")
+            assert not done.objects[0]["proven"]
     running = wait(f"{counted.name}/a", f"{plain.name}/a", "-o", "json").says("readyReplicas is 0 of 3").keeps_running()
     api.set_status(made, {"readyReplicas": 3})
     assert [each["basis"] for each in running.ends(0).objects] == ["status", "written"]
@@ -230,7 +231,7 @@ def test_a_status_does_not_pass_in_the_moment_before_its_schema_is_published(api
     counted = Kind(schema=with_status(closed(phase="string", replicas="integer", readyReplicas="integer"))).install(api)
     api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
     with Proxy(api) as proxy:
-        struck = proxy.withhold_schemas(1)
+        struck = proxy.withhold_schemas(3)
         running = wait(f"{counted.name}/a", f"--timeout={timeout}", cluster={"server": proxy.url})
         running.says("readyReplicas is 0 of 3")
         running.ends(1) if timeout == "0" else running.keeps_running()
@@ -249,6 +250,21 @@ def test_one_slow_answer_from_before_a_schema_was_published_does_not_use_up_the_
         struck = proxy.fail(1, refuse_slowly, lambda exchange: exchange.is_schema)
         wait(f"{counted.name}/a", "--timeout=0", cluster={"server": proxy.url}).ends(1, "readyReplicas is 0 of 3")
         assert struck
+
+
+def test_a_schema_that_was_late_once_is_waited_for_again(api, namespace, wait):
+    fields = {"phase": "string", "replicas": "integer", "readyReplicas": "integer"}
+    counted = Kind(schema=with_status(closed(**fields))).install(api)
+    api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
+    wider = replace(counted, schema=with_status(closed(**fields, note="string")))
+    with Proxy(api) as proxy:
+        proxy.withhold_schemas(1)
+        running = wait(f"{counted.name}/a", "--settle=0", cluster={"server": proxy.url})
+        running.says("readyReplicas is 0 of 3").keeps_running(HELD_FOR)
+        struck = proxy.withhold_schemas(3)  # enough for the read that confirms a pass, and less than the hold
+        api.patch(counted.crd(), {"spec": wider.crd()["spec"]})
+        eventually(lambda: struck)
+        running.keeps_running(HELD_FOR)
 
 
 def test_a_server_that_never_publishes_a_schema_does_not_fail_one_look(api, widgets, make, wait):

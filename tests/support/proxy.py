@@ -36,7 +36,8 @@ class Exchange(BaseHTTPRequestHandler):
 
     @property
     def is_schema(self):
-        return self.path.startswith("/openapi/")
+        """Not their index, without which the waiter still finds a schema."""
+        return self.path.startswith("/openapi/v3/")
 
     def do_GET(self):
         proxy = self.server.proxy

@@ -33,6 +33,7 @@ class Shapes:
             time.sleep(max(since - time.monotonic(), 0))
             asked = time.monotonic()  # a slow answer tells of the time when it was asked for
             if shape := self._look(resource, since):
+                self._missing_since.pop(resource, None)  # a later absence gets a whole hold of its own
                 return shape
             if asked - self._missing_since.setdefault(resource, asked) > HELD_FOR:
                 return NOT_PUBLISHED
