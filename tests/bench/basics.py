@@ -145,7 +145,7 @@ class Bench:
                 f"{seconds:.2f} s ({seconds / hundred:.1f}x), {megabytes:.0f} MB",
                 seconds <= 2.5 * hundred and megabytes <= 80,
             )
-        ((seconds, megabytes),) = self.measure([*self.waiter, *self.fill(10_000)[0], "-l", "app=x"], runs=5)
+        ((seconds, megabytes),) = self.measure([*self.waiter, *self.fill(10_000)[0], "-l", "app=x"], runs=15)
         row(
             "10,000",
             f"{seconds:.2f} s ({seconds / results[0][0]:.1f}x), {megabytes:.0f} MB",
@@ -164,7 +164,7 @@ class Bench:
             assert running.popen.wait() == 0
             return {"ms": (time.perf_counter() - began) * 1000}
 
-        (ours,), (theirs,) = self.in_turns(once, [self.waiter, self.kubectl], runs=21)
+        (ours,), (theirs,) = self.in_turns(once, [self.waiter, self.kubectl], runs=41)
         row("From the status write to the exit", f"{ours:.0f} ms; kubectl {theirs:.0f} ms", ours <= theirs + 50)
 
     def idle(self):

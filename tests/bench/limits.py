@@ -82,7 +82,7 @@ class Limits(Bench):
             return [{"resource": kind.name, "name": name, "namespace": namespace} for kind in kinds for name in names]
 
         (twenty, megabytes), (more, _) = self.measure(
-            *([*FEW_FILES, *self.wait_for(named(each))] for each in (20, 21)), runs=7
+            *([*FEW_FILES, *self.wait_for(named(each))] for each in (20, 21)), runs=15
         )
         row(
             "40 kinds x 20 by name",
@@ -92,7 +92,7 @@ class Limits(Bench):
         account, token = self.api.account(namespace)
         self.api.grant(namespace, account, [kind.rule(*(f"w{index}" for index in range(20))) for kind in kinds])
         with self.connected(token=token):
-            ((seconds, megabytes),) = self.measure([*FEW_FILES, *self.wait_for(named(20))], runs=7)
+            ((seconds, megabytes),) = self.measure([*FEW_FILES, *self.wait_for(named(20))], runs=21)
         figures = f"{seconds:.1f} s ({seconds / more:.1f}x), {megabytes:.0f} MB"
         row("The same, with a Role limited to the names", figures, seconds <= 3 * more and megabytes <= 100)
         self.overrun("40 kinds x 20, absent", named(20, "absent"))
@@ -215,7 +215,7 @@ class Limits(Bench):
         parents = [each for _ in range(3) for each in (*sets, *made)][:5000]
         self.create(pod(each, f"p{index}") | {"status": pod_status("ready")} for index, each in enumerate(parents))
         command = [*self.waiter, "-n", namespace, "--all", "--owned"]
-        ((seconds, passing),) = self.measure(command, runs=7)
+        ((seconds, passing),) = self.measure(command, runs=15)
         self.api.set_status(sets[0], {"readyReplicas": 4, "availableReplicas": 4})
         ((_, diagnosing),) = self.measure([*command, "--timeout=20s"], runs=1, code=1)
         figures = f"{seconds:.1f} s, {passing:.0f} MB; {diagnosing:.0f} MB with the diagnosis"
@@ -234,24 +234,29 @@ class Limits(Bench):
                     return
                 self.api.set_status(each, pod_status(status))
 
-        def start(timeout):
-            running = Process([*self.waiter, "a", "-n", namespace, "--owned", timeout], self.environment)
+        def start(command, timeout):
+            running = Process([*command, timeout], self.environment)
             threading.Thread(target=on_half_a_core, args=[running], daemon=True).start()
             return running
+
+        def once(command):
+            running, began = start(command, "--timeout=30s"), time.monotonic()
+            running.popen.wait()
+            late = time.monotonic() - began - 30
+            running.ends(1, "it owns Pod")
+            stopped = start(command, "--timeout=10m").says("it owns Pod").keeps_running(10)
+            began = time.monotonic()
+            stopped.popen.terminate()
+            stopped.popen.wait()
+            return {"s past the deadline": late, "s after SIGTERM": time.monotonic() - began}
 
         with ThreadPoolExecutor(4) as pool:
             for index in range(4):
                 pool.submit(change, pods[index::4])
-            running, began = start("--timeout=30s"), time.monotonic()
-            running.popen.wait()
-            late = time.monotonic() - began - 30
-            stopped = start("--timeout=10m").says("it owns Pod").keeps_running(10)
-            began = time.monotonic()
-            stopped.popen.terminate()
-            stopped.popen.wait()
-            slow = time.monotonic() - began
-            is_over.set()
-        running.ends(1, "it owns Pod")
+            try:
+                ((late, slow),) = self.in_turns(once, [[*self.waiter, "a", "-n", namespace, "--owned"]], runs=1)
+            finally:
+                is_over.set()
         figures = f"{late:.2f} s past the deadline, {slow:.2f} s after SIGTERM"
         row("One owner of 3,000 changing pods, on half a core", figures, max(late, slow) <= 1)
 
