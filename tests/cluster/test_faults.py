@@ -180,6 +180,28 @@ def test_warnings_are_listed_beside_the_confirmation_and_again_after_a_slow_one(
     running.ends(0, "during-it" if is_slow else "before-it")
 
 
+def test_a_watch_leaves_the_connections_of_reads_open_for_the_confirmation(api, widgets, make, proxy, through):
+    made, reads, watches = make("a", unready()), [], []
+    proxy.fault = lambda exchange: (watches if exchange.is_watch else reads).append(exchange.client_address)
+    running = through(f"{widgets.name}/a").says("pending").keeps_running(3)
+    before = len(reads)
+    api.set_status(made, ready())
+    running.ends(0)
+    assert watches
+    assert not set(watches) & set(reads)
+    assert set(reads[before:]) & set(reads[:before])
+
+
+def test_idle_connections_that_have_died_silently_do_not_stop_the_confirmation(api, widgets, make, proxy, through):
+    made, opened = make("a", unready()), set()
+    proxy.fault = lambda exchange: opened.add(exchange.client_address)
+    running = through(f"{widgets.name}/a").says("pending").keeps_running(3)
+    struck = proxy.fail(100, Exchange.hang, lambda exchange: exchange.client_address in opened)
+    api.set_status(made, ready())
+    running.ends(0, within=30)
+    assert any(widgets.group in path for path in struck)
+
+
 def test_a_version_that_is_retired_under_a_dead_watch_is_confirmed_in_the_next(api, namespace, proxy, through):
     kind = Kind().install(api)
     api.create(kind.object("a", namespace, ready()))

@@ -69,7 +69,7 @@ class Client:
     def drop_idle_connections(self) -> None:
         """When one connection has died silently, those in the pool probably have too."""
         if self._transport:
-            self._transport.pool.clear()
+            self._transport.drop_idle_connections()
 
     def request(
         self,
@@ -164,14 +164,15 @@ class Client:
         target = f"{path}?{urlencode(given, errors='replace')}" if given else path
         headers = {"Accept": accept} | ({"Content-Type": write.content_type} if write else {})
         request = write.method if write else "GET", target, headers, json.dumps(write.body) if write else None, patience
+        is_watch = "watch" in given
         transport, response = self._connect(), None
         try:
             with self._listening():
-                response = transport.send(*request)
+                response = transport.send(*request, is_watch=is_watch)
             if response.status == 401 and (renewed := self._connect(refused=transport)) is not transport:
                 response.close()
                 with self._listening():
-                    response = renewed.send(*request)
+                    response = renewed.send(*request, is_watch=is_watch)
             with suppress(ValueError):
                 self.clock_offset = (
                     parsedate_to_datetime(response.headers.get("Date", "")).timestamp() - time.monotonic()
@@ -182,7 +183,7 @@ class Client:
             yield response
         except (urllib3.exceptions.HTTPError, HTTPException, OSError) as error:
             self.drop_idle_connections()
-            if response is None and "watch" in given and isinstance(_root_of(error), TimeoutError):
+            if response is None and is_watch and isinstance(_root_of(error), TimeoutError):
                 self._watch_patience = min(patience * 2, MOST_PATIENCE)  # the server may be merely slow
             raise _unreachable(error, transport.host) from None
         finally:

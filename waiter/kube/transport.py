@@ -34,10 +34,18 @@ class Transport:
         }
         settings |= {"ssl_context": _tls(connection), "server_hostname": connection.server_name or None}
         settings["cert_reqs"] = settings["ssl_context"].verify_mode
-        self.pool = _through(connection.proxy, settings) if connection.proxy else urllib3.PoolManager(**settings)
+        # A watch keeps its connection. If it took those of the reads, the last read would have to open a new one.
+        self._for_reads, self._for_watches = _pool(connection.proxy, settings), _pool(connection.proxy, settings)
 
-    def send(self, method: str, target: str, headers: dict[str, str], body: str | None, patience: float) -> Any:
-        return self.pool.urlopen(
+    def drop_idle_connections(self) -> None:
+        self._for_reads.clear()
+        self._for_watches.clear()
+
+    def send(
+        self, method: str, target: str, headers: dict[str, str], body: str | None, patience: float, *, is_watch: bool
+    ) -> Any:
+        pool = self._for_watches if is_watch else self._for_reads
+        return pool.urlopen(
             method,
             self.connection.server + target,
             redirect=False,
@@ -48,7 +56,9 @@ class Transport:
         )
 
 
-def _through(proxy: str, settings: dict[str, Any]) -> urllib3.PoolManager:
+def _pool(proxy: str | None, settings: dict[str, Any]) -> urllib3.PoolManager:
+    if not proxy:
+        return urllib3.PoolManager(**settings)
     try:
         url = urlsplit(proxy)
         if url.scheme.startswith("socks"):
