@@ -1,10 +1,17 @@
 """Reading JSON of any shape. Controllers write what they like, so nothing here raises."""
 
 import json
+import re
 from datetime import datetime
 from typing import Any
 
 Json = dict[str, Any]
+_PASSWORDS = (
+    # It may hold an @ or a / that nobody has escaped. A port before a path is no password.
+    re.compile(r"(://[^\s/:]{0,200}:)(?!\d{1,5}/)\S{1,500}(?=@)"),
+    re.compile(r"([?&;](?:password|passwd|pwd)=)[^\s&;\"']+", re.IGNORECASE),
+    re.compile(r"(\b\w{1,100}:)(?!//)\S{1,500}(?=@(?:tcp|unix)\()"),  # Go's form of a MySQL address
+)
 
 
 def dig(value: object, *keys: str) -> Any:
@@ -48,7 +55,17 @@ def timestamp(value: object, *keys: str) -> float | None:
         return None
 
 
+def masked(line: str) -> str:
+    """Hide the password of each URL in the line."""
+    if "@" in line or "=" in line:
+        for password in _PASSWORDS:
+            line = password.sub(r"\1***", line)
+    return line
+
+
 def clip(line: str, limit: int) -> str:
+    """Shorten other people's text. Passwords go first, since half of a URL is no longer known for one."""
+    line = masked(line[: limit + 1000])
     return line if len(line) <= limit else line[: limit - 3] + "..."
 
 

@@ -86,7 +86,7 @@ class _Comparison:
             return
         is_another_phase = names_a_phase(key) and text(value) and not health.is_good_phase(value, self._context.kind)
         if essence.tallies_trouble(key, value) or (is_another_phase and named[0] != "last"):
-            yield _Difference(Field(place), f"{place} is {show(value)}, and the example has no such field")
+            yield _Difference(Field(place), f"{place} is {status.quoted(value)}, and the example has no such field")
 
     def _of_values(self, key: str, wanted: Any, value: Any, path: str) -> Iterator[_Difference]:
         if isinstance(wanted, dict) and ANY in wanted:
@@ -101,7 +101,7 @@ class _Comparison:
             yield from self._of_members(key, wanted, {f"{path}[{n}]": each for n, each in enumerate(listed)}, path)
         elif not self._fits(key, wanted, value):
             instead = "is set" if wanted == ANY or text(wanted).startswith(SAME) else f"is {show(wanted)}"
-            seen = "not set" if value is None else show(value)
+            seen = "not set" if value is None else status.quoted(value)
             yield _Difference(Field(path), f"{path} is {seen}, and in the example it {instead}")
 
     def _of_members(self, key: str, wanted: list[Any], members: Json, path: str) -> Iterator[_Difference]:

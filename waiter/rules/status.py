@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from waiter.base.fields import Json, clip, dig, mappings, show, text
+from waiter.base.fields import Json, clip, dig, listing, mappings, show, text
 
 MESSAGE_LIMIT = 2000
 CONDITION_KEYS = ("conditions", "condition")
@@ -122,12 +122,26 @@ def with_message(sentence: str, message: str) -> str:
     return ": ".join(filter(None, (sentence, "" if message in sentence else message)))
 
 
+def quoted(value: object) -> str:
+    """A value of a status, for a sentence. A mapping may hold secrets, so it gives its words or else its keys."""
+    if isinstance(value, list):
+        return "; ".join(map(quoted, value[:5])) or "empty"
+    if not isinstance(value, dict):
+        return show(value, MESSAGE_LIMIT)
+    said = [show(value[key], MESSAGE_LIMIT) for key in ("name", "code", *_MESSAGE_FIELDS) if _is_plain(value.get(key))]
+    return ": ".join(said) or f"a mapping with the keys {clip(listing(list(value), 12), 300)}"
+
+
+def _is_plain(value: object) -> bool:
+    return bool(value) and isinstance(value, str | int)
+
+
 def controller_message(holder: object) -> str:
     """The controller's explanation: from a message field, or else from its latest condition of bad news."""
     for key in _MESSAGE_FIELDS:
         if found := dig(holder, key):
             if isinstance(found, list):
-                found = "; ".join(text(each, "message") or show(each) for each in found[:5])
+                found = quoted(found)
             if message := text(found) or text(found, "message"):
                 return message.strip()
     spoken = [each for each in conditions(holder) if text(each, "message") and _is_bad_news(each)]

@@ -27,7 +27,7 @@ def trouble_in(holder: Json, path: str, kind: str) -> Iterator[Trouble]:
         if words.names_a_phase(key) and isinstance(value, dict) and not any(map(words.names_a_phase, value)):
             value = text(value, "name") or text(value, "value") or value
         if weight := _weigh_field(key, value, kind):
-            reason = f"{path}.{key} is {show(text(value, 'message') or value)}"
+            reason = f"{path}.{key} is {status.quoted(value)}"
             yield Trouble(weight, Field(f"{path}.{key}"), reason, key, text(value))
 
 
@@ -104,7 +104,9 @@ def trouble_at_the_top(top: Json) -> Iterator[Trouble]:
     """From fields whose names say nothing of health."""
     for key, value in top.items():
         if _is_bad_news(key, value):
-            yield Trouble(Weight.MINOR, Field(f"status.{key}"), f"status.{key} is {show(value)}", key, text(value))
+            yield Trouble(
+                Weight.MINOR, Field(f"status.{key}"), f"status.{key} is {status.quoted(value)}", key, text(value)
+            )
     for noun in ("Version", "Replicas"):
         now = f"current{noun}" if f"current{noun}" in top else noun.lower()
         for aim in (f"desired{noun}", f"target{noun}"):
