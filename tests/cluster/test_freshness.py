@@ -30,8 +30,8 @@ def test_an_unproven_status_is_believed_only_after_settling(api, widgets, make, 
     assert settling.ends(0, "must settle for 10s", "1 unproven").objects[0]["proven"] is False
     assert time.monotonic() - changed >= 10
     never.keeps_running(0)
-    wait(f"{widgets.name}/a", "--timeout=0", "--settle=1h").ends(1)
-    wait(f"{widgets.name}/a", "--timeout=0", "--settle=1s").ends(0)  # too short a timeout counts from the change
+    wait(f"{widgets.name}/a", "--timeout=0", "--settle=1s").ends(1)  # the time before the first look does not count
+    wait(f"{widgets.name}/a", "--timeout=0", "--settle=0").ends(0)
 
 
 def test_a_change_under_watch_or_a_later_write_proves_a_status(api, widgets, make, wait):

@@ -25,17 +25,14 @@ def verdict(state=State.READY, **timing):
 @pytest.mark.parametrize(
     ("state", "age", "clock", "left"),
     [
-        (State.READY, 5, {}, 10),
-        (State.READY, 5, {"release_began": NOW - 1}, 10),
-        (State.READY, 5, {"release_began": NOW - 6}, 15),
-        (State.READY, 5, {"release_began": NOW - 6, "timeout": 15}, 10),
-        (State.READY, LONG_AGO, {"release_began": 0}, 0),
-        (State.READY, 5, {"offset": None}, 15),
-        (State.FAILED, 5, {}, 15),
-        (State.FAILED, 5, {"timeout": 15}, 10),
+        (State.READY, 20, {}, 15),
+        (State.READY, 20, {"timeout": 15}, 15),
+        (State.READY, LONG_AGO, {}, 0),
+        (State.READY, LONG_AGO, {"offset": None}, 15),
+        (State.FAILED, 20, {}, 15),
     ],
 )
-def test_the_time_before_the_wait_counts_unless_this_release_wrote_it_or_it_would_fail(state, age, clock, left):
+def test_the_time_before_the_wait_counts_only_for_a_write_that_is_long_ago(state, age, clock, left):
     found = belief(verdict(state, delay=15, began=NOW - age, steady=0), **{"offset": 0, "timeout": 300} | clock)
     assert (found.now.state, found.later.state, found.due) == (State.PENDING, state, NOW + left)
 

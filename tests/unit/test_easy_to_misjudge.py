@@ -62,4 +62,4 @@ def test_a_word_of_trouble_outweighs_ready(phase):
 )
 def test_a_silent_kind_that_can_be_refused_gives_its_operator_time(version, kind):
     timing = judge(build(None, kind, version), Criteria(), Traits()).timing
-    assert (timing.delay, timing.steady is None) == (15, False)
+    assert (timing.delay, timing.steady is None) == (30, False)

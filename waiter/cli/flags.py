@@ -101,7 +101,7 @@ def _rules(parser: ArgumentParser) -> None:
         "--settle",
         type=_typed(parse_settle),
         metavar="TIME|never",
-        help="when to believe an unproven status (default 15s)",
+        help="when to believe an unproven status (default 30s)",
     )
     add(
         "--unknown",

@@ -64,7 +64,6 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         sources.client, sources.discovery, diagnosed, past, plan.give_up_after, has_owned_targets=is_owned
     )
     reporter.go_live()
-    session.release_began = sources.record.created if sources.record else None
     of_passing = events.OfPassing(sources.client)
     session.on_confirming = of_passing.ask_early
     outcome = session.run(_feeds(sources, plan), plan.stable_for, tracker)

@@ -42,13 +42,12 @@ class Terms(NamedTuple):
     clock_offset: Callable[[], float | None] = lambda: None
     """The cluster's time minus the ledger's time."""
     deadline: float = math.inf
-    release_began: float | None = None
 
     @property
     def clock(self) -> Clock:
         to_confirm = min(TIME_TO_CONFIRM, self.timeout / 4)
         last_call = self.deadline - self.stable_for - to_confirm if self.timeout else -math.inf
-        return Clock(self.timeout, last_call, self.clock_offset(), self.release_began)
+        return Clock(self.timeout, last_call, self.clock_offset())
 
 
 @dataclass(slots=True)

@@ -68,7 +68,6 @@ class Session:
     def __init__(self, started: float, inbox: Inbox, observer: Observer) -> None:
         self.started, self.inbox, self.observer = started, inbox, observer
         self.timeout = math.inf
-        self.release_began: float | None = None
         self.link: Link = _NoLink()
         self.on_news: Callable[[list[Sighting]], None] = lambda _: None
         self.on_confirming: Callable[[list[Sighting]], None] = lambda _: None
@@ -96,7 +95,7 @@ class Session:
         repeatable: bool = True,
     ) -> Outcome:
         now, deadline = time.monotonic(), self.deadline
-        terms = Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline, self.release_began)
+        terms = Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline)
         ledger = Ledger(feeds, terms, now, beneath)
         followers = Followers(feeds, ledger, self.link, self.observer, self.inbox.put, repeatable=repeatable)
         if not repeatable:  # a timeout that start-up has used up still gets a report that names the targets

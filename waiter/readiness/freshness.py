@@ -10,7 +10,7 @@ from waiter.readiness.writes import Writes
 from waiter.rules import status
 from waiter.rules.verdict import TOP, Condition, Field, Gap, Rule, State, Timing, Verdict
 
-DEFAULT_SETTLE = 15.0
+DEFAULT_SETTLE = 30.0
 LONG_AGO = 600.0
 """What was last written this long ago has settled, whether or not the waiter was there to see it."""
 
@@ -52,8 +52,6 @@ class Clock(NamedTuple):
     """The latest time at which a target can turn ready, and the wait still pass."""
     offset: float | None = None
     """The cluster's time minus the waiter's."""
-    release_began: float | None = None
-    """By the cluster's clock, if that is known."""
 
 
 class Belief(NamedTuple):
@@ -166,7 +164,7 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
     if not must_settle and timing.steady is None:
         return Belief(verdict)
     later = replace(verdict, proven=False) if in_doubt else verdict
-    held, due = replace(later, state=State.PENDING), _end_of_delay(verdict, history, clock)
+    held, due = replace(later, state=State.PENDING), _end_of_delay(history, clock)
     if must_settle:
         doubt = f"{verdict.reason}; nothing shows that this status is for the current spec"
         held = replace(held, reason=doubt, expected="a status written after the spec")
@@ -181,16 +179,13 @@ def _once_settled(verdict: Verdict, history: History, clock: Clock) -> Belief:
     return Belief(replace(held, reason=reason), later, due)
 
 
-def _end_of_delay(verdict: Verdict, history: History, clock: Clock) -> float:
+def _end_of_delay(history: History, clock: Clock) -> float:
     timing = history.timing
     due = (history.since if timing.steady is None else history.steady_since) + timing.delay
     if timing.began is None or clock.offset is None or history.saw_a_change:
         return due
     # The release that made the write may have restarted the operator too, which has then had no time at all.
-    is_of_this_release = clock.release_began is not None and timing.began > clock.release_began
-    must_watch = (is_of_this_release or verdict.state is State.FAILED) and clock.timeout > timing.delay
-    lasts = max(timing.delay, LONG_AGO) if must_watch else timing.delay
-    return min(due, timing.began - clock.offset + lasts)
+    return min(due, timing.began - clock.offset + max(timing.delay, LONG_AGO))
 
 
 def _once_stable(belief: Belief, history: History, clock: Clock) -> Belief:
