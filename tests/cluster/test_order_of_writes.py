@@ -102,7 +102,7 @@ def test_good_news_that_comes_before_the_rollout_must_stand_unbroken(api, create
 @pytest.mark.parametrize("timeout", ["0", "8s"])
 def test_a_timeout_that_is_shorter_than_that_fails_nothing_healthy(create, wait, timeout):
     _, target = create("Alertmanager", "monitoring.coreos.com/v1", rolled_out(1))
-    wait(target, f"--timeout={timeout}").ends(0, "1 unproven", "the timeout left less than 15s")
+    wait(target, f"--timeout={timeout}").ends(0, "1 unproven", "the timeout cut this short", "for 15s")
 
 
 def test_a_canarys_old_phase_is_not_believed_before_its_next_interval(api, create, wait):

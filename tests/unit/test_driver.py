@@ -12,7 +12,7 @@ from waiter.engine.followers import NARROW, READERS, SECOND_TRIES, WATCHES
 from waiter.engine.model import Change, End, Feed, Reading, Sighting, Subject
 from waiter.engine.session import Session
 from waiter.kube.errors import ApiError
-from waiter.rules.verdict import State, Timing, Verdict
+from waiter.rules.verdict import Hold, State, Verdict, Why
 
 SETTLE = 0.3
 
@@ -45,8 +45,8 @@ class Store(Feed):
                 del self.objects[slot]
                 self.history.append(Change(gone=[slot]))
             else:
-                timing = Timing(len(self.history), unproven=settles, delay=SETTLE * settles)
-                verdict = Verdict(state, "as it is", timing=timing)
+                holds = (Hold(Why.UNPROVEN, "it settles", SETTLE, len(self.history)),) if settles else ()
+                verdict = Verdict(state, "as it is", holds=holds)
                 self.objects[slot] = Sighting(Subject("v1", "Thing"), verdict, slot, str(len(self.history)))
                 self.history.append(Change([self.objects[slot]]))
             self.world.lock.notify_all()

@@ -61,5 +61,5 @@ def test_a_word_of_trouble_outweighs_ready(phase):
     ("version", "kind"), [("cilium.io/v2", "CiliumNetworkPolicy"), ("autoscaling.k8s.io/v1", "VerticalPodAutoscaler")]
 )
 def test_a_silent_kind_that_can_be_refused_gives_its_operator_time(version, kind):
-    timing = judge(build(None, kind, version), Criteria(), Traits()).timing
-    assert (timing.delay, timing.steady is None) == (30, False)
+    (hold,) = judge(build(None, kind, version), Criteria(), Traits()).holds
+    assert hold.lasts == 30

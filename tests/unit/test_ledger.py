@@ -13,6 +13,7 @@ from waiter.beneath.tracker import Tracker
 from waiter.engine.ledger import REFUSAL_GRACE, Ledger, Problem, Step, Terms
 from waiter.engine.model import Change, End, Node, Sighting, Subject
 from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.order import Order, Version
 from waiter.readiness.owned import Stage, Workload
 from waiter.readiness.precedence import judge
 from waiter.resources.model import Resource
@@ -24,6 +25,7 @@ class Wait:
 
     def __init__(self, timeout=600, stable_for=0, **criteria):
         self.criteria, self.version, self.now = Criteria(**criteria), 0, 0.0
+        self.order = None
         self.tracker = Tracker(SimpleNamespace(clock_offset=None), None, lambda _: None)
         feed = SimpleNamespace(optional=False, is_beneath=False, subjects=[Subject("v1", "Widget")])
         self.ledger = Ledger([feed], Terms(timeout, stable_for, deadline=timeout), 0, self.tracker)
@@ -32,7 +34,9 @@ class Wait:
 
     def put(self, status, **metadata):
         self.obj, self.version = build(status, uid="w", **metadata), self.version + 1
-        verdict = judge(self.obj, self.criteria, Traits())
+        version = Version.of(self.obj, has_subresource=True)
+        self.order = self.order.then(version) if self.order else Order.by_times(version)
+        verdict = judge(self.obj, self.criteria, Traits(order=self.order))
         self._tell(0, Sighting(Subject.of(self.obj), verdict, 0, str(self.version), Node.of(self.obj), "ns"))
         return self
 

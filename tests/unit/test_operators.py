@@ -11,7 +11,7 @@ from tests.support.tools import ROOT
 from tests.unit.cases import OPERATORS, build, operator_cases, verdict
 from waiter.readiness import catalogue
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.freshness import Clock, History, believe
+from waiter.readiness.holds import Clock, resolve
 from waiter.readiness.precedence import judge
 from waiter.resources.types import group_of
 
@@ -24,9 +24,13 @@ def test_verdicts(operator):
         assert (found := verdict(obj)).state == state, f"{obj}: {found.reason}"
 
 
+def held_for(obj, settle=None):
+    return resolve(judge(obj, Criteria(settle=settle), Traits()), None, 0, Clock()).due
+
+
 def test_a_slow_operator_settles_for_longer_unless_the_user_says_otherwise():
     workspace = build({"runStatus": "applied"}, "Workspace", "app.terraform.io/v1alpha1", generation=2)
-    assert [judge(workspace, Criteria(settle=settle), Traits()).timing.delay for settle in (None, 5)] == [60, 5]
+    assert [held_for(workspace, settle) for settle in (None, 5)] == [60, 5]
 
 
 def test_the_catalogue_fits_its_schema_and_every_entry_has_a_case():
@@ -46,8 +50,7 @@ def test_a_failure_quotes_the_field_that_holds_the_diagnosis():
     status = {"phase": "Cluster is unrecoverable and needs manual intervention", "phaseReason": "no pods are active"}
     cluster = build(status | {"conditions": "Ready=False"}, "Cluster", "postgresql.cnpg.io/v1")
     assert "no pods are active" in verdict(cluster).reason
-    failure = judge(cluster, Criteria(), Traits())
-    assert believe(failure, History.after(None, failure, 0), Clock()).now.state == "pending", "it must last first"
+    assert held_for(cluster) == 15, "it must last first"
     workspace = build({"runStatus": {"id": "run-7", "status": "errored"}}, "Workspace", "app.terraform.io/v1alpha2")
     assert "run-7" in verdict(workspace).reason
 
@@ -91,14 +94,14 @@ def test_an_application_quotes_its_failed_hook():
 )
 def test_a_canary_must_stay_ready_for_its_own_interval(spec, settle, seconds):
     canary = build("phase: Succeeded", "Canary", "flagger.app/v1beta1", {"analysis": spec})
-    assert judge(canary, Criteria(settle=settle), Traits()).timing.stable_for == seconds
+    assert held_for(canary, settle) == seconds
 
 
 def test_a_flicker_just_before_the_deadline_does_not_pass():
     good = judge(build("phase: Succeeded", "Canary", "flagger.app/v1beta1"), Criteria(), Traits())
     clock = Clock(timeout=60, last_call=58)
-    assert believe(good, History.after(None, good, 1), clock).due == 58
-    assert believe(good, History.after(None, good, 57), clock).due > 60
+    assert resolve(good, None, 1, clock).due == 58
+    assert resolve(good, None, 57, clock).due > 60
 
 
 def test_a_reason_holds_neither_a_harmless_message_nor_only_the_generation():

@@ -8,7 +8,7 @@ from waiter.base.durations import format_duration
 from waiter.beneath.graph import Graph
 from waiter.engine.model import Fault, Node, Sighting
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.rules.verdict import Rule, State, Timing, Verdict
+from waiter.rules.verdict import Rule, State, Verdict
 
 _HAVE_REVISIONS = ("Deployment", "StatefulSet", "DaemonSet")
 _DEEPEST = 8
@@ -38,15 +38,15 @@ class Hopeless:
         spec, before = self._spells.pop(uid, (0, {}))
         if verdict.optional or verdict.rule is Rule.DELETION:
             return verdict
-        spells = self._followed(before if spec == verdict.timing.spec else {}, list(self._pods(target)), now)
+        spells = self._followed(before if spec == target.spec else {}, list(self._pods(target)), now)
         if spells:
-            self._spells[uid] = verdict.timing.spec, spells
+            self._spells[uid] = target.spec, spells
         lasting = [each.pod for each in spells.values() if each.pod and each.since + self._limit <= now]
         if not lasting or verdict.state is not State.PENDING or not is_up_to_date:
             return verdict
         pod = lasting[0]
         reason = f"gave up after {format_duration(self._limit)} of this: Pod {pod.subject.name}: {pod.complaint.reason}"
-        return replace(verdict, state=State.FAILED, reason=reason, hint="", timing=Timing(verdict.timing.spec))
+        return replace(verdict, state=State.FAILED, reason=reason, hint="", holds=())
 
     def due(self, after: float) -> dict[str, float]:
         """When each target is to be judged again, if there is no news before."""

@@ -1,38 +1,21 @@
 """Under `owned`: which feeds the verdicts need, and what has been seen of each target's workloads."""
 
-import math
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from waiter.beneath.feeds import Feeds, KindFeed
 from waiter.beneath.graph import Graph
 from waiter.engine.model import Sighting
 from waiter.readiness.owned import Stage, Workload, with_workloads
 from waiter.resources.beneath import WORKLOADS
-from waiter.rules.verdict import State, Verdict
-
-GRACE = 2.0
-"""How long after an operator has said ready it may still be about to change the workloads."""
+from waiter.rules.verdict import Verdict
 
 
 @dataclass
 class _Memory:
-    spec: int
-    first_status: int
-    """The status that was there when this spec was first seen."""
-    said: tuple[State, int, bool] | None = None
-    said_at: float = -math.inf
     live: set[str] | None = None
     lost: int = 0
     """How many workloads have gone, with no new one in their place."""
-
-    def note_status(self, own: Verdict, now: float, written: float) -> None:
-        if own.timing.spec != self.spec:
-            self.spec, self.first_status = own.timing.spec, own.timing.status
-        said = own.state, self.spec, own.timing.status != self.first_status
-        if said != self.said:
-            self.said, self.said_at = said, now if self.said else min(written, now)
 
     def note_workloads(self, workloads: list[Workload]) -> None:
         uids = {stage: {each.uid for each in workloads if each.stage is stage} for stage in Stage}
@@ -43,34 +26,25 @@ class _Memory:
 
 
 class Owned:
-    def __init__(self, graph: Graph, feeds: Feeds, clock_offset: Callable[[], float | None]) -> None:
-        self._graph, self._feeds, self._clock_offset = graph, feeds, clock_offset
+    def __init__(self, graph: Graph, feeds: Feeds) -> None:
+        self._graph, self._feeds = graph, feeds
         self._kinds: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         """Those of the targets, by group and scope."""
         self._memories: dict[str, _Memory] = {}
         self._required: set[KindFeed] = set()
         self._is_blind = self._was_blind = False
 
-    def judge(self, target: Sighting, now: float) -> Verdict:
+    def judge(self, target: Sighting) -> Verdict:
         own, subject = target.verdict, target.subject
-        assert own.owning
         if subject.kind not in self._kinds[subject.group, target.scope]:
             self._kinds[subject.group, target.scope].add(subject.kind)
             self._require()
-        memory = self._memories.setdefault(subject.uid, _Memory(own.timing.spec, own.timing.status))
-        offset, written = self._clock_offset(), own.owning.status_written
-        memory.note_status(own, now, -math.inf if offset is None or written is None else written - offset)
         if self._is_blind:
             return with_workloads(own, None)
         workloads = list(self._graph.workloads(subject))
+        memory = self._memories.setdefault(subject.uid, _Memory())
         memory.note_workloads(workloads)
-        verdict = with_workloads(own, workloads, has_lost_one=bool(memory.lost))
-        has_grace = memory.live and own.state is State.READY
-        return (
-            replace(verdict, timing=verdict.timing._replace(not_before=memory.said_at + GRACE))
-            if has_grace
-            else verdict
-        )
+        return with_workloads(own, workloads, has_lost_one=bool(memory.lost))
 
     def review(self) -> bool:
         """Return whether all that the verdicts hang on has now been read, or no longer has."""

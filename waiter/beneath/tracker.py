@@ -35,7 +35,7 @@ class Tracker:
         self._graph, self.feeds = Graph(), Feeds(client, discovery, uses)
         self._old_faults = OldFaults(self._graph, past) if past else None
         self._hopeless = None if give_up_after is None else Hopeless(self._graph, give_up_after)
-        self._owned = Owned(self._graph, self.feeds, lambda: client.clock_offset)
+        self._owned = Owned(self._graph, self.feeds)
         self.diagnosis = Diagnosis(self._graph, self.feeds, tell)
         self._places: defaultdict[str, set[Place]] = defaultdict(set)
         """Of the targets whose verdicts hang on the graph."""
@@ -89,7 +89,7 @@ class Tracker:
         return [each for each in self._graph.above(uid) if self._places.get(each)] if self._places else []
 
     def judge(self, target: Sighting, now: float) -> Verdict:
-        verdict = self._owned.judge(target, now) if target.verdict.owning else target.verdict
+        verdict = self._owned.judge(target) if target.verdict.owning else target.verdict
         if self._old_faults and target.subject.uid:
             verdict = self._old_faults.judge(target, verdict)
         if self._hopeless and target.subject.uid:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from waiter.base.durations import format_duration
 from waiter.engine.confirmation import Confirmation
 from waiter.engine.model import Beneath, Change, End, Feed, Sighting
-from waiter.readiness.freshness import Clock, History, believe
+from waiter.readiness.holds import Clock, Memory, resolve
 from waiter.rules.verdict import Gap, State, Verdict
 
 REFUSAL_GRACE = 15.0
@@ -55,7 +55,7 @@ class _Entry:
     sighting: Sighting
     verdict: Verdict
     """What is believed for now."""
-    history: History | None
+    memory: Memory | None
     since: float
 
 
@@ -260,13 +260,10 @@ class Ledger:
         old = entries.get(sighting.slot)
         verdict = self._beneath.judge(sighting, now) if self._beneath else sighting.verdict
         is_incomplete = verdict.gap is Gap.WORKLOADS
-        before = old.history if old and old.sighting.subject.uid == sighting.subject.uid else None
-        history = History.after(before, verdict, now)
-        verdict, later, due = believe(verdict, history, self._terms.clock)
-        if later and due <= now:
-            verdict, later = later, None
-        entry = entries[sighting.slot] = _Entry(sighting, verdict, before if is_incomplete else history, now)
-        if old and old.history and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
+        before = old.memory if old and old.sighting.subject.uid == sighting.subject.uid else None
+        memory, verdict, later, due = resolve(verdict, before, now, self._terms.clock)
+        entry = entries[sighting.slot] = _Entry(sighting, verdict, before if is_incomplete else memory, now)
+        if old and old.memory and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
             entry.since = old.since
         elif not is_incomplete:
             self.news.append(Sighting(sighting.subject, verdict))

@@ -138,6 +138,8 @@ class Sighting(NamedTuple):
     written: float | None = None
     """When its spec was last written, by the cluster's clock."""
     generation: int = 0
+    spec: int = 0
+    """Changes when the spec does, and not when a kind with no status subresource gets a status."""
     unready_by: float = math.inf
     """When it was already unready, by the same clock."""
     lasted: float | None = None

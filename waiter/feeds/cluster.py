@@ -1,11 +1,12 @@
 """What all feeds share: the connection, and whether a target's kind is served and, if not, why."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from waiter.base.fields import Json, listing, text
 from waiter.engine.model import Subject
+from waiter.feeds.history import Histories
 from waiter.feeds.neighbours import Neighbours
 from waiter.feeds.shapes import Shapes
 from waiter.kube.client import Client
@@ -56,6 +57,7 @@ class Cluster:
     names: frozenset[str] = frozenset()
     """Of all the targets."""
     is_the_charts_hook: bool = False
+    histories: Histories = field(default_factory=Histories)
 
     @cached_property
     def neighbours(self) -> Neighbours:

@@ -19,6 +19,7 @@ from waiter.plan.plan import watched_name
 from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.onset import unready_by
+from waiter.readiness.order import spec_of
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
 from waiter.readiness.writes import Writes
@@ -125,7 +126,8 @@ class Listing:
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
         place, written = namespace if self._selects else "", Writes.of(item.obj).spec
         scope = self._collection.namespace if self._resource.namespaced else ""
-        facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0
+        spec = spec_of(item.obj, has_subresource=self._resource.has_status_subresource)
+        facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0, spec
         verdicts = {index: self._judge(index, criteria, item) for index, criteria in counted.items()}
         return [
             Sighting(subject, verdict, (index, place, name), *facts, unready_by(item.obj, verdict))
@@ -134,7 +136,9 @@ class Listing:
 
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
         target = self._targets[index]
-        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, discovered=())
+        is_custom = self._resource.group not in BUILT_IN_GROUPS
+        order = self._cluster.histories.seen(self._resource, item.obj) if is_custom else None
+        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, discovered=(), order=order)
         verdict = judge(item.obj, criteria, traits)
         if verdict.gap is Gap.SCHEMA:
             self._shape = self._cluster.shapes.of(self._resource, self._since)
@@ -143,7 +147,7 @@ class Listing:
             served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
             verdict = judge(item.obj, criteria, traits._replace(discovered={each.version for each in served}))
         awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
-        self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.timing.delay))
+        self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.holds))
         return with_hint(verdict, target, criteria)
 
     def _absent(self, index: int) -> Sighting:

@@ -11,7 +11,7 @@ from waiter.kube.collection import Collection, View
 from waiter.kube.discovery import Discovery
 from waiter.plan.plan import Plan, watched_name
 from waiter.readiness.criteria import Traits
-from waiter.readiness.freshness import once_settled
+from waiter.readiness.holds import once_settled
 from waiter.readiness.precedence import judge
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import LIST

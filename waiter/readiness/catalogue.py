@@ -9,16 +9,16 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from waiter.base.durations import parse_duration, parse_settle
+from waiter.base.durations import format_duration, parse_duration, parse_settle
 from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
 from waiter.readiness.conventions import trouble
-from waiter.readiness.freshness import DEFAULT_SETTLE, lasting
+from waiter.readiness.holds import DEFAULT_SETTLE, lasting
 from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
-from waiter.rules.verdict import Rule, State, Verdict
+from waiter.rules.verdict import Hold, Rule, Run, State, Verdict, Why
 
 
 class _Case(NamedTuple):
@@ -72,12 +72,18 @@ class Entry:
         time = self._expressions["stableFor"].value(obj)
         return time.total_seconds() if isinstance(time, timedelta) else DEFAULT_SETTLE
 
-    def with_timing(self, obj: Json, verdict: Verdict, settle: float | None) -> Verdict:
-        timing = verdict.timing._replace(stable_for=self.stable_for(obj, settle))
+    def with_holds(self, obj: Json, verdict: Verdict, settle: float | None) -> Verdict:
+        """Add what is known of how far this operator's word can be trusted."""
         if "run" in self._expressions and (run := text(self._expressions["run"].value(obj))):
             has_ended = self._all("for", obj).holds or self._first("failOn", obj)
-            timing = timing._replace(run=run, is_running=not has_ended)
-        return replace(verdict, timing=timing)
+            verdict = replace(verdict, run=Run(run, is_under_way=not has_ended))
+        if verdict.state is State.FAILED and verdict.run:
+            reason = "that run may be an earlier release's, so a new one is waited for"
+            return verdict.held(Hold(Why.EARLIER_RUN, reason, math.inf))
+        if verdict.state is State.READY and (seconds := self.stable_for(obj, settle)):
+            reason = f"its operator can say so too soon, so it must stay so for {format_duration(seconds)}"
+            return verdict.held(Hold(Why.TOO_SOON, reason, seconds, least=0.0))
+        return verdict
 
     @property
     def settle(self) -> float:
@@ -128,7 +134,7 @@ class Entry:
             return None
         verdict = self._verdict(obj, found, State.FAILED)
         grace = self.written.get("failAfter")
-        return replace(verdict, timing=lasting(parse_duration(grace))) if grace else verdict
+        return verdict.held(lasting(parse_duration(grace))) if grace else verdict
 
     def judge(self, obj: Json) -> Verdict | None:
         """None leaves the object to the conventions."""

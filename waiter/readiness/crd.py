@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from waiter.base.fields import Json, listing, mapping, timestamp
-from waiter.readiness.freshness import lasting
+from waiter.readiness.holds import lasting
 from waiter.readiness.schema import field_tree, missing_fields
 from waiter.resources.types import defined_by
 from waiter.rules import status
@@ -94,7 +94,7 @@ def judge(crd: Json) -> Verdict:
         reason += f"; warning: {conflict}" if conflict else ""
     verdict = Verdict(state, reason, Rule.BUILTIN, (Condition(name),), "Established, and served by discovery")
     if state is State.FAILED:
-        return replace(verdict, timing=lasting(CONFLICT_GRACE, timestamp(names, "lastTransitionTime")))
+        return verdict.held(lasting(CONFLICT_GRACE, timestamp(names, "lastTransitionTime")))
     return verdict
 
 

@@ -9,6 +9,7 @@ from waiter.base.errors import InputError
 from waiter.base.fields import Json, show
 from waiter.readiness import builtin
 from waiter.readiness.crd import Needs
+from waiter.readiness.order import Order
 from waiter.readiness.shape import ANY_SHAPE, Shape
 from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
 from waiter.resources.types import Columns
@@ -61,7 +62,7 @@ class Criteria:
 
 
 class Traits(NamedTuple):
-    """What is known of the object's kind."""
+    """What is known of the object and its kind, besides what it says itself."""
 
     has_status_subresource: bool = True
     columns: Columns = ()
@@ -69,3 +70,5 @@ class Traits(NamedTuple):
     """None until it is fetched. A verdict that hangs on it then says so, with Gap.SCHEMA."""
     discovered: Collection[str] | None = None
     """For a CRD, the versions that discovery is known to serve. None with no cluster."""
+    order: Order | None = None
+    """Of this object's writes. None where only the object itself is at hand."""

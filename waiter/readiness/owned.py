@@ -6,11 +6,14 @@ from enum import Enum, auto
 
 from waiter.base.fields import Json, integer, listing, text
 from waiter.readiness import builtin, pause
-from waiter.readiness.freshness import DEFAULT_SETTLE, assess, second_after
+from waiter.readiness.freshness import stale
+from waiter.readiness.holds import DEFAULT_SETTLE, after, settling
 from waiter.readiness.onset import unready_by
 from waiter.readiness.writes import Writes
-from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Timing, Verdict
+from waiter.rules.verdict import Basis, Field, Gap, Hold, Owning, Rule, State, Verdict, Why
 
+GRACE = 2.0
+"""How long after an operator has said ready it may still be about to change the workloads."""
 _OWNERS = (Field("metadata.ownerReferences"),)
 _EXPECTED = "every workload that it owns rolled out"
 
@@ -36,7 +39,8 @@ class Workload:
 
     @classmethod
     def of(cls, obj: Json) -> "Workload":
-        verdict = pause.of_built_in(obj) or assess(obj, builtin.judge(obj), has_subresource=True, settle=None)
+        counted = builtin.judge(obj)
+        verdict = pause.of_built_in(obj) or stale(obj, counted) or counted
         complaint = "" if verdict.state is State.READY else verdict.reason
         stage = {"Succeeded": Stage.FINISHED, "Failed": Stage.LEAVING}.get(text(obj, "status", "phase"), Stage.LIVE)
         if stage is Stage.LIVE and text(obj, "metadata", "deletionTimestamp"):
@@ -45,7 +49,7 @@ class Workload:
         generation = integer(obj, "metadata", "generation") or 0
         writes = Writes.of(obj)
         onset = max(unready_by(obj, verdict), writes.spec or math.inf)
-        return cls(name, uid, stage, complaint, generation, second_after(writes.anything), onset)
+        return cls(name, uid, stage, complaint, generation, writes.anything, onset)
 
     @property
     def holds_back(self) -> bool:
@@ -54,25 +58,33 @@ class Workload:
 
 def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: bool = False) -> Verdict:
     """`found` is None while they have not been read."""
-    if not own.owning:
+    if not (owning := own.owning):
         return own
     has_no_word = own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
-    cannot_tell = has_no_word and not own.owning.is_run  # a pod that is running shows that a run has not ended
+    cannot_tell = has_no_word and not owning.is_run  # a pod that is running shows that a run has not ended
     if not cannot_tell and own.state is not State.READY:
         return own
     if found is None:
         return replace(_held(own, "its workloads have not been read yet"), gap=Gap.WORKLOADS)
     workloads = [each for each in found if each.stage is Stage.LIVE]
+    if workloads and own.state is State.READY:
+        own = own.held(_grace(owning))
     if behind := [each for each in workloads if each.complaint]:
         first = min(behind, key=lambda each: each.name)
         others = f" (and {len(behind) - 1} more)" if behind[1:] else ""
         return _held(own, f"it owns {first.name}: {first.complaint}{others}")
-    verdict = _with_rolled_out(own, own.owning, workloads, cannot_tell=cannot_tell)
+    verdict = _with_rolled_out(own, owning, workloads, cannot_tell=cannot_tell)
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
-        settle = own.owning.settle if own.owning.settle < math.inf else DEFAULT_SETTLE
-        owning = own.owning._replace(settle=settle, written=None, spec=own.owning.spec + 1)
-        return _once_steady(verdict, owning, workloads, "a workload has gone, and another may take its place within")
+        settle = owning.settle if owning.settle < math.inf else DEFAULT_SETTLE
+        reason = "a workload has gone, and another may take its place within"
+        return verdict.held(settling(Why.WORKLOAD_HAS_GONE, reason, settle, _content(owning, workloads), None))
     return verdict
+
+
+def _grace(owning: Owning) -> Hold:
+    reason = "but its operator has only just said so, and may be about to change the workloads"
+    word = owning.spec, owning.has_answered
+    return Hold(Why.WORKLOADS_MAY_CHANGE, reason, GRACE, word, after(owning.status_written, GRACE), least=0.0)
 
 
 def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *, cannot_tell: bool) -> Verdict:
@@ -92,17 +104,20 @@ def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *,
 
 
 def _held(own: Verdict, reason: str) -> Verdict:
-    timing = Timing(own.timing.spec, own.timing.status)
+    """The holds on its own word go on running meanwhile, but for one that asks for unbroken health."""
+    holds = tuple(hold for hold in own.holds if hold.why in (Why.UNPROVEN, Why.WORKLOADS_MAY_CHANGE))
     said = f"{own.reason}, but {reason}" if own.state is State.READY and own.basis is Basis.STATUS else reason
     return Verdict(
-        State.PENDING, said, Rule.OWNED, _OWNERS, _EXPECTED, basis=Basis.OWNED, timing=timing, optional=own.optional
+        State.PENDING, said, Rule.OWNED, _OWNERS, _EXPECTED, basis=Basis.OWNED, holds=holds, optional=own.optional
     )
 
 
-def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], meanwhile: str) -> Verdict:
+def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], reason: str) -> Verdict:
     """The operator may be about to add a workload, or to change one for a new spec."""
     writes = [owning.written, *(each.written for each in workloads)]
-    steady = hash((owning.spec, frozenset((each.uid, each.generation) for each in workloads)))
-    began = None if None in writes else max(filter(None, writes))
-    timing = verdict.timing._replace(delay=owning.settle, began=began, steady=steady, meanwhile=meanwhile)
-    return replace(verdict, timing=timing)
+    written = None if None in writes else max(filter(None, writes))
+    return verdict.held(settling(Why.WORKLOADS_MAY_COME, reason, owning.settle, _content(owning, workloads), written))
+
+
+def _content(owning: Owning, workloads: list[Workload]) -> int:
+    return hash((owning.spec, frozenset((each.uid, each.generation) for each in workloads)))

@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, show, text
-from waiter.readiness import builtin, catalogue, crd, evidence, like, pause, runs
+from waiter.readiness import builtin, catalogue, crd, evidence, freshness, like, pause, runs
 from waiter.readiness.criteria import Criteria, Traits, Unknown
-from waiter.readiness.freshness import assess, second_after, steady
-from waiter.readiness.writes import Writes
+from waiter.readiness.order import Order, Version
 from waiter.resources.builtin import BUILT_IN_GROUPS, SECRET
 from waiter.resources.types import group_of, is_crd
 from waiter.rules.checks import all_hold, failure
-from waiter.rules.verdict import NAME, Basis, Field, Gap, Owning, Rule, State, Timing, Verdict
+from waiter.rules.verdict import NAME, Basis, Field, Gap, Owning, Rule, State, Verdict
 
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
 
@@ -29,6 +28,11 @@ class _Case(NamedTuple):
     @property
     def settle(self) -> float:
         return self.entry.settle if self.criteria.settle is None else self.criteria.settle
+
+    @property
+    def order(self) -> Order:
+        has_subresource = self.traits.has_status_subresource
+        return self.traits.order or Order.by_times(Version.of(self.obj, has_subresource=has_subresource))
 
     @property
     def is_run(self) -> bool:
@@ -99,10 +103,10 @@ def _by_silence(case: _Case) -> Verdict | None:
     if not case.is_silent:
         return None
     if verdict := case.entry.silence():
-        waits = case.entry.speaks_late and case.settle < math.inf
-        return (
-            steady(verdict, case.obj, case.settle, "its operator may yet refuse it, so it waits") if waits else verdict
-        )
+        if not case.entry.speaks_late or case.settle == math.inf:
+            return verdict
+        reason = "its operator may yet refuse it, so it waits for"
+        return freshness.held_while_silent(verdict, case.order, case.settle, reason)
     return evidence.without_status(case.traits.shape) if case.is_automatic else evidence.NO_STATUS
 
 
@@ -127,7 +131,7 @@ def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
         if bad := failure(criteria.fail_on, obj, Rule.USER):
             return bad
         if automatic.state is State.FAILED:
-            automatic = replace(automatic, state=State.PENDING, timing=Timing())
+            automatic = replace(automatic, state=State.PENDING, holds=())
     must_hold_too = criteria.like or "served" in criteria.goal.keywords
     if not criteria.goal.checks or (must_hold_too and automatic.state is not State.READY):
         return automatic
@@ -147,20 +151,22 @@ def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
         verdict = replace(verdict, state=State.READY, basis=Basis.ASSUMED, proven=False, warning=warning)
     else:
         verdict = replace(verdict, state=State.FAILED)
-    return steady(verdict, case.obj, case.settle, f"under `unknown: {policy}` it must first stand unchanged")
+    reason = f"under `unknown: {policy}` it must first stand unchanged for"
+    return freshness.held_while_silent(verdict, case.order, case.settle, reason)
 
 
 def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
     if verdict.rule is Rule.CATALOGUE or case.criteria.like:
-        verdict = case.entry.with_timing(case.obj, verdict, case.criteria.settle)
+        verdict = case.entry.with_holds(case.obj, verdict, case.criteria.settle)
     needs_no_status = verdict.basis is Basis.EXISTENCE
     ignores_the_spec = verdict.basis is Basis.PAUSED or (case.entry.runs == "once" and case.is_automatic)
     has_none_to_check = needs_no_status and (case.is_silent or not case.is_custom)
     if case.criteria.ignore_generation or ignores_the_spec or has_none_to_check or verdict.gap is Gap.SCHEMA:
         return verdict
+    if stale := freshness.stale(case.obj, verdict, has_subresource=case.traits.has_status_subresource):
+        return stale
     must_settle = case.is_custom and (case.entry.speaks_late or not needs_no_status)
-    settle = case.settle if must_settle else None
-    return assess(case.obj, verdict, has_subresource=case.traits.has_status_subresource, settle=settle)
+    return freshness.held_unless_proven(case.obj, verdict, case.order, case.settle) if must_settle else verdict
 
 
 def _with_likely_cause(case: _Case, verdict: Verdict) -> Verdict:
@@ -182,9 +188,17 @@ def _why_silent(obj: Json) -> str:
 def _with_owning(case: _Case, verdict: Verdict) -> Verdict:
     if not case.criteria.owned or not case.is_custom or case.criteria.goal.is_only("delete"):
         return verdict
-    spec, writes = hash(repr(case.obj.get("spec"))), Writes.of(case.obj)
-    times = second_after(writes.spec), second_after(writes.status or writes.anything)
-    return replace(verdict, owning=Owning(case.entry.will_own, case.settle, spec, *times, case.is_run))
+    order = case.order
+    owning = Owning(
+        will_own=case.entry.will_own,
+        settle=case.settle,
+        spec=order.latest.spec,
+        has_answered=order.has_answered,
+        written=order.written,
+        status_written=order.latest.writes.status or order.latest.writes.anything,
+        is_run=case.is_run,
+    )
+    return replace(verdict, owning=owning)
 
 
 def _if_usable(case: _Case, verdict: Verdict) -> Verdict:
@@ -203,4 +217,4 @@ def _without_secrets(case: _Case, verdict: Verdict) -> Verdict:
     if not is_secret or not case.criteria.has_rules(SECRET.group, SECRET.kind) or verdict.rule is Rule.DELETION:
         return verdict
     reason = f"{verdict.state} by the rule (a Secret is never quoted)"
-    return Verdict(verdict.state, reason, Rule.USER, timing=verdict.timing)
+    return Verdict(verdict.state, reason, Rule.USER)

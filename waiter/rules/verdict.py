@@ -1,7 +1,7 @@
 """What is said of one object, and what that rests on. The sentences are for people: no code reads them."""
 
 import dataclasses
-import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
@@ -86,35 +86,38 @@ Evidence = tuple[Field | Condition, ...]
 NAME: Evidence = (Field("metadata.name"),)
 
 
-class Timing(NamedTuple):
-    """What decides when a verdict may be believed."""
+class Why(Enum):
+    """The reasons to wait on a verdict. It has at most one hold for each."""
 
-    spec: int = 0
-    """Changes when the spec does."""
-    status: int = 0
-    """Changes when the status does."""
-    unproven: bool = False
-    """No observedGeneration ties the status to this spec."""
-    written_later: bool = False
-    """managedFields shows the status written after the spec."""
-    delay: float = 0.0
-    """How long an unproven status settles, or how long `steady` must stay the same."""
-    began: float | None = None
-    """When the delay began, by the cluster's clock."""
-    steady: int | None = None
-    """Set for a verdict that counts only once this has not changed for the delay."""
-    meanwhile: str = ""
-    """What to add to the reason until then."""
-    stable_for: float = 0.0
-    """How long the waiter must see it ready without a break, for an operator whose good news can come too soon."""
-    not_before: float = -math.inf
-    """By the waiter's clock."""
-    run: str = ""
-    """The run that the status shows, if that need not be of this release."""
-    is_running: bool = False
+    UNPROVEN = auto()  # nothing shows that the status is for the current spec
+    SILENT = auto()  # the operator may yet have something to say
+    TOO_SOON = auto()  # this operator is known to say ready before it is so
+    WORKLOADS_MAY_CHANGE = auto()  # the operator has only just said ready
+    WORKLOADS_MAY_COME = auto()  # it may be about to add one
+    WORKLOAD_HAS_GONE = auto()  # it may be about to replace that
+    MAY_BE_BRIEF = auto()  # this failure can show for a moment by mistake
+    EARLIER_RUN = auto()  # the run that has failed may be an earlier release's
 
 
-_UNTIMED = Timing()
+class Hold(NamedTuple):
+    """A reason not to believe a verdict yet. It starts again whenever a verdict has come without it."""
+
+    why: Why
+    reason: str
+    lasts: float
+    restarts_with: Hashable = None
+    """It also starts again when this changes."""
+    over_at: float | None = None
+    """When it is over by the cluster's clock, though the waiter was not there to watch all of it."""
+    least: float | None = None
+    """How short the deadline may cut it, if it may."""
+
+
+class Run(NamedTuple):
+    """The run that a status shows, where that need not be of this release."""
+
+    id: str
+    is_under_way: bool
 
 
 class Owning(NamedTuple):
@@ -123,6 +126,8 @@ class Owning(NamedTuple):
     settle: float
     spec: int
     """Changes when the spec does."""
+    has_answered: bool
+    """Whether its status has changed since."""
     written: float | None
     """When its spec was last written, by the cluster's clock."""
     status_written: float | None
@@ -148,11 +153,15 @@ class Verdict:
     """Why it is not waited for, as a report labels it."""
     owning: Owning | None = None
     """Set under `owned`, where the workloads beneath the object have the last word."""
-    timing: Timing = _UNTIMED
+    holds: tuple[Hold, ...] = ()
+    run: Run | None = None
 
     @classmethod
     def by_existence(cls, reason: str, rule: Rule) -> "Verdict":
         return cls(State.READY, reason, rule, NAME, basis=Basis.EXISTENCE)
+
+    def held(self, hold: Hold) -> "Verdict":
+        return dataclasses.replace(self, holds=(*self.holds, hold))
 
     @property
     def field(self) -> str:

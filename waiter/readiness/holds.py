@@ -1,0 +1,123 @@
+"""When a verdict is believed. Every reason to wait on one is a Hold, and `resolve` decides them all."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from waiter.base.durations import format_duration
+from waiter.rules.verdict import Hold, State, Verdict, Why
+
+DEFAULT_SETTLE = 30.0
+LONG_AGO = 600.0
+"""What was last written this long ago has settled, whether or not the waiter was there to see it."""
+_ENDED_BY_A_RUN = (Why.EARLIER_RUN,)
+
+
+class Clock(NamedTuple):
+    timeout: float = math.inf
+    last_call: float = math.inf
+    """The latest time at which a target can turn ready, and the wait still pass."""
+    offset: float | None = None
+    """The cluster's time minus the waiter's."""
+
+
+class _Start(NamedTuple):
+    time: float
+    restarts_with: Hashable
+    is_first_sight: bool
+
+
+class Memory(NamedTuple):
+    """What the waiter has seen for itself of one object."""
+
+    starts: Mapping[Why, _Start]
+    watched_run: str = ""
+    """The last run that was seen under way."""
+
+
+class Belief(NamedTuple):
+    memory: Memory
+    now: Verdict
+    later: Verdict | None = None
+    """What replaces it at `due`, unless there is news first."""
+    due: float = -math.inf
+
+
+def settling(why: Why, reason: str, settle: float, restarts_with: Hashable, written: float | None) -> Hold:
+    """Give an operator `settle` to react. `reason` is a sentence that the duration completes."""
+    if settle == math.inf:
+        return Hold(why, "under `settle: never` that is not enough", settle)
+    # The time before the first look does not count: the release that made the write may have restarted the operator.
+    over_at = after(written, max(settle, LONG_AGO))
+    return Hold(why, f"{reason} {format_duration(settle)}", settle, restarts_with, over_at)
+
+
+def lasting(seconds: float, began: float | None = None) -> Hold:
+    """For a failure that counts only once it has lasted."""
+    reason = f"this is a failure once it has lasted {format_duration(seconds)}"
+    return Hold(Why.MAY_BE_BRIEF, reason, seconds, over_at=after(began, LONG_AGO))
+
+
+def after(written: float | None, seconds: float) -> float | None:
+    """The server cuts its times to whole seconds, so a write may have come up to one later."""
+    return None if written is None else written + 1 + seconds
+
+
+def resolve(verdict: Verdict, before: Memory | None, now: float, clock: Clock) -> Belief:
+    """What to make of a verdict now. `before` is None at the first sight of its object."""
+    watched_run = before.watched_run if before else ""
+    if verdict.run and verdict.run.is_under_way:
+        watched_run = verdict.run.id
+    elif verdict.run and verdict.run.id == watched_run:
+        verdict = _of_this_release(verdict)
+    memory = Memory({hold.why: _start_of(hold, before, now) for hold in verdict.holds}, watched_run)
+    if verdict.state is State.PENDING or not verdict.holds:
+        return Belief(memory, verdict)
+
+    ends = [(_end_of(hold, memory.starts[hold.why], clock), hold) for hold in verdict.holds]
+    end, longest = max(ends, key=lambda each: each[0])
+    if end <= now:
+        return Belief(memory, verdict)
+    held = replace(verdict, state=State.PENDING, reason=f"{verdict.reason}; {longest.reason}")
+    due = max(min(own_end, _cut_off(hold, memory.starts[hold.why], clock)) for own_end, hold in ends)
+    if due < end:
+        warning = f"the timeout cut this short: {longest.reason}"
+        verdict = replace(verdict, proven=False, warning="; ".join(filter(None, (verdict.warning, warning))))
+    if due <= now:
+        return Belief(memory, verdict)
+    return Belief(memory, held, verdict, due) if due < math.inf else Belief(memory, held)
+
+
+def once_settled(verdict: Verdict) -> Verdict:
+    """What would be believed in the end, if the object stayed as it is."""
+    belief = resolve(verdict, None, 0.0, Clock())
+    return belief.later or belief.now
+
+
+def _of_this_release(verdict: Verdict) -> Verdict:
+    """A run that was seen under way belongs to this wait, so there is no doubt about its end."""
+    holds = tuple(hold for hold in verdict.holds if hold.why not in _ENDED_BY_A_RUN)
+    return replace(verdict, holds=holds, proven=True, warning="")
+
+
+def _start_of(hold: Hold, before: Memory | None, now: float) -> _Start:
+    start = before.starts.get(hold.why) if before else None
+    if start and start.restarts_with == hold.restarts_with:
+        return start
+    return _Start(now, hold.restarts_with, is_first_sight=before is None)
+
+
+def _end_of(hold: Hold, start: _Start, clock: Clock) -> float:
+    end = start.time + hold.lasts
+    # A change that the waiter has seen outweighs the server's times, which do not record every write.
+    if start.is_first_sight and hold.over_at is not None and clock.offset is not None:
+        return min(end, hold.over_at - clock.offset)
+    return end
+
+
+def _cut_off(hold: Hold, start: _Start, clock: Clock) -> float:
+    """A short timeout must not fail a healthy object. But a flicker just before the deadline must not pass either."""
+    if hold.least is None:
+        return math.inf
+    return max(clock.last_call, start.time + max(hold.least, clock.timeout / 4))
