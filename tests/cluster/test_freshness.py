@@ -2,7 +2,10 @@
 
 import time
 
+import pytest
+
 from tests.support.kinds import Kind, condition, ready, stalled, unready
+from tests.support.proxy import Proxy
 
 UNSTAMPED = {"conditions": [condition()]}
 
@@ -17,7 +20,7 @@ def test_a_stale_status_is_neither_ready_nor_failed(api, widgets, make, wait):
     running = wait(widgets.name, *statuses).says("the status is stale", 3).keeps_running()
     wait(widgets.name, "status", "condition", "--ignore-generation", "--timeout=0").ends(0)
     for obj in made:
-        api.set_status(obj, ready(2))
+        api.set_status(obj, ready(2, "resized"))
     running.ends(0)
 
 
@@ -60,11 +63,13 @@ def test_a_removed_field_seen_under_watch_outweighs_managed_fields(api, widgets,
     running.says("nothing shows").keeps_running()
 
 
-def test_without_a_status_subresource_a_lag_of_one_is_only_unproven(api, namespace, wait):
+def test_without_a_status_subresource_a_lag_of_one_is_fresh_only_if_the_status_came_last(api, namespace, wait):
     kind = Kind(subresource=False).install(api)
     made = api.set_status(api.create(kind.object("a", namespace)), ready(1))
     assert made["metadata"]["generation"] == 2
-    assert wait(f"{kind.name}/a", "--settle=0.2s", "-o", "json").ends(0).objects[0]["proven"] is False
+    assert wait(f"{kind.name}/a", "--settle=never", "-o", "json").ends(0).objects[0]["proven"] is True
+    api.patch(made, {"spec": {"size": 5}, "status": ready(2)})
+    wait(f"{kind.name}/a", "--settle=never", "--timeout=0").ends(1, "nothing shows")
     resize(api, made)
     wait(f"{kind.name}/a", "--settle=0", "--timeout=0").ends(1, "stale")
 
@@ -105,12 +110,17 @@ def test_settling_goes_by_the_servers_clock(api, widgets, make, waiter, namespac
     waiter("wait", f"{widgets.name}/a", "--timeout=3s", kubeconfig=api.kubeconfig(namespace), environment=ahead).ends(1)
 
 
-def test_a_spec_that_was_last_written_long_ago_has_settled(api, widgets, make, wait):
-    made = resize(api, make("a", UNSTAMPED))
-    long_ago = [entry | {"time": "2020-01-01T00:00:00Z"} for entry in made["metadata"]["managedFields"]]
-    api.patch(made, {"metadata": {"managedFields": long_ago, "labels": {"a": "b"}}}, "labeller")
-    assert "must settle" not in wait(f"{widgets.name}/a").ends(0, "1 unproven").err
-    wait(f"{widgets.name}/a", "--settle=never", "--timeout=0").ends(1)
+def test_a_spec_that_was_written_long_ago_has_settled_whatever_its_labels_have_done(api, widgets, make, wait):
+    made = make("a", UNSTAMPED)
+    time.sleep(1.1)
+    resize(api, made)
+    time.sleep(5)
+    api.patch(made, {"metadata": {"labels": {"chart": "2"}}})
+    with Proxy(api) as proxy:
+        proxy.ahead = 597  # the spec is then ten minutes old, and the label is not
+        later = {"cluster": {"server": proxy.url}}
+        assert "must settle" not in wait(f"{widgets.name}/a", **later).ends(0, "1 unproven").err
+        wait(f"{widgets.name}/a", "--settle=never", "--timeout=0", **later).ends(1)
 
 
 def test_a_status_that_counts_the_new_size_proves_itself_after_a_scale(api, namespace, wait):
@@ -122,3 +132,83 @@ def test_a_status_that_counts_the_new_size_proves_itself_after_a_scale(api, name
     wait(f"{kind.name}/a", "--settle=never", "--timeout=0").ends(1, "nothing shows")
     api.set_status(made, {"replicas": 3})
     wait(f"{kind.name}/a", "--settle=never", "--timeout=0").ends(0)
+
+
+def test_a_status_that_came_within_the_second_passes_at_once_also_after_a_new_label(api, widgets, make, wait):
+    made = api.set_status(resize(api, make("a", UNSTAMPED)), {"size": 2})
+    time.sleep(1.1)
+    api.patch(made, {"metadata": {"labels": {"chart": "2"}}})
+    account, token = api.account(namespace := made["metadata"]["namespace"])
+    api.grant(namespace, account, [widgets.rule("a")])
+    assert (
+        wait(f"{widgets.name}/a", "--settle=never", "--timeout=0", "-o", "json", token=token)
+        .ends(0)
+        .objects[0]["proven"]
+    )
+
+
+@pytest.fixture
+def pruned(api, make):
+    """An object whose last change only removed a field, so that managedFields still shows the status as the later."""
+    made = make("a", spec={"size": 1, "extra": 1})
+    time.sleep(1.1)
+    api.set_status(made, UNSTAMPED)
+    return api.patch(made, {"spec": {"extra": None}})
+
+
+def test_a_change_that_only_removes_a_field_is_not_answered_by_the_old_status(api, widgets, pruned, wait):
+    with Proxy(api) as proxy:
+        proxy.ahead = 3600  # nor is it as old as its times say
+        running = wait(f"{widgets.name}/a", cluster={"server": proxy.url}).says("must settle for 30s").keeps_running()
+        api.set_status(pruned, {"extra": "gone"})
+        running.ends(0, within=10)
+
+
+def test_only_history_that_is_gone_leaves_the_order_to_the_times(api, widgets, pruned, wait):
+    with Proxy(api) as proxy:
+        arguments, through = (f"{widgets.name}/a", "--timeout=0"), {"cluster": {"server": proxy.url}}
+        proxy.fail(9, lambda each: each.refuse(500, "Broken"), lambda each: each.is_history)
+        wait(*arguments, **through).ends(1, "nothing shows")
+        asked = proxy.forget_history()
+        wait(*arguments, **through).ends(0)
+        assert len(asked) == 1
+
+
+def test_a_generation_that_arrives_alone_shows_only_that_the_operator_has_looked(api, widgets, make, wait):
+    made = resize(api, make("a", ready()))
+    running = wait(f"{widgets.name}/a").says("stale")
+    api.set_status(made, ready(2))
+    late = wait(f"{widgets.name}/a", "--for=condition=Ready").says("only stamped")
+    running.says("only stamped the new generation")
+    api.set_status(made, unready(2))
+    running.keeps_running(5.5)
+    late.keeps_running(0)
+    api.set_status(made, ready(2))
+    assert running.ends(0).err.count("only stamped") == 1
+    assert "only stamped" not in wait(f"{widgets.name}/a").ends(0).err
+
+
+def test_an_operator_that_refuses_a_spec_is_quoted_and_not_said_to_be_down(api, widgets, make, wait):
+    made = resize(api, make("a", unready(message="an old error")))
+    wait(f"{widgets.name}/a", "--timeout=0").ends(1, "check that it is running")
+    api.set_status(made, unready(message="the storage type cannot change"))
+    (found,) = wait(f"{widgets.name}/a", "--timeout=0", "-o", "json").ends(1).objects
+    assert ("the storage type cannot change" in found["hint"], "running" in found["hint"]) == (True, False)
+
+
+def test_a_request_to_flux_is_open_until_the_status_names_it(api, namespace, wait):
+    kind = Kind("OCIRepository", "source.toolkit.fluxcd.io").install(api)
+    made = api.create(kind.object("a", namespace, ready(), annotations={"reconcile.fluxcd.io/requestedAt": "one"}))
+    running = wait(f"{kind.name}/a", "--settle=0").says("has not handled that request").keeps_running()
+    api.set_status(made, {"lastHandledReconcileAt": "one"})
+    running.ends(0)
+
+
+def test_an_annotation_that_asks_for_work_needs_a_status_that_came_after_it(api, widgets, make, wait):
+    made = make("a", ready(), annotations={"force-sync": "1"})
+    api.patch(made, {"metadata": {"annotations": {"note": "no request"}}})
+    wait(f"{widgets.name}/a", "--timeout=0").ends(0)
+    api.patch(made, {"metadata": {"annotations": {"force-sync": "2"}}})
+    running = wait(f"{widgets.name}/a").says("is for the annotation force-sync").keeps_running()
+    api.set_status(made, {"refreshTime": "2026-01-01T00:00:00Z"})
+    running.ends(0, within=10)

@@ -65,7 +65,7 @@ def test_a_new_spec_that_started_no_run_passes_with_a_warning_in_the_events(api,
     made, target = workspace(run(1, "applied"))
     api.patch(made, {"spec": {"size": 2}})
     api.set_status(made, run(1, "applied", 2))
-    done = wait(target, "--config=-", "-o", "json", stdin="report: {events: true, job: a}").ends(0)
+    done = wait(target, "--settle=0", "--config=-", "-o", "json", stdin="report: {events: true, job: a}").ends(0)
     assert done.objects[0]["proven"] is False
     (event,) = api.list("v1", "Event", namespace, "fieldSelector=reason=WaiterReady")
     assert "nothing shows that a run has applied" in event["message"]
@@ -136,3 +136,42 @@ def test_a_pass_carries_the_warnings_that_came_after_the_spec(api, namespace, wi
     account, token = api.account(namespace)
     api.grant(namespace, account, [widgets.rule()])
     assert "warning" not in wait(f"{widgets.name}/a", token=token).ends(0).err
+
+
+FLUX_RULE = """healthCheckExprs:
+  - {apiVersion: monitoring.coreos.com/v1, kind: Alertmanager, current: "status.conditions.all(c, c.status == 'True')"}
+"""
+
+
+@pytest.mark.parametrize("rule", ["--for=condition=Available", "--config=-"])
+def test_a_users_own_rule_keeps_the_kinds_hold(create, wait, rule):
+    _, target = create("Alertmanager", "monitoring.coreos.com/v1", rolled_out(1))
+    wait(target, rule, stdin=FLUX_RULE).says("must stay so for 15s").keeps_running()
+
+
+PROMOTED = {"phase": "Succeeded", "lastAppliedSpec": "a", "lastPromotedSpec": "a"}
+
+
+@pytest.mark.parametrize("others", [0, 34])
+def test_a_flicker_restarts_a_hold_however_many_targets_there_are(api, namespace, create, wait, others):
+    made, target = create("Canary", "flagger.app/v1beta1", PROMOTED)
+    names = [f"{kind}/{kind}-{index}" for kind in ("configmap", "secret") for index in range(others // 2)]
+    for kind, name in (each.split("/") for each in names):
+        kind = {"configmap": "ConfigMap", "secret": "Secret"}[kind]
+        api.create({"apiVersion": "v1", "kind": kind, "metadata": {"name": name, "namespace": namespace}})
+    running = wait(target, *names, "--settle=5s").says("must stay so").keeps_running(2)
+    api.set_status(made, {"phase": "Progressing"})
+    flickered = time.monotonic()
+    api.set_status(made, PROMOTED)
+    running.ends(0, "Progressing")
+    assert time.monotonic() - flickered >= 5
+
+
+def test_a_canary_that_was_watched_through_its_analysis_is_not_held_again(api, create, wait):
+    made, target = create("Canary", "flagger.app/v1beta1", PROMOTED)
+    running = wait(target).says("must stay so for 1m5s")
+    for status in ({"phase": "Progressing", "lastAppliedSpec": "b"}, {"phase": "Promoting"}):
+        api.set_status(made, status)
+        running.says(status["phase"])
+    api.set_status(made, {"phase": "Succeeded", "lastPromotedSpec": "b"})
+    assert running.ends(0, within=30).err.count("must stay so") == 1

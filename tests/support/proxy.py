@@ -6,6 +6,7 @@ import select
 import socket
 import struct
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 
@@ -39,6 +40,10 @@ class Exchange(BaseHTTPRequestHandler):
         """Not their index, without which the waiter still finds a schema."""
         return self.path.startswith("/openapi/v3/")
 
+    @property
+    def is_history(self):
+        return "resourceVersionMatch=Exact" in self.path
+
     def do_GET(self):
         proxy = self.server.proxy
         proxy.requests.append(self.path)
@@ -46,6 +51,9 @@ class Exchange(BaseHTTPRequestHandler):
             if proxy.fault(self) or self.forward():
                 return
         self.close_connection = True
+
+    def date_time_string(self, timestamp=None):
+        return super().date_time_string(time.time() + self.server.proxy.ahead)
 
     def answer(self, code, body, content_type="application/json", **headers):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
@@ -95,6 +103,8 @@ class Proxy:
     def __init__(self, api):
         self.api, self.requests, self.watches, self.era = api, [], 0, 0
         self.fault, self.closed = lambda _: False, threading.Event()
+        self.ahead = 0
+        """How much later than it is the server's clock is to seem."""
 
     def __enter__(self):
         self._server = serve(Exchange, self.api.folder)
@@ -121,6 +131,10 @@ class Proxy:
 
         self.fault = fault
         return struck
+
+    def forget_history(self):
+        """Answer as the server does once it has compacted."""
+        return self.fail(10**6, lambda each: each.refuse(410, "Expired"), lambda each: each.is_history)
 
     def withhold_schemas(self, times, when=lambda _: True):
         """Answer as the server does before it has published a new CRD's schema."""

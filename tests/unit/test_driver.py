@@ -12,7 +12,8 @@ from waiter.engine.followers import NARROW, READERS, SECOND_TRIES, WATCHES
 from waiter.engine.model import Change, End, Feed, Reading, Sighting, Subject
 from waiter.engine.session import Session
 from waiter.kube.errors import ApiError
-from waiter.rules.verdict import Hold, State, Verdict, Why
+from waiter.rules.holds import Hold, Why
+from waiter.rules.verdict import State, Verdict
 
 SETTLE = 0.3
 

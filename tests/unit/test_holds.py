@@ -4,8 +4,9 @@ import math
 
 import pytest
 
-from waiter.readiness.holds import LONG_AGO, Clock, resolve, settling
-from waiter.rules.verdict import Hold, State, Verdict, Why
+from waiter.readiness.belief import Clock, resolve
+from waiter.rules.holds import LONG_AGO, Hold, Settle, Why
+from waiter.rules.verdict import State, Verdict
 
 NOW = 10_000.0
 GOOD, BAD = Verdict(State.READY, "as it is"), Verdict(State.PENDING, "not yet")
@@ -20,7 +21,7 @@ def belief(*verdicts, **clock):
 
 
 def unproven(age, spec=1):
-    return GOOD.held(settling(Why.UNPROVEN, "it must settle for", 15, spec, NOW - age))
+    return GOOD.held(Settle(15).hold(Why.UNPROVEN, "it must settle for", spec, NOW - age))
 
 
 def too_soon(seconds=15):
@@ -60,3 +61,11 @@ def test_good_news_that_the_timeout_cuts_short_is_unproven_and_warned_of(last_ca
 
 def test_good_news_in_the_last_quarter_of_the_timeout_must_stand_for_the_whole_hold():
     assert belief(BAD, too_soon(), timeout=80, last_call=NOW + 10).due == NOW + 15
+
+
+@pytest.mark.parametrize(
+    ("asked_for", "timeout", "left"), [(None, 240, 30), (None, 30, 28), (None, 10, 20), (30, 30, 30)]
+)
+def test_a_short_timeout_cuts_only_the_default_settle_and_not_below_a_restart(asked_for, timeout, left):
+    held = GOOD.held(Settle.of(asked_for).hold(Why.UNPROVEN, "it must settle for", 1, NOW))
+    assert belief(held, timeout=timeout, last_call=NOW + timeout - 2).due == NOW + left

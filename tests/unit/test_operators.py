@@ -10,8 +10,8 @@ import pytest
 from tests.support.tools import ROOT
 from tests.unit.cases import OPERATORS, build, operator_cases, verdict
 from waiter.readiness import catalogue
+from waiter.readiness.belief import Clock, resolve
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.holds import Clock, resolve
 from waiter.readiness.precedence import judge
 from waiter.resources.types import group_of
 

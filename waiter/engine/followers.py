@@ -147,7 +147,7 @@ class Followers:
 
     def _start(self, feed: int, now: float) -> None:
         track, attempt = self._tracks[feed], _Attempt(feed, now, self._confirmation_for(feed))
-        if track.follow and not self._ledger.holds_back(feed) and not self._is_for_diagnosis(feed):
+        if track.follow and self._ledger.counts_on_good_news(feed) and not self._is_for_diagnosis(feed):
             attempt.history = track.follow, self._ledger.identities(feed)
         track.follow = None
         track.attempts.append(attempt)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from waiter.base.durations import format_duration
 from waiter.engine.confirmation import Confirmation
 from waiter.engine.model import Beneath, Change, End, Feed, Sighting
-from waiter.readiness.holds import Clock, Memory, resolve
+from waiter.readiness.belief import Clock, Memory, resolve
 from waiter.rules.verdict import Gap, State, Verdict
 
 REFUSAL_GRACE = 15.0
@@ -100,11 +100,20 @@ class Ledger:
     def holds_back(self, feed: int) -> bool:
         return feed in self._blind or bool(self._feeds[feed].unready)
 
+    def counts_on_good_news(self, feed: int) -> bool:
+        """Whether it matters that one of its objects was unready for a moment between two reads."""
+        entries = self._feeds[feed].entries or {}
+        is_held = any(entries[slot].sighting.verdict.holds for slot in self._feeds[feed].unready)
+        return is_held or not self.holds_back(feed)
+
     def read(self, feed: int, seen: Sequence[Sighting], now: float) -> None:
         state, identities = self._feeds[feed], {each.slot: each.identity for each in seen}
         if state.entries is not None and identities != self.identities(feed) and feed in self._required:
             self._break()  # it changed unseen, so it may have been unready in between
         state.entries = state.entries or {}
+        for slot, entry in state.entries.items():
+            if entry.memory and entry.sighting.identity != identities.get(slot):
+                entry.memory = entry.memory.after_a_gap()
         self._blind.discard(feed)
         if self._beneath and state.source.is_beneath:
             self._beneath.answered(state.source, was_read=True)

@@ -49,7 +49,7 @@ def _missing(target: Target) -> TypeName:
     return TypeName(*target.name.split(".", 1)) if target.is_crd and target.name else target.type
 
 
-@dataclass(frozen=True)
+@dataclass
 class Cluster:
     client: Client
     discovery: Discovery
@@ -57,7 +57,10 @@ class Cluster:
     names: frozenset[str] = frozenset()
     """Of all the targets."""
     is_the_charts_hook: bool = False
-    histories: Histories = field(default_factory=Histories)
+    histories: Histories = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.histories = Histories(self.client)
 
     @cached_property
     def neighbours(self) -> Neighbours:

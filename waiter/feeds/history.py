@@ -1,10 +1,21 @@
-"""The order of each custom resource's writes."""
+"""The order of each custom resource's writes: from the versions that the waiter sees, and from the server's history."""
 
+import time
 from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, text
+from waiter.kube.client import Client
+from waiter.kube.collection import Collection
+from waiter.kube.errors import ApiError
+from waiter.readiness.freshness import complaint_in
 from waiter.readiness.order import Order, Version
+from waiter.readiness.owned import has_no_word
 from waiter.resources.model import Resource
+from waiter.rules.verdict import Rule, Verdict
+
+MOST_VERSIONS = 20
+_HAS_NO_HISTORY = (400, 405, 422, 501)
+"""What an aggregated API may answer."""
 
 
 class _Known(NamedTuple):
@@ -16,16 +27,85 @@ class _Known(NamedTuple):
 class Histories:
     """All reads and watches share this, so a version can come after a later one."""
 
-    def __init__(self) -> None:
+    def __init__(self, client: Client) -> None:
+        self._client = client
         self._known: dict[tuple[Resource, str], _Known] = {}
+        self._compacted: dict[Resource, int] = {}
+        """The latest resourceVersion that the server is known to have forgotten."""
 
     def seen(self, resource: Resource, obj: Json) -> Order:
         """What the versions that the waiter has seen for itself show."""
-        key, number = (resource, text(obj, "metadata", "uid")), integer(obj, "metadata", "resourceVersion") or 0
-        version = Version.of(obj, has_subresource=resource.has_status_subresource)
-        known = self._known.get(key)
-        if known and known.number > number:
-            return Order.by_times(version)
-        order = known.order.then(version) if known else Order.by_times(version)
-        self._known[key] = _Known(number, order)
+        version, known = _version(resource, obj), self._known.get(_key(resource, obj))
+        if known and known.number <= _number(obj):
+            return self._keep(resource, obj, known.order.then(version))
+        return self._keep(resource, obj, Order.at_first_sight(obj, version))
+
+    def could_lift(self, order: Order, obj: Json, verdict: Verdict) -> bool:
+        """Whether earlier versions could change this verdict, and so are worth their requests."""
+        if order.is_final:
+            return False
+        if verdict.rule is Rule.FRESHNESS:
+            return bool(complaint_in(obj))
+        if verdict.owning and has_no_word(verdict):  # its workloads may have to settle
+            return True
+        now = time.monotonic() + (self._client.clock_offset or 0)
+        return not verdict.proven or any((hold.over_at or now) >= now for hold in verdict.holds)
+
+    def completed(self, resource: Resource, obj: Json, order: Order, until: float) -> Order:
+        """Add what the server remembers. With no answer by the monotonic time `until`, the status gets no credit."""
+        try:
+            versions = self._since_the_last_change(resource, obj, until)
+        except ApiError:
+            versions = []
+        if versions:
+            order = Order.by_times(versions.pop())
+        for version in reversed(versions):
+            order = order.then(version, is_the_next=True)
+        return self._keep(resource, obj, order._replace(is_final=True))
+
+    def _since_the_last_change(self, resource: Resource, obj: Json, until: float) -> list[Version]:
+        """Newest first, back to the one before a change of spec or of status, or to the oldest that is kept."""
+        versions = [_version(resource, obj)]
+        while len(versions) <= MOST_VERSIONS and time.monotonic() < until:
+            if not (earlier := self._before(resource, obj)):
+                return versions
+            obj, later = earlier, versions[-1]
+            versions.append(_version(resource, earlier))
+            if later.asks_for_more_than(versions[-1]) or later.says_more_than(versions[-1]):
+                return versions
+        has_changed = versions[0].status != versions[-1].status
+        return versions if has_changed else []
+
+    def _before(self, resource: Resource, obj: Json) -> Json | None:
+        number = _number(obj) - 1
+        if number <= self._compacted.get(resource, 0):
+            return None
+        namespace, name = text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
+        try:
+            found = Collection(self._client, resource, namespace, name).as_it_was(number)
+        except ApiError as error:
+            if error.status not in (410, *_HAS_NO_HISTORY):
+                raise
+            self._compacted[resource] = max(number, self._compacted.get(resource, 0))
+            return None
+        # A server that does not know the parameter answers with the present.
+        is_earlier = found and _key(resource, found) == _key(resource, obj) and _number(found) <= number
+        return found if is_earlier else None
+
+    def _keep(self, resource: Resource, obj: Json, order: Order) -> Order:
+        known = self._known.get(_key(resource, obj))
+        if not known or known.number <= _number(obj):
+            self._known[_key(resource, obj)] = _Known(_number(obj), order)
         return order
+
+
+def _key(resource: Resource, obj: Json) -> tuple[Resource, str]:
+    return resource, text(obj, "metadata", "uid")
+
+
+def _number(obj: Json) -> int:
+    return integer(obj, "metadata", "resourceVersion") or 0
+
+
+def _version(resource: Resource, obj: Json) -> Version:
+    return Version.of(obj, has_subresource=resource.has_status_subresource)

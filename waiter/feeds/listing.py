@@ -27,6 +27,9 @@ from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
 
+HISTORY_BUDGET = 5.0
+"""The most time that one list spends on its objects' earlier versions. The rest must settle."""
+
 
 class Listing:
     """All of `targets` share a type, a namespace and selectors. A slot is (target, namespace, name)."""
@@ -41,6 +44,7 @@ class Listing:
             self._by_name[target.name].append(index)
         self._members: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
         self._shape: Shape | None = None
+        self._history_until = 0.0
         self._must_poll = False
         """Set when a verdict depends on something that no watch reports."""
         view = View.FULL if resource.group in BUILT_IN_GROUPS else View.WITH_COLUMNS
@@ -56,6 +60,7 @@ class Listing:
         )
 
     def read(self) -> Reading:
+        self._history_until = time.monotonic() + HISTORY_BUDGET
         with self._advising():
             items = self._finished.in_list(self._collection.list()) if self._finished else self._collection.list()
             seen = [sighting for item in items for sighting in self._sightings(item)]
@@ -81,6 +86,7 @@ class Listing:
         with self._advising():
             for item in self._collection.follow(briefly=briefly):
                 self._since = time.monotonic()
+                self._history_until = self._since + HISTORY_BUDGET
                 yield Change() if item is None else self._change(item)
                 if self._must_poll:
                     return
@@ -137,12 +143,17 @@ class Listing:
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
         target = self._targets[index]
         is_custom = self._resource.group not in BUILT_IN_GROUPS
-        order = self._cluster.histories.seen(self._resource, item.obj) if is_custom else None
+        histories = self._cluster.histories
+        order = histories.seen(self._resource, item.obj) if is_custom else None
         traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, discovered=(), order=order)
         verdict = judge(item.obj, criteria, traits)
         if verdict.gap is Gap.SCHEMA:
             self._shape = self._cluster.shapes.of(self._resource, self._since)
-            verdict = judge(item.obj, criteria, traits._replace(shape=self._shape))
+            traits = traits._replace(shape=self._shape)
+            verdict = judge(item.obj, criteria, traits)
+        if order and histories.could_lift(order, item.obj, verdict):
+            order = histories.completed(self._resource, item.obj, order, self._history_until)
+            verdict = judge(item.obj, criteria, traits._replace(order=order))
         elif verdict.gap is Gap.DISCOVERY:
             served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
             verdict = judge(item.obj, criteria, traits._replace(discovered={each.version for each in served}))

@@ -10,8 +10,8 @@ from waiter.kube.client import Client
 from waiter.kube.collection import Collection, View
 from waiter.kube.discovery import Discovery
 from waiter.plan.plan import Plan, watched_name
+from waiter.readiness.belief import once_settled
 from waiter.readiness.criteria import Traits
-from waiter.readiness.holds import once_settled
 from waiter.readiness.precedence import judge
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import LIST

@@ -77,6 +77,12 @@ class Collection:
             else:
                 head[key] = value
 
+    def as_it_was(self, version: int) -> Json | None:
+        """The named object at an earlier resourceVersion. The server keeps those for five to ten minutes."""
+        query = self._query() | {"resourceVersion": version, "resourceVersionMatch": "Exact"}
+        items = mappings(self.client.request(self._path(), query, grant=self._grant()), "items")
+        return self._item(items[0]).obj if items else None
+
     def follow(self, *, briefly: bool, seconds: int = WATCH_SECONDS) -> Iterator[Item | None]:
         """Watch for good, or only for long enough to catch up."""
         return self.watch(CATCH_UP_SECONDS, once=True) if briefly else self.watch(seconds)

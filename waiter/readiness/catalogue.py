@@ -13,12 +13,12 @@ from waiter.base.durations import format_duration, parse_duration, parse_settle
 from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
 from waiter.readiness.conventions import trouble
-from waiter.readiness.holds import DEFAULT_SETTLE, lasting
 from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
+from waiter.rules.holds import DEFAULT_SETTLE, Hold, Why, lasting
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
-from waiter.rules.verdict import Hold, Rule, Run, State, Verdict, Why
+from waiter.rules.verdict import Rule, Run, State, Verdict
 
 
 class _Case(NamedTuple):
@@ -45,7 +45,7 @@ class Entry:
 
     @cached_property
     def _cases(self) -> dict[str, list[_Case]]:
-        keys = ("when", "busy", "for", "failOn", "warnOn")
+        keys = ("when", "busy", "for", "failOn", "warnOn", "underWay")
         return {key: list(map(_Case.of, self.written.get(key, ()))) for key in keys}
 
     @cached_property
@@ -75,9 +75,10 @@ class Entry:
     def with_holds(self, obj: Json, verdict: Verdict, settle: float | None) -> Verdict:
         """Add what is known of how far this operator's word can be trusted."""
         if "run" in self._expressions and (run := text(self._expressions["run"].value(obj))):
-            has_ended = self._all("for", obj).holds or self._first("failOn", obj)
-            verdict = replace(verdict, run=Run(run, is_under_way=not has_ended))
-        if verdict.state is State.FAILED and verdict.run:
+            verdict = replace(verdict, run=Run(run, self._is_under_way(obj)))
+        if verdict.run and verdict.run.is_under_way:  # a user's rule that holds now is about the run itself
+            return verdict
+        if verdict.state is State.FAILED and verdict.run and verdict.rule is Rule.CATALOGUE:
             reason = "that run may be an earlier release's, so a new one is waited for"
             return verdict.held(Hold(Why.EARLIER_RUN, reason, math.inf))
         if verdict.state is State.READY and (seconds := self.stable_for(obj, settle)):
@@ -85,9 +86,14 @@ class Entry:
             return verdict.held(Hold(Why.TOO_SOON, reason, seconds, least=0.0))
         return verdict
 
+    def _is_under_way(self, obj: Json) -> bool:
+        if self._cases["underWay"]:
+            return bool(self._all("underWay", obj).holds)
+        return not (self._all("for", obj).holds or self._first("failOn", obj))
+
     @property
-    def settle(self) -> float:
-        return parse_settle(self.written["settle"]) if "settle" in self.written else DEFAULT_SETTLE
+    def settle(self) -> float | None:
+        return parse_settle(self.written["settle"]) if "settle" in self.written else None
 
     @property
     def timeout(self) -> float:

@@ -596,7 +596,13 @@
   warnOn:
     - {rule: "jsonpath={.status.phase}=Failed", says: "its last canary failed, and its target is back at the promoted spec"}
   expected: phase Initialized or Succeeded, or its target back at the promoted spec
-  # It notices a change to its target only at its next interval, which is never under 10 s.
+  # An analysis that was seen from its start, or a first roll-out, has taken the target as it is now.
+  run: "cel=status.phase.startsWith('Initializ') ? 'the first' : status.lastAppliedSpec"
+  underWay:
+    - >-
+      cel=status.phase == 'Initializing' || (status.phase == 'Progressing' && (status.?iterations.orValue(0) > 0
+      || status.?canaryWeight.orValue(0) > 0 || status.lastAppliedSpec != status.?lastPromotedSpec.orValue('')))
+  # Otherwise: it notices a change to its target only at its next interval, which is never under 10 s.
   stableFor: >-
     cel=cel.bind(interval, duration(spec.?analysis.interval.orValue('1m')),
     (interval < duration('10s') ? duration('10s') : interval) + duration('5s'))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from waiter.base.fields import Json, listing, mapping, timestamp
-from waiter.readiness.holds import lasting
 from waiter.readiness.schema import field_tree, missing_fields
 from waiter.resources.types import defined_by
 from waiter.rules import status
+from waiter.rules.holds import lasting
 from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
 
 CONFLICT_GRACE = 15.0

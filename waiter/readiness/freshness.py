@@ -3,16 +3,19 @@
 import math
 from dataclasses import replace
 
-from waiter.base.fields import Json, integer
-from waiter.readiness.holds import settling
-from waiter.readiness.order import Order
+from waiter.base.durations import format_duration
+from waiter.base.fields import Json, integer, listing
+from waiter.readiness.conventions import trouble
+from waiter.readiness.order import Answer, Order
 from waiter.rules import status
-from waiter.rules.verdict import TOP, Condition, Field, Gap, Hold, Rule, State, Verdict, Why
+from waiter.rules.holds import Hold, Settle, Why, after
+from waiter.rules.verdict import TOP, Condition, Field, Gap, Rule, State, Verdict
 
-_NO_PROOF = "nothing shows that this status is for the current spec"
+AFTER_A_LOOK = 5.0
+"""How long a status is held that differs from the last one only in its generation."""
 
 
-def stale(obj: Json, verdict: Verdict, *, has_subresource: bool = True) -> Verdict | None:
+def stale(obj: Json, verdict: Verdict, *, has_subresource: bool = True, has_answered: bool = False) -> Verdict | None:
     """The verdict on a status whose observedGeneration is behind."""
     generation = integer(obj, "metadata", "generation") or 0
     field, observed = _oldest_stamp(obj, verdict)
@@ -23,33 +26,64 @@ def stale(obj: Json, verdict: Verdict, *, has_subresource: bool = True) -> Verdi
         f"the status is stale: {field} is {observed}, but the generation is {generation}. It says: {verdict.reason}"
     )
     hint = "its operator has not looked at this spec yet: check that it is running, and watches this namespace"
+    if has_answered:  # some operators leave the old generation there when they refuse a spec
+        said = complaint_in(obj)
+        hint = "its operator has written the status since this spec, and has not taken the spec"
+        hint = status.with_message(f"{hint}. It says", said) if said else hint
     return Verdict(
         State.PENDING, reason, Rule.FRESHNESS, (Field(field),), f"a status for generation {generation}", hint
     )
 
 
-def held_unless_proven(obj: Json, verdict: Verdict, order: Order, settle: float) -> Verdict:
+def complaint_in(obj: Json) -> str:
+    found = trouble.of_status(obj)
+    return trouble.verdict(obj, found).reason if found else ""
+
+
+def held_unless_proven(obj: Json, verdict: Verdict, order: Order, settle: Settle) -> Verdict:
     """For a status that is not stale: hold it, unless something shows that it is for this spec."""
-    generation = integer(obj, "metadata", "generation") or 0
-    _, observed = _oldest_stamp(obj, verdict)
-    if observed == generation or generation <= 1 or order.has_answered:
-        return verdict
     if not obj.get("status") or verdict.state is State.PENDING:
         return verdict
+    generation = integer(obj, "metadata", "generation") or 0
+    is_stamped = _oldest_stamp(obj, verdict)[1] == generation
+    is_for_this_spec = is_stamped or generation <= 1
+    if not order.has_answered and (order.latest.requests or not is_for_this_spec):
+        return _unproven(verdict, order, settle, is_for_this_spec=is_for_this_spec)
+    if is_stamped and generation > 1 and verdict.state is State.READY and order.answer is not Answer.NEWS:
+        return verdict.held(_after_a_look(order, settle))
+    return verdict
+
+
+def _unproven(verdict: Verdict, order: Order, settle: Settle, *, is_for_this_spec: bool) -> Verdict:
     verdict = replace(verdict, proven=False)
     if verdict.gap is Gap.MEANING:  # what `unknown` says holds for any status that stands
         return verdict
-    verdict = replace(verdict, expected="a status written after the spec")
-    if verdict.state is State.FAILED or settle == math.inf:  # an old failure must not abort the upgrade that mends it
-        return verdict.held(Hold(Why.UNPROVEN, _NO_PROOF, math.inf))
-    reason = f"{_NO_PROOF}, so it must settle for"
-    return verdict.held(settling(Why.UNPROVEN, reason, settle, order.latest.spec, order.written))
+    asked = "the current spec"
+    if is_for_this_spec:
+        asked = f"the annotation {listing(sorted(key for key, _ in order.latest.requests), 3)}"
+    doubt = f"nothing shows that this status is for {asked}"
+    verdict = replace(verdict, expected=f"a status written after {asked}")
+    # An old failure must not abort the upgrade that mends it.
+    if verdict.state is State.FAILED or settle.seconds == math.inf:
+        return verdict.held(Hold(Why.UNPROVEN, doubt, math.inf))
+    question = order.latest.spec, order.latest.requests
+    return verdict.held(settle.hold(Why.UNPROVEN, f"{doubt}, so it must settle for", question, order.written))
 
 
-def held_while_silent(verdict: Verdict, order: Order, settle: float, reason: str) -> Verdict:
+def _after_a_look(order: Order, settle: Settle) -> Hold:
+    """An operator may stamp a new generation first, and say only in its next write that there is work to do."""
+    seconds = min(AFTER_A_LOOK, settle.seconds)
+    reason = (
+        f"its operator has so far only stamped the new generation, so it must stay so for {format_duration(seconds)}"
+    )
+    over_at = after(order.latest.writes.status, seconds)
+    return Hold(Why.ONLY_LOOKED, reason, seconds, order.latest.spec, over_at, least=0.0)
+
+
+def held_while_silent(verdict: Verdict, order: Order, settle: Settle, reason: str) -> Verdict:
     """Make a verdict count only once the object has stood unchanged for `settle`."""
     content = order.latest.spec, order.latest.status
-    return verdict.held(settling(Why.SILENT, reason, settle, content, order.changed))
+    return verdict.held(settle.hold(Why.SILENT, reason, content, order.changed))
 
 
 def _oldest_stamp(obj: Json, verdict: Verdict) -> tuple[str, int | None]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, mapping, mappings, text
+from waiter.readiness.belief import once_settled
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.holds import once_settled
 from waiter.readiness.owned import Workload, with_workloads
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape

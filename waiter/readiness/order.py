@@ -1,21 +1,55 @@
 """Whether an object's status was written after its spec, from its versions in the order in which they came."""
 
+import re
+from enum import Enum, auto
 from typing import NamedTuple
 
-from waiter.base.fields import Json, integer
+from waiter.base.fields import Json, integer, timestamp
+from waiter.readiness.requests import Request, requests_in
 from waiter.readiness.writes import Writes
+
+# These two are matched against the repr of a status.
+_STAMP = re.compile(r"eneration': '?(\d+)")
+_TIME = re.compile(r"T\d\d:\d\d:\d\d[\d.]*")
+
+
+class Answer(Enum):
+    """What the operator has written since the spec, or a request, last changed."""
+
+    NOTHING = auto()
+    STAMP = auto()  # its latest word only raises a generation, which shows no more than that it has looked
+    NEWS = auto()
 
 
 class Version(NamedTuple):
     """As much of one version of an object as it takes to tell what the next has changed."""
 
     spec: int
+    requests: frozenset[Request]
     status: int
+    stamps: int
+    """Changes with the generations in the status."""
+    news: int
+    """Changes with all of the status but its generations and times."""
     writes: Writes
 
     @classmethod
     def of(cls, obj: Json, *, has_subresource: bool) -> "Version":
-        return cls(spec_of(obj, has_subresource=has_subresource), hash(repr(obj.get("status"))), Writes.of(obj))
+        status = repr(obj.get("status"))
+        return cls(
+            spec=spec_of(obj, has_subresource=has_subresource),
+            requests=requests_in(obj),
+            status=hash(status),
+            stamps=hash(tuple(_STAMP.findall(status))),
+            news=hash(_TIME.sub("", _STAMP.sub("", status))),
+            writes=Writes.of(obj),
+        )
+
+    def asks_for_more_than(self, earlier: "Version") -> bool:
+        return self.spec != earlier.spec or not self.requests <= earlier.requests
+
+    def says_more_than(self, earlier: "Version") -> bool:
+        return (self.stamps, self.news) != (earlier.stamps, earlier.news)
 
 
 def spec_of(obj: Json, *, has_subresource: bool) -> int:
@@ -29,27 +63,50 @@ def spec_of(obj: Json, *, has_subresource: bool) -> int:
 
 
 class Order(NamedTuple):
+    """Times are the cluster's. They are None for a write that is recent, or may be."""
+
     latest: Version
-    has_answered: bool
-    """Whether the status has changed since the spec did."""
-    written: float | None
-    """When the spec was last written, by the cluster's clock."""
-    changed: float | None
-    """When either was."""
+    answer: Answer = Answer.NOTHING
+    written: float | None = None
+    """When the spec, or a request, last changed."""
+    changed: float | None = None
+    """When one of those or the status did."""
+    is_final: bool = False
+    """Earlier versions have nothing to add."""
+
+    @classmethod
+    def at_first_sight(cls, obj: Json, version: Version) -> "Order":
+        """It gives the status no credit, since managedFields does not record a write that only removes a field."""
+        if (integer(obj, "metadata", "generation") or 0) > 1 or version.requests:
+            return cls(version)
+        created = timestamp(obj, "metadata", "creationTimestamp")
+        if not obj.get("status"):
+            return cls(version, Answer.NOTHING, created, created, is_final=True)
+        return cls(version, Answer.NEWS, created, version.writes.status or version.writes.anything, is_final=True)
 
     @classmethod
     def by_times(cls, version: Version) -> "Order":
-        """From managedFields alone."""
+        """From managedFields, for the oldest version that can be had."""
         writes = version.writes
         is_later = writes.spec is not None and (writes.status or 0) > writes.spec
-        return cls(version, is_later, writes.spec, writes.anything)
+        return cls(version, Answer.NEWS if is_later else Answer.NOTHING, writes.spec, writes.anything, is_final=True)
 
-    def then(self, version: Version) -> "Order":
+    @property
+    def has_answered(self) -> bool:
+        return self.answer is not Answer.NOTHING
+
+    def then(self, version: Version, *, is_the_next: bool = False) -> "Order":
         """The order after a later version."""
-        if version.spec == self.latest.spec and version.status == self.latest.status:
+        earlier = self.latest
+        has_moved = (version.writes.anything or 0) > (earlier.writes.anything or 0)
+        time = version.writes.anything if has_moved else None
+        if version.asks_for_more_than(earlier):
+            # If the status has changed too, a version between the two may show which came first.
+            return Order(version, Answer.NOTHING, time, time, is_the_next or version.status == earlier.status)
+        if version.status == earlier.status:
             return self._replace(latest=version)
-        if version.spec == self.latest.spec:
-            return Order(version, True, self.written, None)
-        if version.status == self.latest.status:
-            return Order(version, False, None, None)
-        return Order.by_times(version)  # both have changed since the last look
+        if version.says_more_than(earlier):
+            answer = Answer.STAMP if version.news == earlier.news else Answer.NEWS
+            return Order(version, answer, self.written, time, is_final=True)
+        answer = self.answer if self.has_answered else Answer.NEWS  # only a time has changed
+        return Order(version, answer, self.written, time, self.is_final)

@@ -7,10 +7,10 @@ from enum import Enum, auto
 from waiter.base.fields import Json, integer, listing, text
 from waiter.readiness import builtin, pause
 from waiter.readiness.freshness import stale
-from waiter.readiness.holds import DEFAULT_SETTLE, after, settling
 from waiter.readiness.onset import unready_by
 from waiter.readiness.writes import Writes
-from waiter.rules.verdict import Basis, Field, Gap, Hold, Owning, Rule, State, Verdict, Why
+from waiter.rules.holds import Hold, Settle, Why, after
+from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Verdict
 
 GRACE = 2.0
 """How long after an operator has said ready it may still be about to change the workloads."""
@@ -56,12 +56,16 @@ class Workload:
         return self.stage is Stage.LIVE and bool(self.complaint)
 
 
+def has_no_word(own: Verdict) -> bool:
+    """Whether the status says nothing of health."""
+    return own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
+
+
 def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: bool = False) -> Verdict:
     """`found` is None while they have not been read."""
     if not (owning := own.owning):
         return own
-    has_no_word = own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
-    cannot_tell = has_no_word and not owning.is_run  # a pod that is running shows that a run has not ended
+    cannot_tell = has_no_word(own) and not owning.is_run  # a pod that is running shows that a run has not ended
     if not cannot_tell and own.state is not State.READY:
         return own
     if found is None:
@@ -75,9 +79,9 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
         return _held(own, f"it owns {first.name}: {first.complaint}{others}")
     verdict = _with_rolled_out(own, owning, workloads, cannot_tell=cannot_tell)
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
-        settle = owning.settle if owning.settle < math.inf else DEFAULT_SETTLE
+        settle = owning.settle if owning.settle.seconds < math.inf else Settle.of(None)
         reason = "a workload has gone, and another may take its place within"
-        return verdict.held(settling(Why.WORKLOAD_HAS_GONE, reason, settle, _content(owning, workloads), None))
+        return verdict.held(settle.hold(Why.WORKLOAD_HAS_GONE, reason, _content(owning, workloads), None))
     return verdict
 
 
@@ -98,14 +102,14 @@ def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *,
         return _held(own, "it owns no workload yet, and its kind always does")
     if own.state is not State.READY or not cannot_tell or owning.will_own is False:
         return own
-    if owning.settle == math.inf:
+    if owning.settle.seconds == math.inf:
         return _held(own, "it owns no workload yet")
     return _once_steady(own, owning, [], "it owns no workload yet, and one may appear within")
 
 
 def _held(own: Verdict, reason: str) -> Verdict:
     """The holds on its own word go on running meanwhile, but for one that asks for unbroken health."""
-    holds = tuple(hold for hold in own.holds if hold.why in (Why.UNPROVEN, Why.WORKLOADS_MAY_CHANGE))
+    holds = tuple(hold for hold in own.holds if hold.why in (Why.UNPROVEN, Why.ONLY_LOOKED, Why.WORKLOADS_MAY_CHANGE))
     said = f"{own.reason}, but {reason}" if own.state is State.READY and own.basis is Basis.STATUS else reason
     return Verdict(
         State.PENDING, said, Rule.OWNED, _OWNERS, _EXPECTED, basis=Basis.OWNED, holds=holds, optional=own.optional
@@ -116,7 +120,7 @@ def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], re
     """The operator may be about to add a workload, or to change one for a new spec."""
     writes = [owning.written, *(each.written for each in workloads)]
     written = None if None in writes else max(filter(None, writes))
-    return verdict.held(settling(Why.WORKLOADS_MAY_COME, reason, owning.settle, _content(owning, workloads), written))
+    return verdict.held(owning.settle.hold(Why.WORKLOADS_MAY_COME, reason, _content(owning, workloads), written))
 
 
 def _content(owning: Owning, workloads: list[Workload]) -> int:

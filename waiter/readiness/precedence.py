@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, show, text
-from waiter.readiness import builtin, catalogue, crd, evidence, freshness, like, pause, runs
+from waiter.readiness import builtin, catalogue, crd, evidence, freshness, like, pause, requests, runs
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.order import Order, Version
 from waiter.resources.builtin import BUILT_IN_GROUPS, SECRET
 from waiter.resources.types import group_of, is_crd
 from waiter.rules.checks import all_hold, failure
+from waiter.rules.holds import Settle
 from waiter.rules.verdict import NAME, Basis, Field, Gap, Owning, Rule, State, Verdict
 
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
@@ -26,8 +27,8 @@ class _Case(NamedTuple):
     """The user has given no rule for ready."""
 
     @property
-    def settle(self) -> float:
-        return self.entry.settle if self.criteria.settle is None else self.criteria.settle
+    def settle(self) -> Settle:
+        return Settle.of(self.entry.settle if self.criteria.settle is None else self.criteria.settle)
 
     @property
     def order(self) -> Order:
@@ -54,7 +55,14 @@ def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
     if not verdict:
         rules = (_by_health_check, _as_built_in, _by_failure, _by_pause, _by_silence, _by_catalogue)
         verdict = next(filter(None, (rule(case) for rule in rules)), None) or _by_conventions(case)
-        for step in (_with_examples, _with_users_rules, _if_unknown, _once_fresh, _with_likely_cause):
+        for step in (
+            _with_examples,
+            _with_users_rules,
+            _if_unknown,
+            _with_kinds_holds,
+            _once_fresh,
+            _with_likely_cause,
+        ):
             verdict = step(case, verdict)
     for step in (_with_owning, _if_usable, _without_secrets):
         verdict = step(case, verdict)
@@ -103,7 +111,7 @@ def _by_silence(case: _Case) -> Verdict | None:
     if not case.is_silent:
         return None
     if verdict := case.entry.silence():
-        if not case.entry.speaks_late or case.settle == math.inf:
+        if not case.entry.speaks_late or case.settle.seconds == math.inf:
             return verdict
         reason = "its operator may yet refuse it, so it waits for"
         return freshness.held_while_silent(verdict, case.order, case.settle, reason)
@@ -155,18 +163,27 @@ def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
     return freshness.held_while_silent(verdict, case.order, case.settle, reason)
 
 
+def _with_kinds_holds(case: _Case, verdict: Verdict) -> Verdict:
+    """A user's rule says what ready is. It does not make the operator's word any better."""
+    return verdict if verdict.basis is Basis.PAUSED else case.entry.with_holds(case.obj, verdict, case.criteria.settle)
+
+
 def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
-    if verdict.rule is Rule.CATALOGUE or case.criteria.like:
-        verdict = case.entry.with_holds(case.obj, verdict, case.criteria.settle)
     needs_no_status = verdict.basis is Basis.EXISTENCE
     ignores_the_spec = verdict.basis is Basis.PAUSED or (case.entry.runs == "once" and case.is_automatic)
     has_none_to_check = needs_no_status and (case.is_silent or not case.is_custom)
     if case.criteria.ignore_generation or ignores_the_spec or has_none_to_check or verdict.gap is Gap.SCHEMA:
         return verdict
-    if stale := freshness.stale(case.obj, verdict, has_subresource=case.traits.has_status_subresource):
+    if not case.is_custom:
+        return freshness.stale(case.obj, verdict) or verdict
+    order, has_subresource = case.order, case.traits.has_status_subresource
+    if stale := freshness.stale(case.obj, verdict, has_subresource=has_subresource, has_answered=order.has_answered):
         return stale
-    must_settle = case.is_custom and (case.entry.speaks_late or not needs_no_status)
-    return freshness.held_unless_proven(case.obj, verdict, case.order, case.settle) if must_settle else verdict
+    if needs_no_status and not case.entry.speaks_late:
+        return verdict
+    if verdict.state is not State.PENDING and (unhandled := requests.unhandled(case.obj)):
+        return unhandled
+    return freshness.held_unless_proven(case.obj, verdict, order, case.settle)
 
 
 def _with_likely_cause(case: _Case, verdict: Verdict) -> Verdict:

@@ -1,12 +1,12 @@
 """What is said of one object, and what that rests on. The sentences are for people: no code reads them."""
 
 import dataclasses
-from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from waiter.base.fields import Json, clip, integer, text
+from waiter.rules.holds import Hold, Settle
 
 TOP = "status.conditions"
 
@@ -86,33 +86,6 @@ Evidence = tuple[Field | Condition, ...]
 NAME: Evidence = (Field("metadata.name"),)
 
 
-class Why(Enum):
-    """The reasons to wait on a verdict. It has at most one hold for each."""
-
-    UNPROVEN = auto()  # nothing shows that the status is for the current spec
-    SILENT = auto()  # the operator may yet have something to say
-    TOO_SOON = auto()  # this operator is known to say ready before it is so
-    WORKLOADS_MAY_CHANGE = auto()  # the operator has only just said ready
-    WORKLOADS_MAY_COME = auto()  # it may be about to add one
-    WORKLOAD_HAS_GONE = auto()  # it may be about to replace that
-    MAY_BE_BRIEF = auto()  # this failure can show for a moment by mistake
-    EARLIER_RUN = auto()  # the run that has failed may be an earlier release's
-
-
-class Hold(NamedTuple):
-    """A reason not to believe a verdict yet. It starts again whenever a verdict has come without it."""
-
-    why: Why
-    reason: str
-    lasts: float
-    restarts_with: Hashable = None
-    """It also starts again when this changes."""
-    over_at: float | None = None
-    """When it is over by the cluster's clock, though the waiter was not there to watch all of it."""
-    least: float | None = None
-    """How short the deadline may cut it, if it may."""
-
-
 class Run(NamedTuple):
     """The run that a status shows, where that need not be of this release."""
 
@@ -123,7 +96,7 @@ class Run(NamedTuple):
 class Owning(NamedTuple):
     will_own: bool | None
     """Whether its kind always owns workloads, or never does. None if that is not known."""
-    settle: float
+    settle: Settle
     spec: int
     """Changes when the spec does."""
     has_answered: bool

@@ -83,3 +83,8 @@ runs:
 notAboutNow:
   [annotations, autogen, config, deprecated, desired, events, histories, history, inventory, labels, log, logs,
   metadata, outputs, past, previous, provider, recent, spec, template, transitions]
+
+# An annotation with one of these in its name may ask the operator for work.
+requests:
+  [force, forced, reconcile, redeploy, refresh, reload, renew, request, requested, rerun, restart, restarted, resync,
+  retry, rotate, trigger]

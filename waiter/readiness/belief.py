@@ -1,17 +1,14 @@
-"""When a verdict is believed. Every reason to wait on one is a Hold, and `resolve` decides them all."""
+"""When a verdict is believed: `resolve` decides all of its holds."""
 
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from waiter.base.durations import format_duration
-from waiter.rules.verdict import Hold, State, Verdict, Why
+from waiter.rules.holds import Hold, Why
+from waiter.rules.verdict import State, Verdict
 
-DEFAULT_SETTLE = 30.0
-LONG_AGO = 600.0
-"""What was last written this long ago has settled, whether or not the waiter was there to see it."""
-_ENDED_BY_A_RUN = (Why.EARLIER_RUN,)
+_ENDED_BY_A_RUN = (Why.EARLIER_RUN, Why.TOO_SOON)
 
 
 class Clock(NamedTuple):
@@ -35,6 +32,10 @@ class Memory(NamedTuple):
     watched_run: str = ""
     """The last run that was seen under way."""
 
+    def after_a_gap(self) -> "Memory":
+        """The object has changed unseen, so it may have been unready in between."""
+        return self._replace(starts={why: start for why, start in self.starts.items() if why is not Why.TOO_SOON})
+
 
 class Belief(NamedTuple):
     memory: Memory
@@ -42,26 +43,6 @@ class Belief(NamedTuple):
     later: Verdict | None = None
     """What replaces it at `due`, unless there is news first."""
     due: float = -math.inf
-
-
-def settling(why: Why, reason: str, settle: float, restarts_with: Hashable, written: float | None) -> Hold:
-    """Give an operator `settle` to react. `reason` is a sentence that the duration completes."""
-    if settle == math.inf:
-        return Hold(why, "under `settle: never` that is not enough", settle)
-    # The time before the first look does not count: the release that made the write may have restarted the operator.
-    over_at = after(written, max(settle, LONG_AGO))
-    return Hold(why, f"{reason} {format_duration(settle)}", settle, restarts_with, over_at)
-
-
-def lasting(seconds: float, began: float | None = None) -> Hold:
-    """For a failure that counts only once it has lasted."""
-    reason = f"this is a failure once it has lasted {format_duration(seconds)}"
-    return Hold(Why.MAY_BE_BRIEF, reason, seconds, over_at=after(began, LONG_AGO))
-
-
-def after(written: float | None, seconds: float) -> float | None:
-    """The server cuts its times to whole seconds, so a write may have come up to one later."""
-    return None if written is None else written + 1 + seconds
 
 
 def resolve(verdict: Verdict, before: Memory | None, now: float, clock: Clock) -> Belief:

@@ -1,0 +1,73 @@
+"""Every reason to wait on a verdict is a Hold: why, for how long, and what starts it again."""
+
+import math
+from collections.abc import Hashable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from waiter.base.durations import format_duration
+
+DEFAULT_SETTLE = 30.0
+LEAST_SETTLE = 20.0
+"""A short timeout may cut the default to this, which still outlasts a plain restart of an operator."""
+LONG_AGO = 600.0
+"""What was last written this long ago has settled, whether or not the waiter was there to see it."""
+
+
+class Why(Enum):
+    """The reasons to wait on a verdict. It has at most one hold for each."""
+
+    UNPROVEN = auto()  # nothing shows that the status is for the current spec
+    SILENT = auto()  # the operator may yet have something to say
+    ONLY_LOOKED = auto()  # it has stamped the new generation, and changed nothing else
+    TOO_SOON = auto()  # this operator is known to say ready before it is so
+    WORKLOADS_MAY_CHANGE = auto()  # the operator has only just said ready
+    WORKLOADS_MAY_COME = auto()  # it may be about to add one
+    WORKLOAD_HAS_GONE = auto()  # it may be about to replace that
+    MAY_BE_BRIEF = auto()  # this failure can show for a moment by mistake
+    EARLIER_RUN = auto()  # the run that has failed may be an earlier release's
+
+
+class Hold(NamedTuple):
+    """A reason not to believe a verdict yet. It starts again whenever a verdict has come without it."""
+
+    why: Why
+    reason: str
+    lasts: float
+    restarts_with: Hashable = None
+    """It also starts again when this changes."""
+    over_at: float | None = None
+    """When it is over by the cluster's clock, though the waiter was not there to watch all of it."""
+    least: float | None = None
+    """How short the deadline may cut it, if it may."""
+
+
+class Settle(NamedTuple):
+    """The time that a silent operator is given to react."""
+
+    seconds: float = DEFAULT_SETTLE
+    least: float | None = None
+
+    @classmethod
+    def of(cls, asked_for: float | None) -> "Settle":
+        """What the user or the catalogue has asked for is never cut short."""
+        return cls(DEFAULT_SETTLE, LEAST_SETTLE) if asked_for is None else cls(asked_for)
+
+    def hold(self, why: Why, reason: str, restarts_with: Hashable, written: float | None) -> Hold:
+        """`reason` is a sentence that the duration completes."""
+        if self.seconds == math.inf:
+            return Hold(why, "under `settle: never` that is not enough", math.inf)
+        # The time before the first look does not count, since the release may have restarted the operator too.
+        over_at = after(written, max(self.seconds, LONG_AGO))
+        return Hold(why, f"{reason} {format_duration(self.seconds)}", self.seconds, restarts_with, over_at, self.least)
+
+
+def lasting(seconds: float, began: float | None = None) -> Hold:
+    """For a failure that counts only once it has lasted."""
+    reason = f"this is a failure once it has lasted {format_duration(seconds)}"
+    return Hold(Why.MAY_BE_BRIEF, reason, seconds, over_at=after(began, LONG_AGO))
+
+
+def after(written: float | None, seconds: float) -> float | None:
+    """The server cuts its times to whole seconds, so a write may have come up to one later."""
+    return None if written is None else written + 1 + seconds
