@@ -772,3 +772,41 @@
   kinds: [appprotect.f5.com/v1 APPolicy]
   ready: [{bundle: {state: ready}}]
   pending: [{bundle: {state: invalid}}]
+- operator: Strimzi
+  kinds: [kafka.strimzi.io/v1 KafkaTopic]
+  metadata: {annotations: {strimzi.io/managed: "false"}}
+  ready: [{observedGeneration: 1, conditions: Unmanaged=True}]
+  pending: [null, {observedGeneration: 1, conditions: Ready=False/KafkaError}]
+- operator: CloudNativePG
+  kinds: [postgresql.cnpg.io/v1 Cluster]
+  ready: [{phase: Cluster in healthy state, instances: 2, readyInstances: 2, conditions: Ready=True}]
+  pending:
+    - {phase: Cluster in healthy state, instances: 2, conditions: Ready=True}
+    - {phase: Cluster in healthy state, instances: 2, readyInstances: 1, conditions: Ready=True}
+- operator: Cilium
+  kinds: [cilium.io/v2 CiliumLoadBalancerIPPool]
+  metadata: {generation: 2}
+  ready: [{conditions: cilium.io/PoolConflict=False/resolved@1 cilium.io/IPsTotal=Unknown@2}]
+  pending:
+    - {conditions: cilium.io/PoolConflict=False/resolved@1 cilium.io/IPsTotal=Unknown@1}
+    - {conditions: cilium.io/PoolConflict=True@1 cilium.io/IPsTotal=Unknown@2}
+- operator: Gateway API
+  kinds: [gateway.networking.k8s.io/v1 GatewayClass]
+  ready: [{conditions: Accepted=True@1 SupportedVersion=False/UnsupportedVersion@1}]
+  pending: [{conditions: Accepted=False/UnsupportedVersion@1 SupportedVersion=False/UnsupportedVersion@1}]
+- operator: Gateway API
+  kinds: [gateway.networking.k8s.io/v1 Gateway]
+  pending: [{conditions: Accepted=True Programmed=True, listeners: [{conditions: Accepted=True Conflicted=True}]}]
+- operator: Gateway API
+  kinds: [gateway.networking.k8s.io/v1 HTTPRoute GRPCRoute]
+  spec: {parentRefs: [{name: g, port: 80}, {name: g, port: 443}]}
+  ready: [{parents: [&http {parentRef: {name: g, port: 80}, conditions: Accepted=True}, {parentRef: {name: g, port: 443}, conditions: Accepted=True}]}]
+  pending:
+    - {parents: [*http]}
+    - {parents: [*http, {parentRef: {name: g, port: 443, kind: Service}, conditions: Accepted=True}]}
+    - {parents: [*http, {parentRef: {name: g, port: 443}, conditions: Accepted=True PartiallyInvalid=True}]}
+- operator: OpenTelemetry Operator
+  kinds: [opentelemetry.io/v1beta1 OpenTelemetryCollector]
+  spec: {mode: daemonset, replicas: 1}
+  ready: [{scale: {statusReplicas: 0/0}, conditions: Ready=True@1}]
+  pending: [{scale: {statusReplicas: 0/2}}]

@@ -43,7 +43,7 @@ def outcome(found):
         (COUNTED, "{phase: Running, replicas: 3}", "pending"),
         (COUNTED, "phase: Running", "pending"),
         (COUNTED, "{phase: Running, replicas: 3, readyReplicas: 3}", "status"),
-        (COUNTED, "{conditions: Ready=True, replicas: 3}", "status"),
+        (COUNTED, "{conditions: Ready=True, replicas: 3}", "pending"),
         (COUNTED, "{replicas: 3, readyReplicas: 3}", "pending"),
         (closed(phase="string", ready="boolean"), "phase: Running", "pending"),
     ],

@@ -170,12 +170,16 @@ class Entry:
                 verdict = replace(
                     verdict, proven=False, warning=". ".join(filter(None, (doubt.finding.reason, doubt.hint)))
                 )
-            return verdict
+            return replace(verdict, warning=verdict.warning or self._excused(obj))
         said = verdict.reason or f"it does not show this yet: {self.expected}"
         for path in self._diagnosis:
             for value in filter(None, path.find(obj)[:3]):
                 said += "" if show(value) in said else f"; {path.name} is {show(value, MESSAGE_LIMIT)}"
         return replace(verdict, reason=said, hint=match.hint)
+
+    def _excused(self, obj: Json) -> str:
+        """The entry knows its operator's states better than the conventions do, so only a failure is worth a word."""
+        return trouble.excused(obj, trouble.failures_in(obj))
 
     @cached_property
     def _diagnosis(self) -> list[JsonPath]:

@@ -171,6 +171,14 @@
     - cel=!status.?conditions.orValue([]).exists(c, c.type == 'NotReady' && c.status == 'True')
   expected: the current observedGeneration, and not NotReady
 
+- operator: Strimzi
+  source: https://github.com/strimzi/strimzi-kafka-operator/blob/HEAD/topic-operator/src/main/java/io/strimzi/operator/topic/BatchingTopicController.java
+  groups: [kafka.strimzi.io]
+  kinds: [KafkaTopic]
+  when: ['jsonpath={.metadata.annotations.strimzi\.io/managed}=false']
+  for: ["cel=status.conditions.exists(c, c.type in ['Unmanaged', 'Ready'] && c.status == 'True')"]
+  expected: Unmanaged, as its annotation asks
+
 - operator: CloudNativePG
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/HEAD/api/v1/cluster_types.go
   groups: [postgresql.cnpg.io]
@@ -178,13 +186,14 @@
   for:
     - cel=status.?phase.orValue('Cluster in healthy state') == 'Cluster in healthy state'
     - condition=Ready
+    - cel=status.?readyInstances.orValue(0) >= status.?instances.orValue(0)  # fenced instances leave the phase healthy
   failOn:
     - jsonpath={.status.phase}=Cluster is unrecoverable and needs manual intervention
     - jsonpath={.status.phase}=Invalid cluster definition
   failAfter: 15s  # a stale cache can show it as unrecoverable for one loop
   warnOn: [condition=ContinuousArchiving=False]  # it serves all the same
   diagnosis: [.status.phase, .status.phaseReason]
-  expected: Ready, and the phase "Cluster in healthy state"
+  expected: Ready, with every instance ready and the phase "Cluster in healthy state"
   stableFor: 10s  # it writes its status for a new spec before it starts the rolling update
 
 - operator: CloudNativePG
@@ -305,7 +314,8 @@
     - condition=Programmed
     - >-
       cel=([status] + status.?listeners.orValue([])).all(part, part.?conditions.orValue([]).all(c,
-      !(c.type in ['Accepted', 'Programmed', 'ResolvedRefs']) || c.status == 'True'))
+      (!(c.type in ['Accepted', 'Programmed', 'ResolvedRefs']) || c.status == 'True')
+      && !(c.type == 'Conflicted' && c.status == 'True')))
   expected: Accepted and Programmed, with no listener in trouble
 
 - operator: Gateway API
@@ -319,11 +329,21 @@
       cel=cel.bind(generation, metadata.?generation.orValue(0), cel.bind(home, metadata.?namespace.orValue(''),
       spec.parentRefs.all(ref, cel.bind(entries,
       status.parents.filter(p, p.parentRef.?name == ref.?name && p.parentRef.?sectionName == ref.?sectionName
+      && p.parentRef.?kind.orValue('Gateway') == ref.?kind.orValue('Gateway')
+      && (!has(p.parentRef.port) || p.parentRef.?port == ref.?port)
       && (home == '' || p.parentRef.?namespace.orValue(home) == ref.?namespace.orValue(home))),
       size(entries) > 0 && entries.all(p,
       p.conditions.exists(c, c.type == 'Accepted' && c.?observedGeneration.orValue(generation) >= generation)
-      && p.conditions.all(c, !(c.type in ['Accepted', 'ResolvedRefs', 'Programmed']) || c.status == 'True'))))))
-  expected: each of spec.parentRefs Accepted for this generation, with ResolvedRefs
+      && p.conditions.all(c, !(c.type in ['Accepted', 'ResolvedRefs', 'Programmed']) || c.status == 'True')
+      && !p.conditions.exists(c, c.type == 'PartiallyInvalid' && c.status == 'True'))))))
+  expected: each of spec.parentRefs Accepted for this generation, with ResolvedRefs and no rule dropped
+
+# A class may be accepted on a version of the API that its controller does not list.
+- operator: Gateway API
+  source: https://github.com/kubernetes-sigs/gateway-api/blob/HEAD/apis/v1/gatewayclass_types.go
+  groups: [gateway.networking.k8s.io]
+  kinds: [GatewayClass]
+  for: [condition=Accepted]
 
 - operator: Flux
   source: https://github.com/fluxcd/source-controller/blob/HEAD/internal/controller/helmrepository_controller.go
@@ -545,7 +565,7 @@
   for:
     - >-
       cel=status.scale.statusReplicas.split('/')[0] == status.scale.statusReplicas.split('/')[1]
-      && (status.scale.statusReplicas != '0/0' || spec.?replicas.orValue(1) == 0)
+      && (status.scale.statusReplicas != '0/0' || spec.?replicas.orValue(1) == 0 || spec.?mode.orValue('') == 'daemonset')
   expected: all replicas ready in status.scale.statusReplicas
 
 # Pinned by manual approval: the version asked for is installed, and the next one waits for good.
@@ -679,9 +699,14 @@
   source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/cilium.io
   groups: [cilium.io]
   kinds: [CiliumLoadBalancerIPPool]
-  for: ["cel=status.conditions.exists(c, c.type.endsWith('onflict') && c.status == 'False')"]
+  for:
+    # It stamps the counts for each generation, and the conflict only when that changes.
+    - >-
+      cel=cel.bind(generation, metadata.?generation.orValue(0),
+      status.conditions.exists(c, c.type.endsWith('onflict') && c.status == 'False')
+      && status.conditions.exists(c, c.?observedGeneration.orValue(generation) >= generation))
   diagnosis: ['.status.conditions[?(@.status=="True")].message']
-  expected: no conflict with another pool
+  expected: no conflict with another pool, and a condition for this generation
 
 - operator: Cilium
   source: https://github.com/datreeio/CRDs-catalog/tree/HEAD/cilium.io

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from waiter.base.fields import Json, listing, mapping, show
+from waiter.base.fields import Json, integer, listing, mapping, show
 from waiter.readiness import runs
-from waiter.readiness.conventions import health, trouble
+from waiter.readiness.conventions import counters, health, trouble
 from waiter.readiness.conventions.health import Health
-from waiter.readiness.conventions.signs import Weight
+from waiter.readiness.conventions.signs import Trouble, Weight
 from waiter.readiness.criteria import Traits
 from waiter.readiness.shape import Holds, Shape
 from waiter.readiness.unknown import not_understood
@@ -41,14 +41,20 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
     signs, rule = health.of_status(obj), Rule.CONVENTIONS
     if not signs:
         signs, rule = health.of_columns(obj, traits.columns), Rule.COLUMNS
-    if held := _by_trouble(obj, signs, traits.columns, is_run=is_run):
+    if is_run and not runs.finish_of(obj):
+        signs = [sign for sign in signs if not health.is_listed(sign.word, "beforeTheEnd", obj["kind"])]
+    troubles = trouble.of_status(obj)
+    if held := _by_trouble(obj, signs, troubles, traits.columns, is_run=is_run):
         return held
-    if signs and signs[0].is_summary:
-        return _ready(obj, signs, rule)
+    has_summary = bool(signs) and signs[0].is_summary
+    if has_summary and not counters.may_have_left_one_out(obj):
+        return _ready(obj, signs, rule, troubles)
     # Only from here on does the verdict hang on the schema, which is large.
     shape = traits.shape
     if shape is None:
         return _NEEDS_SCHEMA
+    if has_summary:
+        return _none_is_ready(obj, shape) or _ready(obj, signs, rule, troubles)
     if held := _left_out(obj, shape):
         return held
     if (not signs or signs[0].is_indirect) and shape.has_not_spoken(obj):
@@ -56,7 +62,7 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
         reason = status.with_message(reason, status.controller_message(obj["status"]))
         return Verdict(State.PENDING, reason, Rule.NONE, _STATUS, _EXPECTED, gap=Gap.WORD)
     if signs:
-        return replace(_ready(obj, signs, rule), proven=not shape.doubt, warning=shape.doubt)
+        return replace(_ready(obj, signs, rule, []), proven=not shape.doubt, warning=shape.doubt)
     return _written(obj, shape, is_run=is_run) or not_understood(obj, is_run=is_run)
 
 
@@ -65,9 +71,11 @@ def facts(obj: Json, rule: Rule) -> Verdict:
     return Verdict(State.READY, reason, rule, _STATUS, basis=Basis.WRITTEN)
 
 
-def _by_trouble(obj: Json, signs: list[Health], columns: Columns, *, is_run: bool) -> Verdict | None:
+def _by_trouble(
+    obj: Json, signs: list[Health], troubles: list[Trouble], columns: Columns, *, is_run: bool
+) -> Verdict | None:
     has_summary = bool(signs) and signs[0].is_summary
-    found = [sign for sign in trouble.of_status(obj) if sign.weight is Weight.GRAVE or not has_summary]
+    found = [sign for sign in troubles if sign.weight is Weight.GRAVE or not has_summary]
     if found:
         pending = trouble.verdict(obj, found)
         return (is_run and runs.failed(obj, pending, found[0])) or pending
@@ -76,13 +84,26 @@ def _by_trouble(obj: Json, signs: list[Health], columns: Columns, *, is_run: boo
     return trouble.verdict(obj, found, Rule.COLUMNS) if found else None
 
 
-def _ready(obj: Json, signs: list[Health], rule: Rule) -> Verdict:
+def _ready(obj: Json, signs: list[Health], rule: Rule, excused: list[Trouble]) -> Verdict:
     """Every condition that it rests on is evidence, and so must be fresh."""
     first = signs[0]
     others = [] if first.read == Condition("Ready") else [sign.read for sign in signs[1:]]
     synced = [Condition.of(each) for name in ("Synced", "Reconciled") if (each := status.find_condition(obj, name))]
     remark = "" if isinstance(first.read, Condition) else status.controller_message(obj["status"])
-    return Verdict(State.READY, status.with_message(first.reason, remark), rule, (first.read, *others, *synced))
+    reason, read = status.with_message(first.reason, remark), (first.read, *others, *synced)
+    return Verdict(State.READY, reason, rule, read, warning=trouble.excused(obj, excused))
+
+
+def _none_is_ready(obj: Json, shape: Shape) -> Verdict | None:
+    """A count of zero that Go has left out weighs as much as one that is written."""
+    zeros = {name: 0 for name, zero in shape.zeros if zero is not False}
+    counted = counters.trouble_in(zeros | obj["status"], "status", integer(obj, "spec", "replicas"))
+    found = [sign for sign in counted if sign.weight is Weight.GRAVE]
+    return _as_left_out(trouble.verdict(obj, found)) if found else None
+
+
+def _as_left_out(held: Verdict) -> Verdict:
+    return replace(held, reason=f"{held.reason}; the status leaves it out")
 
 
 def _left_out(obj: Json, shape: Shape) -> Verdict | None:
@@ -90,8 +111,7 @@ def _left_out(obj: Json, shape: Shape) -> Verdict | None:
     top = mapping(obj, "status")
     missing = [name for name, _ in shape.zeros if name not in top]
     if missing and (found := trouble.of_status(shape.filled(obj))):
-        held = trouble.verdict(obj, found)
-        return replace(held, reason=f"{held.reason}; the status leaves it out")
+        return _as_left_out(trouble.verdict(obj, found))
     counts_some = any(top.get(name) for name, _ in shape.zeros)
     for name in missing:
         if (

@@ -8,7 +8,7 @@ from waiter.base.fields import Json, dig, integer, mapping, show, text
 from waiter.readiness.conventions import health, trouble
 from waiter.readiness.conventions.health import TABLE
 from waiter.readiness.conventions.signs import Trouble, Weight
-from waiter.readiness.conventions.words import has, is_asked_for, is_failure, words
+from waiter.readiness.conventions.words import has, is_asked_for, is_bad, is_failure, words
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Basis, Field, Rule, State, Verdict
@@ -31,6 +31,13 @@ def of_custom(obj: Json) -> Verdict | None:
     has_summary = any(sign.is_summary for sign in health.of_status(obj))
     found = [sign for sign in trouble.of_status(obj) if sign.weight is Weight.GRAVE or not has_summary]
     return request.verdict(Rule.CONVENTIONS) if all(_explains(request, sign) for sign in found) else None
+
+
+def is_left_alone(obj: Json) -> bool:
+    """Whether its operator may never look at the spec again. One that is only asked to stop must look, to do so."""
+    request = _in_annotations(obj)
+    is_paused = any(dig(obj, "spec", key) is True for key in TABLE["pauses"])
+    return is_paused or bool(request and not request.stops)
 
 
 def mentioned(obj: Json, pending: Verdict) -> Verdict:
@@ -91,6 +98,16 @@ def _tells_of_a_pause(sign: Trouble) -> bool:
 
 
 def _explains(request: Request, sign: Trouble) -> bool:
+    is_about_use = has(words(sign.name), "usable") or (not sign.condition and has(words(sign.said), "usable"))
+    return _tells_of_a_pause(sign) or (request.stops and is_about_use and _only_lacks_replicas(sign))
+
+
+def _only_lacks_replicas(sign: Trouble) -> bool:
+    """As MinimumReplicasUnavailable does, and QuotaExceeded does not."""
     said = words(sign.said)
-    is_about_use = has(words(sign.name), "usable") or (not sign.condition and has(said, "usable"))
-    return _tells_of_a_pause(sign) or (request.stops and is_about_use and not is_failure(said))
+    rest = tuple(word for word in said if not has((word,), "usable"))
+    if is_bad(rest) or "found" in rest:
+        return False
+    if not said:
+        return not is_failure(words(text(sign.condition, "message")))
+    return has(said, "usable") or has(said, "replicas")

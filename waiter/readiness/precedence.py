@@ -170,7 +170,8 @@ def _with_kinds_holds(case: _Case, verdict: Verdict) -> Verdict:
 
 def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
     needs_no_status = verdict.basis is Basis.EXISTENCE
-    ignores_the_spec = verdict.basis is Basis.PAUSED or (case.entry.runs == "once" and case.is_automatic)
+    is_left_alone = verdict.basis is Basis.PAUSED and (not case.is_custom or pause.is_left_alone(case.obj))
+    ignores_the_spec = is_left_alone or (case.entry.runs == "once" and case.is_automatic)
     has_none_to_check = needs_no_status and (case.is_silent or not case.is_custom)
     if case.criteria.ignore_generation or ignores_the_spec or has_none_to_check or verdict.gap is Gap.SCHEMA:
         return verdict

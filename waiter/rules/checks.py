@@ -125,7 +125,7 @@ def _finding(
     """Add the controller's words, and the conditions that were read."""
     named = named_conditions(obj, written)
     if named:
-        worst_first = sorted(named, key=lambda condition: status.condition_value(condition) == "true")
+        worst_first = sorted(named, key=lambda condition: not status.is_bad_news(condition))
         described = list(dict.fromkeys(map(status.describe_condition, worst_first)))[:3]
         reason = "; ".join(filter(None, [reason, *described]))
     else:

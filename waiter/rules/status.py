@@ -144,10 +144,10 @@ def controller_message(holder: object) -> str:
                 found = quoted(found)
             if message := text(found) or text(found, "message"):
                 return message.strip()
-    spoken = [each for each in conditions(holder) if text(each, "message") and _is_bad_news(each)]
+    spoken = [each for each in conditions(holder) if text(each, "message") and is_bad_news(each)]
     return text(max(spoken, key=lambda each: text(each, "lastTransitionTime"), default={}), "message").strip()
 
 
-def _is_bad_news(condition: Json) -> bool:
+def is_bad_news(condition: Json) -> bool:
     harmless = "false" if _BAD_WHEN_TRUE.search(text(condition, "type")) else "true"
     return condition_value(condition) != harmless

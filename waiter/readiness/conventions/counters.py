@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from waiter.base.fields import Json, integer
+from waiter.base.fields import Json, integer, mapping
 from waiter.readiness.conventions.signs import Trouble, Weight
 from waiter.readiness.conventions.words import Words, words
 from waiter.rules.verdict import Field
 
 READY = {"ready", "available", "healthy"}
 COUNTED = READY | {"updated", "uptodate"}
+_WANTED = {"replicas", "instances", "members", "nodes", "pods", "size", "total", "desired", "expected"}
 _NUMBER = {"number", "num", "count"}
 
 
@@ -37,3 +38,13 @@ def _is_total_of(named: Words, noun: Words) -> bool:
         return named == noun or (named[:1] in (("desired",), ("expected",), ("total",)) and named[1:] == noun)
     totals = (("size",), ("total",), ("replicas",), ("instances",))
     return named in totals or named[:1] in (("desired",), ("expected",))
+
+
+def may_have_left_one_out(obj: Json) -> bool:
+    """Whether some are wanted and none is counted as ready, which is how Go writes a count of zero."""
+    top = mapping(obj, "status")
+    counts = {key: number for key in top if (number := integer(top, key)) is not None}
+    if any(READY.intersection(words(key)) for key in counts):
+        return False
+    is_wanted = any(number and _WANTED.intersection(words(key)) for key, number in counts.items())
+    return is_wanted or bool(integer(obj, "spec", "replicas"))

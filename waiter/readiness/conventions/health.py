@@ -23,6 +23,8 @@ class Health(NamedTuple):
     is_summary: bool = False
     is_indirect: bool = False
     """It comes from counts or from parts, so the controller's own word may be yet to come."""
+    word: str = ""
+    """The condition's type, the flag's name or the phase."""
 
 
 def is_listed(name: object, key: str, kind: str = "") -> bool:
@@ -65,7 +67,7 @@ def of_status(obj: Json) -> list[Health]:
 def of_columns(obj: Json, columns: Columns) -> list[Health]:
     """A column may point at a field that the table does not name."""
     return [
-        Health(Field(f"column {name}"), f"the CRD's {name} column is {show(value)}")
+        Health(Field(f"column {name}"), f"the CRD's {name} column is {show(value)}", word=text(value))
         for name, value in columns
         if is_listed(name, "columns")
         and (is_good_phase(value, text(obj, "kind")) or (status.as_flag(value) and is_listed(name, "summaries")))
@@ -79,7 +81,9 @@ def _of_holder(holder: Json, path: str, kind: str, replicas: int | None = None) 
     summaries.sort(key=lambda sign: sign.read != Condition("Ready"))
     phases = dict(_phases(holder, path, kind))
     good_phases = [
-        Health(Field(field), f"{field} is {value}") for field, value in phases.items() if is_good_phase(value, kind)
+        Health(Field(field), f"{field} is {value}", word=value)
+        for field, value in phases.items()
+        if is_good_phase(value, kind)
     ]
     if summaries:
         return summaries
@@ -96,7 +100,8 @@ def _of_conditions(holder: Json, path: str, kind: str) -> Iterator[Health]:
             counts = is_summary or is_listed(name, "conditions", kind) or reason in TABLE["reasons"].get(name, ())
             if counts and is_true(condition) and reason not in TABLE["exceptReasons"].get(name, ()):
                 place = f"{path}.{key}"
-                yield Health(Condition.of(condition, place), status.describe_condition(condition, place), is_summary)
+                said = status.describe_condition(condition, place)
+                yield Health(Condition.of(condition, place), said, is_summary, word=name)
 
 
 def is_true(condition: Json) -> bool:
@@ -109,7 +114,9 @@ def is_true(condition: Json) -> bool:
 def _of_flags(holder: Json, path: str, kind: str) -> Iterator[Health]:
     for key, value in holder.items():
         if status.as_flag(value) and (is_listed(key, "summaries") or is_listed(key, "conditions", kind)):
-            yield Health(Field(f"{path}.{key}"), f"{path}.{key} is {show(value)}", is_listed(key, "summaries"))
+            yield Health(
+                Field(f"{path}.{key}"), f"{path}.{key} is {show(value)}", is_listed(key, "summaries"), word=key
+            )
 
 
 def _phases(holder: Json, path: str, kind: str) -> Iterator[tuple[str, str]]:

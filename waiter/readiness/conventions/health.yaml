@@ -55,6 +55,12 @@ phases:
 # Health too, except for a kind that runs to an end.
 phasesInService: [Running, Active, Activated, Accepted, Started, KINDRunning, ClusterRunning]
 
+# Of the conditions and phases above, those that a run can show before it has ended.
+beforeTheEnd:
+  [Accepted, Admitted, Valid, isValid, Active, Connected, Enabled, Synced, isSynced, Reconciled, Provisioned, Bound,
+  Deployed, Installed, Online, Operational, Serving, KINDAccepted, KINDValid, KINDSynced, KINDReconciled,
+  KINDProvisioned, KINDDeployed, PodsReady, ReplicasReady, ResourcesReady, ResourcesAvailable, ReconcileSuccess]
+
 # A count of what is ready, and the counts that it may be held against. Replicas also go by spec.replicas.
 counters:
   readyReplicas: [replicas, desiredReplicas, totalReplicas]

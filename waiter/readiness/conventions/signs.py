@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from waiter.base.fields import Json
-from waiter.readiness.conventions.words import BAD_NEWS, Role, role, words
+from waiter.readiness.conventions.words import BAD_NEWS, Role, has, role, words
 from waiter.rules.verdict import Condition, Field
 
 
@@ -31,6 +31,8 @@ def when_not_true(meaning: Role, name: str, *, excusable: bool) -> Weight:
 
 
 def weigh_flag(name: str, value: bool, kind: str) -> Weight | None:
+    if has(words(name), "settings") and "not" not in words(name):
+        return None
     meaning = role(name, kind)
     if meaning in BAD_NEWS:
         return Weight.GRAVE if value else None

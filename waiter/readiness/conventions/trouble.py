@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from waiter.base.fields import Json, clip, integer, mapping, show, text
-from waiter.readiness.conventions import conditions, counters, health, values, words
+from waiter.base.fields import Json, clip, dig, integer, mapping, show, text
+from waiter.readiness.conventions import conditions, counters, health, logs, values, words
 from waiter.readiness.conventions.signs import Trouble, Weight, weigh_flag
 from waiter.resources.types import Columns
 from waiter.rules import status
@@ -18,7 +18,7 @@ def of_status(obj: Json) -> list[Trouble]:
     """The gravest first, and among equals a Ready condition."""
     top, kind = mapping(obj, "status"), text(obj, "kind")
     own = [*_of_holder(top, "status", kind, integer(obj, "spec", "replicas")), *values.trouble_at_the_top(top)]
-    found = [sign for sign in own if not _is_of_an_unused_extra(sign, obj)]
+    found = [sign for sign in own if not _is_of_an_unused_extra(sign, obj) and not _echoes_a_setting(sign, obj)]
     found += [sign._replace(is_nested=True) for sign in _of_parts(top, "status", kind, depth=1)]
     return sorted(found, key=lambda sign: (sign.weight, text(sign.condition, "type") != "Ready"))
 
@@ -60,6 +60,28 @@ def where_no_health_is_due(obj: Json) -> Verdict | None:
     return verdict(obj, found) if found else None
 
 
+def failures_in(obj: Json) -> list[Trouble]:
+    """The trouble that is plainly bad news, and not work in hand."""
+    return [sign for sign in of_status(obj) if words.is_bad(words.words(f"{sign.name} {sign.said}"))]
+
+
+def excused(obj: Json, found: list[Trouble]) -> str:
+    """The warning for a ready object that shows this trouble. What is idle or unknown is not worth one."""
+    at_provider = mapping(obj, "status", "atProvider")  # Crossplane's copy of another system's state
+    found = [*found, *_of_part(at_provider, "status.atProvider", text(obj, "kind"), depth=1)] if at_provider else found
+    said = [
+        sign.reason
+        for sign in found
+        if status.condition_value(sign.condition) != "unknown" and words.words(sign.name)[-1:] != ("active",)
+    ]
+    return f"it is ready, though {'; '.join(said[:3])}" if said else ""
+
+
+def _echoes_a_setting(sign: Trouble, obj: Json) -> bool:
+    is_on_in_both = dig(obj, "spec", sign.name) is True and dig(obj, "status", sign.name) is True
+    return is_on_in_both and not words.is_asked_for(words.words(sign.name))
+
+
 def _is_of_an_unused_extra(sign: Trouble, obj: Json) -> bool:
     """A flag such as backupReady is false for good where the spec asks for no backups."""
     extras = _EXTRAS.intersection(words.words(sign.name)).difference(words.words(text(obj, "kind")))
@@ -92,7 +114,7 @@ def _of_parts(holder: Json, path: str, kind: str, depth: int) -> Iterator[Troubl
             yield from _of_members(mapping(value), place, kind)
         is_minor = depth > 1 or named[:1] == ("last",)
         untroubled = set()  # a status may list hundreds of members that differ only in their names
-        for part_path, part in status.parts(value, place):
+        for part_path, part in logs.present(status.parts(value, place), key, holder):
             if (gist := values.gist(part, kind)) in untroubled:
                 continue
             signs = list(_of_part(part, part_path, kind, depth))

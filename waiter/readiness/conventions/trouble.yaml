@@ -51,6 +51,19 @@ askedFor:
 usable:
   [active, available, down, healthy, inactive, notready, offline, ready, running, unavailable, unready]
 
+# What a stopped object has none of.
+replicas:
+  [deployment, endpoint, endpoints, instance, instances, member, members, node, nodes, pod, pods, replica, replicas,
+  set, statefulset, vmi, workload]
+
+# A flag with one of these in its name is a setting, and not a state.
+settings:
+  [allow, auto, automatic, automatically, continue, enable, enabled, fast, ignore, mode, "on", open, policy, protection,
+  skip, strategy, tolerate, use]
+
+# A list whose name ends so may be a log.
+logs: [changes, journal, phases, records, states, timeline, trail, updates]
+
 # A condition or flag that ends in one of these three lists is trouble when it is false.
 summary:
   [available, complete, completed, established, healthy, programmed, ready, succeeded, success, successful]
