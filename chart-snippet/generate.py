@@ -11,8 +11,9 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.feeds.records import LOOK_AHEAD, LOOK_BACK
 from waiter.plan import document, model
 from waiter.plan.plan import MOST_WATCHED_BY_NAME
+from waiter.readiness.catalogue import stood_for
 from waiter.readiness.criteria import Unknown
-from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED, OF_A_RELEASE
+from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED, OF_A_RELEASE, WORKLOADS
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
 
 HERE = Path(__file__).parent
@@ -78,6 +79,8 @@ def facts() -> dict[str, Any]:
         "patterns": {name: f"^{pattern}$" for name, pattern in patterns.items()},
         "builtInGroups": sorted(BUILT_IN_GROUPS),
         "beneath": [each.name for each in DIAGNOSED],
+        "owned": [each.name for each in WORKLOADS],
+        "standsFor": {name: other.name for name, other in stood_for().items()},
         "childGroups": CHILD_GROUPS,
         "scopes": {each.name: "Namespaced" if each.namespaced else "Cluster" for each in BUILT_IN},
         "plurals": {f"{each.kind.lower()}.{each.group}".rstrip("."): each.name for each in BUILT_IN},

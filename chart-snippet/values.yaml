@@ -20,8 +20,9 @@ stableFor: ""
 settle: ""
 # For a status that shows no trouble and that nothing understands: wait (the default), pass or fail.
 unknown: ""
-# Also wait for the Deployments, StatefulSets, DaemonSets and Pods that each custom resource owns.
-owned: false
+# A Deployment, StatefulSet, DaemonSet or Pod that is not rolled out holds back the custom resource that owns it.
+# With true, workloads can also prove one ready that has no status. With false, they are not read.
+owned: ""
 # Fail once a pod beneath a target has been crashing, or unable to start, for this long. It grants what rbac.diagnose does.
 giveUpAfter: ""
 # With warn, an object that was unready before the release, which did not change it, is only reported. It reads Helm's records.
@@ -77,6 +78,7 @@ serviceAccount:
   name: ""  # an existing account, which is then neither created nor deleted
 rbac:
   create: true
+  leases: true   # lets the hook see whether an operator is running, so that `settle` runs only while it is
   events: false  # lets the summary quote Warning Events, and so lets the hook list all Events of the namespace
   diagnose: false  # lets it follow an unready object down to its pods, and so list the workloads of the namespace
   # The custom kinds that may be beneath a target, as plural.group. For `owned` and `diagnose`, a group that has no

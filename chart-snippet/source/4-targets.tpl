@@ -115,20 +115,29 @@
   {{- end -}}
 {{- end -}}
 
-{{- /* "true" if the workloads of an object with these `settings` are waited for, or else nothing */ -}}
-{{- define "waiter.isOwned" -}}
+{{- /*
+Fills `into` with what an object with these `settings` needs read: `read` for itself, `leases`, `workloads` while `owned`
+is unset, and `owned` for all that is beneath it.
+*/ -}}
+{{- define "waiter.needs" -}}
   {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
-  {{- $asks := ternary .settings.owned .c.v.owned (hasKey .settings "owned") -}}
-  {{- if and $asks (not .settings.skip) (not .settings.optional) (ne $goal "delete") }}true{{ end -}}
+  {{- $owned := ternary .settings.owned .c.v.owned (hasKey .settings "owned") | toString -}}
+  {{- $isWaitedFor := and (not .settings.skip) (not .settings.optional) (ne $goal "delete") -}}
+  {{- $readsStatus := and $isWaitedFor (ne $goal "create") -}}
+  {{- $_ := set .into "read" (or .into.read (not .settings.skip)) -}}
+  {{- $_ := set .into "leases" (or .into.leases $readsStatus) -}}
+  {{- $_ := set .into "workloads" (or .into.workloads (and $readsStatus (eq $owned ""))) -}}
+  {{- $_ := set .into "owned" (or .into.owned (and $isWaitedFor (eq $owned "true"))) -}}
 {{- end -}}
 
 {{- /*
-Lays the first override that covers all of `resource` `name` in `namespace` over `into`. Earlier ones that cover only
-some of those objects leave `someAreRead` and `someAreOwned` there. With no `name` it is about every object, and with no
+Lays the first override that covers all of `resource` `name` in `namespace` over `into`, and leaves `needs` there: those
+of these objects, and of the ones that earlier overrides have taken. With no `name` it is about every object, and with no
 `namespace` about every namespace.
 */ -}}
 {{- define "waiter.applyOverrides" -}}
   {{- $isCovered := false -}}
+  {{- $needs := dict -}}
   {{- range $override := .c.v.overrides -}}
     {{- $name := $override.name | default "" -}}
     {{- $namespace := $override.namespace | default "" -}}
@@ -139,11 +148,12 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
         {{- $isCovered = true -}}
         {{- include "waiter.overlay" (dict "given" (omit $override "resource" "name" "namespace") "into" $.into) -}}
       {{- else if not $override.skip -}}
-        {{- $_ := set $.into "someAreRead" true -}}
         {{- $own := deepCopy $.into -}}
         {{- include "waiter.overlay" (dict "given" $override "into" $own) -}}
-        {{- $_ := set $.into "someAreOwned" (or $.into.someAreOwned (include "waiter.isOwned" (dict "c" $.c "settings" $own))) -}}
+        {{- include "waiter.needs" (dict "c" $.c "settings" $own "into" $needs) -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}
+  {{- include "waiter.needs" (dict "c" .c "settings" .into "into" $needs) -}}
+  {{- $_ := set .into "needs" $needs -}}
 {{- end -}}

@@ -12,12 +12,15 @@
 {{- define "waiter.grantToFollow" -}}
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
-  {{- $isOwned := and $isCustom (or .settings.someAreOwned (include "waiter.isOwned" .)) -}}
+  {{- $isOwned := and $isCustom .settings.needs.owned -}}
   {{- $wantsCauses := or .c.v.rbac.diagnose (ne (toString .c.v.giveUpAfter) "") (and .c.v.release.workloads (not $isCustom) (eq .stage.place "waiter.targets")) -}}
   {{- $isDiagnosed := and $wantsCauses (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
   {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
   {{- if and .c.v.rbac.events (not .isWide) -}}
     {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" "events" "verbs" "list") -}}
+  {{- end -}}
+  {{- if $isCustom -}}
+    {{- include "waiter.grantForEvidence" . -}}
   {{- end -}}
   {{- $done := printf "%s %s" .namespace $group -}}
   {{- if and (or $isOwned $isDiagnosed) (not (hasKey .stage.beneath $done)) -}}
@@ -28,6 +31,24 @@
     {{- end -}}
     {{- range $kinds -}}
       {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" . "verbs" "list watch") -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* What a status is held against. A wait can do without, so none of it is granted in the whole cluster. */ -}}
+{{- define "waiter.grantForEvidence" -}}
+  {{- $here := .namespace | default .c.root.Release.Namespace -}}
+  {{- if .settings.needs.leases -}}
+    {{- if .c.v.rbac.leases -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $here "resource" "leases.coordination.k8s.io" "verbs" "list watch") -}}
+    {{- end -}}
+    {{- with get .c.facts.standsFor .resource -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $here "resource" . "verbs" "list") -}}
+    {{- end -}}
+  {{- end -}}
+  {{- if .settings.needs.workloads -}}
+    {{- range .c.facts.owned -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $here "resource" . "verbs" "list watch") -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
@@ -45,7 +66,7 @@
   {{- include "waiter.applyOverrides" (dict "c" .c "resource" $resource "name" $name "namespace" $home "into" $settings) -}}
   {{- $goal := include "waiter.list" $settings.for | fromJsonArray | uniq | join " " | lower | trim -}}
   {{- $asksOnlyDiscovery := and $name (eq $goal "served") (not $settings.failOn) -}}
-  {{- $isSkipped := and $settings.skip (not $settings.someAreRead) -}}
+  {{- $isSkipped := not $settings.needs.read -}}
   {{- if $t.admits -}}
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $where "resource" $resource "verbs" "create") -}}
   {{- else if not (or $asksOnlyDiscovery $isSkipped) -}}
@@ -130,7 +151,7 @@
     {{- range $namespace := ternary (list "") $namespaces $wide -}}
       {{- $settings := dict -}}
       {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
-      {{- if or (not $settings.skip) $settings.someAreRead -}}
+      {{- if $settings.needs.read -}}
         {{- include "waiter.grantToFollow" (dict "c" $c "stage" $.stage "grants" $.stage.grants "namespace" $namespace "isWide" $wide "resource" $resource "name" "" "settings" $settings) -}}
         {{- $_ := set $granted $resource (append (get $granted $resource | default list) $namespace | uniq) -}}
       {{- end -}}

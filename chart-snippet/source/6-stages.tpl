@@ -58,7 +58,7 @@
   {{- $v := .c.v -}}
   {{- $given := dict -}}
   {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" -}}
-    {{- if not (has (toString $value) (list "" "false")) -}}
+    {{- if ne (toString $value) "" -}}
       {{- $_ := set $given $key $value -}}
     {{- end -}}
   {{- end -}}

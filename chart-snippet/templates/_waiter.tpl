@@ -391,20 +391,29 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- end -}}
 {{- end -}}
 
-{{- /* "true" if the workloads of an object with these `settings` are waited for, or else nothing */ -}}
-{{- define "waiter.isOwned" -}}
+{{- /*
+Fills `into` with what an object with these `settings` needs read: `read` for itself, `leases`, `workloads` while `owned`
+is unset, and `owned` for all that is beneath it.
+*/ -}}
+{{- define "waiter.needs" -}}
   {{- $goal := include "waiter.list" .settings.for | fromJsonArray | join " " | lower | trim -}}
-  {{- $asks := ternary .settings.owned .c.v.owned (hasKey .settings "owned") -}}
-  {{- if and $asks (not .settings.skip) (not .settings.optional) (ne $goal "delete") }}true{{ end -}}
+  {{- $owned := ternary .settings.owned .c.v.owned (hasKey .settings "owned") | toString -}}
+  {{- $isWaitedFor := and (not .settings.skip) (not .settings.optional) (ne $goal "delete") -}}
+  {{- $readsStatus := and $isWaitedFor (ne $goal "create") -}}
+  {{- $_ := set .into "read" (or .into.read (not .settings.skip)) -}}
+  {{- $_ := set .into "leases" (or .into.leases $readsStatus) -}}
+  {{- $_ := set .into "workloads" (or .into.workloads (and $readsStatus (eq $owned ""))) -}}
+  {{- $_ := set .into "owned" (or .into.owned (and $isWaitedFor (eq $owned "true"))) -}}
 {{- end -}}
 
 {{- /*
-Lays the first override that covers all of `resource` `name` in `namespace` over `into`. Earlier ones that cover only
-some of those objects leave `someAreRead` and `someAreOwned` there. With no `name` it is about every object, and with no
+Lays the first override that covers all of `resource` `name` in `namespace` over `into`, and leaves `needs` there: those
+of these objects, and of the ones that earlier overrides have taken. With no `name` it is about every object, and with no
 `namespace` about every namespace.
 */ -}}
 {{- define "waiter.applyOverrides" -}}
   {{- $isCovered := false -}}
+  {{- $needs := dict -}}
   {{- range $override := .c.v.overrides -}}
     {{- $name := $override.name | default "" -}}
     {{- $namespace := $override.namespace | default "" -}}
@@ -415,13 +424,14 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
         {{- $isCovered = true -}}
         {{- include "waiter.overlay" (dict "given" (omit $override "resource" "name" "namespace") "into" $.into) -}}
       {{- else if not $override.skip -}}
-        {{- $_ := set $.into "someAreRead" true -}}
         {{- $own := deepCopy $.into -}}
         {{- include "waiter.overlay" (dict "given" $override "into" $own) -}}
-        {{- $_ := set $.into "someAreOwned" (or $.into.someAreOwned (include "waiter.isOwned" (dict "c" $.c "settings" $own))) -}}
+        {{- include "waiter.needs" (dict "c" $.c "settings" $own "into" $needs) -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}
+  {{- include "waiter.needs" (dict "c" .c "settings" .into "into" $needs) -}}
+  {{- $_ := set .into "needs" $needs -}}
 {{- end -}}
 
 {{- /* The least permissions of a stage. They are gathered in `grants`: namespace > "resource verbs" > name > true. */ -}}
@@ -438,12 +448,15 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
 {{- define "waiter.grantToFollow" -}}
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
-  {{- $isOwned := and $isCustom (or .settings.someAreOwned (include "waiter.isOwned" .)) -}}
+  {{- $isOwned := and $isCustom .settings.needs.owned -}}
   {{- $wantsCauses := or .c.v.rbac.diagnose (ne (toString .c.v.giveUpAfter) "") (and .c.v.release.workloads (not $isCustom) (eq .stage.place "waiter.targets")) -}}
   {{- $isDiagnosed := and $wantsCauses (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
   {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
   {{- if and .c.v.rbac.events (not .isWide) -}}
     {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" "events" "verbs" "list") -}}
+  {{- end -}}
+  {{- if $isCustom -}}
+    {{- include "waiter.grantForEvidence" . -}}
   {{- end -}}
   {{- $done := printf "%s %s" .namespace $group -}}
   {{- if and (or $isOwned $isDiagnosed) (not (hasKey .stage.beneath $done)) -}}
@@ -454,6 +467,24 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
     {{- end -}}
     {{- range $kinds -}}
       {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" . "verbs" "list watch") -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* What a status is held against. A wait can do without, so none of it is granted in the whole cluster. */ -}}
+{{- define "waiter.grantForEvidence" -}}
+  {{- $here := .namespace | default .c.root.Release.Namespace -}}
+  {{- if .settings.needs.leases -}}
+    {{- if .c.v.rbac.leases -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $here "resource" "leases.coordination.k8s.io" "verbs" "list watch") -}}
+    {{- end -}}
+    {{- with get .c.facts.standsFor .resource -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $here "resource" . "verbs" "list") -}}
+    {{- end -}}
+  {{- end -}}
+  {{- if .settings.needs.workloads -}}
+    {{- range .c.facts.owned -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $here "resource" . "verbs" "list watch") -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
@@ -471,7 +502,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- include "waiter.applyOverrides" (dict "c" .c "resource" $resource "name" $name "namespace" $home "into" $settings) -}}
   {{- $goal := include "waiter.list" $settings.for | fromJsonArray | uniq | join " " | lower | trim -}}
   {{- $asksOnlyDiscovery := and $name (eq $goal "served") (not $settings.failOn) -}}
-  {{- $isSkipped := and $settings.skip (not $settings.someAreRead) -}}
+  {{- $isSkipped := not $settings.needs.read -}}
   {{- if $t.admits -}}
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $where "resource" $resource "verbs" "create") -}}
   {{- else if not (or $asksOnlyDiscovery $isSkipped) -}}
@@ -556,7 +587,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
     {{- range $namespace := ternary (list "") $namespaces $wide -}}
       {{- $settings := dict -}}
       {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
-      {{- if or (not $settings.skip) $settings.someAreRead -}}
+      {{- if $settings.needs.read -}}
         {{- include "waiter.grantToFollow" (dict "c" $c "stage" $.stage "grants" $.stage.grants "namespace" $namespace "isWide" $wide "resource" $resource "name" "" "settings" $settings) -}}
         {{- $_ := set $granted $resource (append (get $granted $resource | default list) $namespace | uniq) -}}
       {{- end -}}
@@ -692,7 +723,7 @@ some of those objects leave `someAreRead` and `someAreOwned` there. With no `nam
   {{- $v := .c.v -}}
   {{- $given := dict -}}
   {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" -}}
-    {{- if not (has (toString $value) (list "" "false")) -}}
+    {{- if ne (toString $value) "" -}}
       {{- $_ := set $given $key $value -}}
     {{- end -}}
   {{- end -}}
@@ -1018,7 +1049,7 @@ startupTimeout: "5m"
 stableFor: ""
 settle: ""
 unknown: ""
-owned: false
+owned: ""
 giveUpAfter: ""
 preexisting: "wait"
 reportOnly: false
@@ -1033,7 +1064,7 @@ stages: {}
 guard: {"enabled": false, "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""
 serviceAccount: {"create": true, "name": ""}
-rbac: {"create": true, "events": false, "diagnose": false, "children": []}
+rbac: {"create": true, "leases": true, "events": false, "diagnose": false, "children": []}
 report: {"log": "failure", "events": false, "object": {}, "jobStatus": false}
 networkPolicy: {"enabled": false, "ports": [443, 6443], "to": []}
 resources: {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
@@ -1063,6 +1094,8 @@ ttlSecondsAfterFinished: 86400
 "patterns": {"name": "^[^\\s/%]{1,253}$", "namespace": "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", "crd": "^[a-z0-9-]+(\\.[a-z0-9-]+)+$"},
 "builtInGroups": ["", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps", "authentication.k8s.io", "authorization.k8s.io", "autoscaling", "batch", "certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "extensions", "flowcontrol.apiserver.k8s.io", "internal.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "policy", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io"],
 "beneath": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods", "replicasets.apps", "jobs.batch", "persistentvolumeclaims", "events"],
+"owned": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods"],
+"standsFor": {"subscriptions.operators.coreos.com": "clusterserviceversions.operators.coreos.com"},
 "childGroups": {"cert-manager.io": ["acme.cert-manager.io"]},
 "scopes": {"configmaps": "Namespaced", "endpoints": "Namespaced", "events": "Namespaced", "limitranges": "Namespaced", "namespaces": "Cluster", "nodes": "Cluster", "persistentvolumeclaims": "Namespaced", "persistentvolumes": "Cluster", "pods": "Namespaced", "podtemplates": "Namespaced", "replicationcontrollers": "Namespaced", "resourcequotas": "Namespaced", "secrets": "Namespaced", "serviceaccounts": "Namespaced", "services": "Namespaced", "mutatingwebhookconfigurations.admissionregistration.k8s.io": "Cluster", "validatingwebhookconfigurations.admissionregistration.k8s.io": "Cluster", "validatingadmissionpolicies.admissionregistration.k8s.io": "Cluster", "validatingadmissionpolicybindings.admissionregistration.k8s.io": "Cluster", "mutatingadmissionpolicies.admissionregistration.k8s.io": "Cluster", "mutatingadmissionpolicybindings.admissionregistration.k8s.io": "Cluster", "customresourcedefinitions.apiextensions.k8s.io": "Cluster", "apiservices.apiregistration.k8s.io": "Cluster", "controllerrevisions.apps": "Namespaced", "daemonsets.apps": "Namespaced", "deployments.apps": "Namespaced", "replicasets.apps": "Namespaced", "statefulsets.apps": "Namespaced", "horizontalpodautoscalers.autoscaling": "Namespaced", "cronjobs.batch": "Namespaced", "jobs.batch": "Namespaced", "certificatesigningrequests.certificates.k8s.io": "Cluster", "leases.coordination.k8s.io": "Namespaced", "endpointslices.discovery.k8s.io": "Namespaced", "flowschemas.flowcontrol.apiserver.k8s.io": "Cluster", "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "Cluster", "ingresses.networking.k8s.io": "Namespaced", "ingressclasses.networking.k8s.io": "Cluster", "ipaddresses.networking.k8s.io": "Cluster", "networkpolicies.networking.k8s.io": "Namespaced", "servicecidrs.networking.k8s.io": "Cluster", "runtimeclasses.node.k8s.io": "Cluster", "poddisruptionbudgets.policy": "Namespaced", "clusterrolebindings.rbac.authorization.k8s.io": "Cluster", "clusterroles.rbac.authorization.k8s.io": "Cluster", "rolebindings.rbac.authorization.k8s.io": "Namespaced", "roles.rbac.authorization.k8s.io": "Namespaced", "deviceclasses.resource.k8s.io": "Cluster", "resourceclaims.resource.k8s.io": "Namespaced", "resourceclaimtemplates.resource.k8s.io": "Namespaced", "resourceslices.resource.k8s.io": "Cluster", "priorityclasses.scheduling.k8s.io": "Cluster", "csidrivers.storage.k8s.io": "Cluster", "csinodes.storage.k8s.io": "Cluster", "csistoragecapacities.storage.k8s.io": "Namespaced", "storageclasses.storage.k8s.io": "Cluster", "volumeattachments.storage.k8s.io": "Cluster", "volumeattributesclasses.storage.k8s.io": "Cluster"},
 "plurals": {"configmap": "configmaps", "endpoints": "endpoints", "event": "events", "limitrange": "limitranges", "namespace": "namespaces", "node": "nodes", "persistentvolumeclaim": "persistentvolumeclaims", "persistentvolume": "persistentvolumes", "pod": "pods", "podtemplate": "podtemplates", "replicationcontroller": "replicationcontrollers", "resourcequota": "resourcequotas", "secret": "secrets", "serviceaccount": "serviceaccounts", "service": "services", "mutatingwebhookconfiguration.admissionregistration.k8s.io": "mutatingwebhookconfigurations.admissionregistration.k8s.io", "validatingwebhookconfiguration.admissionregistration.k8s.io": "validatingwebhookconfigurations.admissionregistration.k8s.io", "validatingadmissionpolicy.admissionregistration.k8s.io": "validatingadmissionpolicies.admissionregistration.k8s.io", "validatingadmissionpolicybinding.admissionregistration.k8s.io": "validatingadmissionpolicybindings.admissionregistration.k8s.io", "mutatingadmissionpolicy.admissionregistration.k8s.io": "mutatingadmissionpolicies.admissionregistration.k8s.io", "mutatingadmissionpolicybinding.admissionregistration.k8s.io": "mutatingadmissionpolicybindings.admissionregistration.k8s.io", "customresourcedefinition.apiextensions.k8s.io": "customresourcedefinitions.apiextensions.k8s.io", "apiservice.apiregistration.k8s.io": "apiservices.apiregistration.k8s.io", "controllerrevision.apps": "controllerrevisions.apps", "daemonset.apps": "daemonsets.apps", "deployment.apps": "deployments.apps", "replicaset.apps": "replicasets.apps", "statefulset.apps": "statefulsets.apps", "horizontalpodautoscaler.autoscaling": "horizontalpodautoscalers.autoscaling", "cronjob.batch": "cronjobs.batch", "job.batch": "jobs.batch", "certificatesigningrequest.certificates.k8s.io": "certificatesigningrequests.certificates.k8s.io", "lease.coordination.k8s.io": "leases.coordination.k8s.io", "endpointslice.discovery.k8s.io": "endpointslices.discovery.k8s.io", "flowschema.flowcontrol.apiserver.k8s.io": "flowschemas.flowcontrol.apiserver.k8s.io", "prioritylevelconfiguration.flowcontrol.apiserver.k8s.io": "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io", "ingress.networking.k8s.io": "ingresses.networking.k8s.io", "ingressclass.networking.k8s.io": "ingressclasses.networking.k8s.io", "ipaddress.networking.k8s.io": "ipaddresses.networking.k8s.io", "networkpolicy.networking.k8s.io": "networkpolicies.networking.k8s.io", "servicecidr.networking.k8s.io": "servicecidrs.networking.k8s.io", "runtimeclass.node.k8s.io": "runtimeclasses.node.k8s.io", "poddisruptionbudget.policy": "poddisruptionbudgets.policy", "clusterrolebinding.rbac.authorization.k8s.io": "clusterrolebindings.rbac.authorization.k8s.io", "clusterrole.rbac.authorization.k8s.io": "clusterroles.rbac.authorization.k8s.io", "rolebinding.rbac.authorization.k8s.io": "rolebindings.rbac.authorization.k8s.io", "role.rbac.authorization.k8s.io": "roles.rbac.authorization.k8s.io", "deviceclass.resource.k8s.io": "deviceclasses.resource.k8s.io", "resourceclaim.resource.k8s.io": "resourceclaims.resource.k8s.io", "resourceclaimtemplate.resource.k8s.io": "resourceclaimtemplates.resource.k8s.io", "resourceslice.resource.k8s.io": "resourceslices.resource.k8s.io", "priorityclass.scheduling.k8s.io": "priorityclasses.scheduling.k8s.io", "csidriver.storage.k8s.io": "csidrivers.storage.k8s.io", "csinode.storage.k8s.io": "csinodes.storage.k8s.io", "csistoragecapacity.storage.k8s.io": "csistoragecapacities.storage.k8s.io", "storageclass.storage.k8s.io": "storageclasses.storage.k8s.io", "volumeattachment.storage.k8s.io": "volumeattachments.storage.k8s.io", "volumeattributesclass.storage.k8s.io": "volumeattributesclasses.storage.k8s.io"},

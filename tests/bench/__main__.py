@@ -10,7 +10,7 @@ from tests.support.control_plane import ControlPlane
 
 # Each list gets a server of its own, so that the leavings of one do not slow the next.
 PARTS = [
-    ["one", "latency", "many", "idle"],
+    ["one", "unstamped", "latency", "many", "idle"],
     ["image", "template", "schema", "busy", "large"],
     ["wide", "owners"],
     ["churn"],

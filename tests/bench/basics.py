@@ -126,6 +126,22 @@ class Bench:
             ours <= 1.15 * bare,
         )
 
+    def unstamped(self):
+        namespace = self.api.namespace()
+        obj = self.api.create(self.kind.object("a", namespace, {"phase": "Running"}))
+
+        def once(command):
+            size = self.api.get(obj)["spec"]["size"] + 1
+            self.api.patch(obj, {"spec": {"size": size}})
+            time.sleep(0.2)
+            self.api.set_status(obj, {"size": size})
+            began = time.perf_counter()
+            Process([*command, "-n", namespace, "a"], self.environment).ends(0)
+            return {"s": time.perf_counter() - began}
+
+        ((seconds,),) = self.in_turns(once, [self.waiter], runs=7)
+        row("A healthy upgrade with no observedGeneration", f"{seconds:.2f} s", seconds <= 3)
+
     def many(self):
         where, _ = self.fill(100)
         ((hundred, _),) = self.measure([*self.waiter, *where, "-l", "app=x"], runs=15)

@@ -147,7 +147,7 @@ def test_a_dead_watch_is_noticed(api, widgets, make, proxy, through, timeout):
 @pytest.mark.parametrize(("flags", "seconds"), [((), 600), (("--owned",), 20), (("--give-up-after=1m",), 20)])
 def test_only_a_watch_that_a_verdict_may_rest_on_is_renewed_often(widgets, make, proxy, through, flags, seconds):
     make("a", unready())
-    through(f"{widgets.name}/a", *flags)
+    through(f"{widgets.name}/a", "--for=condition=Ready", *flags)
     watch = eventually(lambda: next((path for path in proxy.requests if "/pods?" in path and "watch=" in path), None))
     assert f"timeoutSeconds={seconds}&" in watch
 
@@ -195,7 +195,7 @@ def test_a_watch_leaves_the_connections_of_reads_open_for_the_confirmation(api, 
 def test_idle_connections_that_have_died_silently_do_not_stop_the_confirmation(api, widgets, make, proxy, through):
     made, opened = make("a", unready()), set()
     proxy.fault = lambda exchange: opened.add(exchange.client_address)
-    running = through(f"{widgets.name}/a").says("pending").keeps_running(3)
+    running = through(f"{widgets.name}/a", "--no-owned").says("pending").keeps_running(3)
     struck = proxy.fail(100, Exchange.hang, lambda exchange: exchange.client_address in opened)
     api.set_status(made, ready())
     running.ends(0, within=30)

@@ -91,11 +91,13 @@ def test_a_pod_from_before_the_owners_new_spec_does_not_count(api, owner, impati
     running.ends(3, "of this: Pod new")
 
 
-def test_a_ready_object_passes_whatever_is_beneath_it_unless_it_is_owned(api, namespace, widgets, make, wait):
+def test_a_ready_object_passes_whatever_is_beneath_it_only_where_workloads_are_not_asked(
+    api, namespace, widgets, make, wait
+):
     api.create(workload(make("a", ready())))
     set_pods(api, namespace, "crashing")
-    wait(f"{widgets.name}/a", "--give-up-after=0", "--stable-for=2s").ends(0)
-    wait(f"{widgets.name}/a", "--give-up-after=1s", "--owned").ends(3, "gave up")
+    wait(f"{widgets.name}/a", "--give-up-after=0", "--stable-for=2s", "--no-owned").ends(0)
+    wait(f"{widgets.name}/a", "--give-up-after=1s").ends(3, "gave up")
 
 
 def test_without_the_permissions_it_says_so_at_once(api, namespace, widgets, owner, impatient):

@@ -135,7 +135,7 @@ def test_a_pass_carries_the_warnings_that_came_after_the_spec(api, namespace, wi
     assert "outdated" not in wait(f"{widgets.name}/a").ends(0, "Warning Event", "current").err
     account, token = api.account(namespace)
     api.grant(namespace, account, [widgets.rule()])
-    assert "warning" not in wait(f"{widgets.name}/a", token=token).ends(0).err
+    assert "Event" not in wait(f"{widgets.name}/a", token=token).ends(0).err
 
 
 FLUX_RULE = """healthCheckExprs:

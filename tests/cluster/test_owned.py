@@ -30,9 +30,10 @@ def test_an_upgrade_whose_new_pods_crash_is_held_though_the_operator_says_ready(
 
     api.patch(deployment, {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "new"}]}}}})
     (crashing,) = set_pods(api, namespace, "crashing")
-    wait(f"{widgets.name}/a").ends(0)
+    for narrowed in ("--no-owned", "--for=condition=Ready"):
+        wait(f"{widgets.name}/a", narrowed).ends(0)
     name = crashing["metadata"]["name"]
-    running = wait(f"{widgets.name}/a", "--owned").says("but it owns Deployment db").says("cause: ")
+    running = wait(f"{widgets.name}/a").says("but it owns Deployment db").says("cause: ")
     assert f"> Pod {name}: container app keeps crashing (CrashLoopBackOff), last with exit code 3" in running.err
     assert f"kubectl logs -n {namespace} {name} -c app --previous" in running.err
     running.keeps_running()
@@ -193,8 +194,8 @@ def test_check_uses_the_owned_objects_of_its_input(api, namespace, widgets, make
     set_pods(api, namespace, "no-image")
     kinds = (("apps/v1", "Deployment"), ("apps/v1", "ReplicaSet"), ("v1", "Pod"))
     objects = json.dumps([made, *(obj for kind in kinds for obj in api.list(*kind, namespace))])
-    assert waiter("check", "-f", "-", "-o", "json", stdin=objects).ends(1).objects[0]["state"] == "ready"
-    found = waiter("check", "-f", "-", "--owned", "-o", "json", stdin=objects).ends(1).objects[0]
+    assert waiter("check", "-f", "-", "--no-owned", "-o", "json", stdin=objects).ends(1).objects[0]["state"] == "ready"
+    found = waiter("check", "-f", "-", "-o", "json", stdin=objects).ends(1).objects[0]
     assert (found["state"], "ImagePullBackOff" in found["causes"][0]["reason"]) == ("pending", True)
 
 
@@ -294,3 +295,56 @@ def test_it_says_when_every_workload_is_up_and_only_the_status_lags(api, namespa
     api.create(workload(make("a", unready())))
     set_pods(api, namespace, pods)
     assert ("may only be lagging" in wait(f"{widgets.name}/a", "--timeout=6s").ends(1).err) == lags
+
+
+def test_unset_it_never_proves_and_asks_for_no_workload(api, namespace, widgets, make, wait):
+    api.create(workload(make("silent")))
+    set_pods(api, namespace, "ready")
+    wait(f"{widgets.name}/silent", "--settle=0", "--timeout=0").ends(1, "no status yet")
+    make("alone", ready())
+    wait(f"{widgets.name}/alone", "--timeout=0").ends(0)
+
+
+def test_unset_it_says_once_that_it_could_not_look_and_uses_what_it_may_read(api, namespace, widgets, make, wait):
+    api.create(workload(make("a", ready())))
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [widgets.rule("a")])
+    done = wait(f"{widgets.name}/a", token=token).ends(0, within=10)
+    assert (done.err.count("could not look"), "retrying" in done.err) == (1, False)
+    assert "could not look" not in wait(f"{widgets.name}/a", "--no-owned", token=token).ends(0).err
+    api.grant(namespace, account, [{"apiGroups": ["apps"], "resources": ["deployments"], "verbs": ["list"]}])
+    running = wait(f"{widgets.name}/a", token=token).says("but it owns Deployment db")
+    set_pods(api, namespace, "ready")
+    running.ends(0, "could not look at the daemonsets, pods, statefulsets")
+
+
+def test_a_server_that_fails_to_list_the_workloads_passes_nothing(api, widgets, make, wait):
+    make("a", ready())
+    with Proxy(api) as proxy:
+        proxy.fail(10**6, lambda each: each.refuse(500, "Broken"), lambda each: "/statefulsets" in each.path)
+        wait(f"{widgets.name}/a", "--timeout=3s", cluster={"server": proxy.url}).ends(1, "Broken")
+
+
+def test_a_cluster_scoped_owner_is_held_by_its_workloads_in_the_waits_own_namespace(api, namespace, wait):
+    kind = Kind("Fleet", scope="Cluster").install(api)
+    wide = api.create(kind.object("a", status=ready()))
+    api.create(workload(wide | {"metadata": wide["metadata"] | {"namespace": namespace}}))
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [kind.rule()], "")
+    api.grant(namespace, account, [{"apiGroups": ["", "apps"], "resources": ["*"], "verbs": ["list", "watch"]}])
+    wait(f"{kind.name}/a", "--timeout=4s", token=token).ends(1, "but it owns Deployment db")
+
+
+def test_a_subscription_waits_for_what_it_has_installed(api, namespace, wait):
+    subscription, version = (
+        Kind(kind, "operators.coreos.com").install(api) for kind in ("Subscription", "ClusterServiceVersion")
+    )
+    api.create(subscription.object("a", namespace, {"state": "AtLatestKnown", "installedCSV": "a.v1"}))
+    running = wait(f"{subscription.name}/a").says("its ClusterServiceVersion a.v1 does not exist")
+    made = api.create(version.object("a.v1", namespace, {"phase": "Failed", "message": "install timeout"}))
+    running.says("install timeout").keeps_running()
+    account, token = api.account(namespace)
+    api.grant(namespace, account, [subscription.rule()])
+    wait(f"{subscription.name}/a", token=token).ends(0, "could not look at its ClusterServiceVersion")
+    api.set_status(made, {"phase": "Succeeded"})
+    running.ends(0)

@@ -177,3 +177,14 @@ def test_a_misspelt_kind_gets_the_nearest_served_one(widgets, wait):
     wait(f"crd/widgts.{widgets.group}", "--timeout=0").ends(1, f"did you mean {widgets.name}?")
     wait("deploymnet/a", "--timeout=0").ends(1, "did you mean deployments.apps?")
     assert "did you mean" not in wait(f"sprockets.{widgets.group}/a", "--timeout=0").ends(1).err
+
+
+@pytest.mark.parametrize("which", [("a", "b"), ("--all",)])
+def test_an_object_that_was_seen_to_go_is_gone_though_its_name_comes_back(api, widgets, make, wait, which):
+    first, second = make("a"), make("b")
+    running = wait(widgets.name, *which, "--for=delete").says("it still exists", 2)
+    api.delete(first)
+    make("a")
+    running.says("another has taken its name").keeps_running(0.5)
+    api.delete(second)
+    running.ends(0)

@@ -57,7 +57,7 @@ def test_a_slow_list_is_not_thrown_away(api, widgets, make, wait):
     make("a", ready())
     with Proxy(api) as proxy:
         proxy.fault = lambda exchange: exchange.is_list and time.sleep(10)
-        wait(f"{widgets.name}/a", "--timeout=16s", cluster={"server": proxy.url}).ends(0)
+        wait(f"{widgets.name}/a", "--timeout=16s", "--no-owned", cluster={"server": proxy.url}).ends(0)
 
 
 def test_the_last_look_keeps_a_list_that_is_about_to_finish(api, widgets, make, wait):
@@ -71,7 +71,7 @@ def test_the_last_look_keeps_a_list_that_is_about_to_finish(api, widgets, make, 
                 time.sleep(max(next(answered_at, time.monotonic() + 10) - time.monotonic(), 0))
 
         proxy.fault = hold
-        wait(f"{widgets.name}/a", "--timeout=9s", cluster={"server": proxy.url}).ends(0)
+        wait(f"{widgets.name}/a", "--timeout=9s", "--no-owned", cluster={"server": proxy.url}).ends(0)
 
 
 def test_each_of_many_absent_crds_is_named_with_few_requests(api, wait):

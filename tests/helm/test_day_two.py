@@ -181,13 +181,20 @@ def test_why_follows_a_hook_that_has_not_begun_to_its_end(api, helm, namespace, 
     follow("--timeout=8s").ends(1)  # long enough for a busy machine to start it
 
 
-def test_a_no_op_upgrade_pays_only_what_is_left_of_settle(api, helm, widgets, chart, live):
-    values = {"release": {"enabled": True, "resources": [widgets.name]}, "settle": "12s", "report": {"log": "always"}}
+def test_a_hook_that_starts_late_and_its_retry_both_give_the_operator_its_time(
+    api, helm, widgets, chart, live, hook_says
+):
+    """Helm's own wait, or a failed attempt, can use up more than `settle` before the hook's first look."""
+    values = {"release": {"enabled": True, "resources": [widgets.name]}, "settle": "4s"}
     written = chart(
         values, templates=[widgets.object("app", spec={"size": "{{ .Values.size }}"})], values={"size": "s"}
     )
     installing = helm.deploy(written)
     api.set_status(live(), {"conditions": [condition()]})
     installing.ends(0)
-    helm.deploy(written, "--set=size=l").ends(0, "must settle")
-    assert "must settle" not in helm.deploy(written, "--set=size=l").ends(0, "1 unproven").err
+    helm.deploy(written, "--set=size=l", "--no-hooks").ends(0)
+    time.sleep(5)
+    retrying = helm.deploy(written, "--set=size=l")
+    hook_says("must settle")
+    api.set_status(live(generation=2), {"conditions": stalled()["conditions"]})
+    retrying.ends(1, "quota exceeded")

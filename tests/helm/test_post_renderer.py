@@ -69,6 +69,7 @@ def test_the_post_renderer_grants_exactly_what_the_manifest_needs(
         f"--post-renderer-args=--values={tmp_path / 'waiter.yaml'}",
     )
     rules = [rule for obj in helm4.render(written, *flags) for rule in obj.get("rules", ()) if "watch" in rule["verbs"]]
+    rules = [rule for rule in rules if rule["apiGroups"][0].endswith("example.com")]
     assert sorted((*rule["resources"], *rule["resourceNames"]) for rule in rules) == [
         ("wides", namespace),
         ("widgets", "b"),

@@ -141,7 +141,7 @@ def test_rbac_needs_no_cluster(waiter):
     assert cluster_role["rules"][0]["resourceNames"] == ["widgets.example.com"]
     assert (role["metadata"]["namespace"], [rule["resources"] for rule in role["rules"]]) == (
         "prod",
-        [["deployments"], ["widgets"]],
+        [["pods"], ["daemonsets"], ["deployments"], ["statefulsets"], ["leases"], ["widgets"]],
     )
 
 

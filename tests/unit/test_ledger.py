@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.workloads import pod, pod_status
 from tests.unit.cases import build
-from waiter.beneath.feeds import RelativesFeed
+from waiter.beneath.feeds import Reach, RelativesFeed
 from waiter.beneath.nodes import node_of
 from waiter.beneath.tracker import Tracker
 from waiter.engine.ledger import REFUSAL_GRACE, Ledger, Problem, Step, Terms
@@ -26,7 +26,7 @@ class Wait:
     def __init__(self, timeout=600, stable_for=0, **criteria):
         self.criteria, self.version, self.now = Criteria(**criteria), 0, 0.0
         self.order = None
-        self.tracker = Tracker(SimpleNamespace(clock_offset=None), None, lambda _: None)
+        self.tracker = Tracker(SimpleNamespace(clock_offset=None), None, lambda _: None, Reach("ns"))
         feed = SimpleNamespace(optional=False, is_beneath=False, subjects=[Subject("v1", "Widget")])
         self.ledger = Ledger([feed], Terms(timeout, stable_for, deadline=timeout), 0, self.tracker)
         self.feeds, self.seen = {"target": 0}, {0: {}}

@@ -1,7 +1,9 @@
 """The feeds of the graph: one for each kind and namespace, whoever asks for it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+import time
+from collections.abc import Hashable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from waiter.base.fields import text
@@ -11,22 +13,26 @@ from waiter.kube.client import Client
 from waiter.kube.collection import WATCH_SECONDS, Collection, Item
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
-from waiter.resources.beneath import FOLLOWED
+from waiter.resources.beneath import DIAGNOSED, FOLLOWED, LEASE
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, EVENT
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.rules.verdict import State, Verdict
 
 _ONLY_A_NODE = Verdict(State.READY, "")
+_FIELD_SELECTORS = {EVENT: "type=Warning", LEASE: "metadata.namespace!=kube-node-lease"}
+MOST_NAMESPACES_APART = 8
 DIAGNOSIS_WATCH_SECONDS = 600
 """A dead watch that can only spoil an explanation is not worth a request for each kind every few seconds."""
 
 
-class Uses(NamedTuple):
-    """What the graph is for, beside the diagnosis."""
+class Reach(NamedTuple):
+    """Where the wait runs, and how far its targets are spread."""
 
-    verdicts: bool
-    rollouts: bool
+    namespace: str
+    own_pod: str = ""
+    is_wide: bool = False
+    """They are in so many namespaces that one list of the whole cluster is cheaper."""
 
 
 class GraphFeed(Feed):
@@ -42,40 +48,58 @@ class GraphFeed(Feed):
 
 
 class KindFeed(GraphFeed):
-    def __init__(self, client: Client, discovery: Discovery, kind: Subject, uses: Uses) -> None:
-        self._client, self._discovery, self.kind, self._uses = client, discovery, kind, uses
+    must_be_read = False
+    """If not, and verdicts need it, a refusal is taken for an empty list, so that the wait goes on without it."""
+    bears_on_verdicts = False
+    # The threads that read and watch keep these.
+    is_forbidden = is_watching = False
+    read_at = -math.inf
+
+    def __init__(self, client: Client, discovery: Discovery, kind: Subject, *, with_rollouts: bool) -> None:
+        self._client, self._discovery, self.kind, self._with_rollouts = client, discovery, kind, with_rollouts
         self.subjects = [kind._replace(selection="(owned)")]
+        self.bears_on_verdicts = with_rollouts
 
     def read(self, since: float) -> Reading:
         name = TypeName(self.kind.kind.lower(), self.kind.group)
         resource = name.pick(BUILT_IN) or self._discovery.resolve(name, since)
-        if not resource:
+        if not resource and self.must_be_read:
             raise ApiError(f"a workload is owned by a {self.kind.kind}, and that kind is not served")
-        if self.kind.namespace and not resource.namespaced:  # nothing in a namespace can own it
+        if not resource or (self.kind.namespace and not resource.namespaced):  # nothing in a namespace can own it
             return Reading([])
-        chosen = "type=Warning" if resource is EVENT else ""
+        chosen = _FIELD_SELECTORS.get(resource, "")
         collection = Collection(self._client, resource, self.kind.namespace, field_selector=chosen)
-        with _advising(resource):
+        try:
             seen = list(filter(None, map(self._sighting, collection.list())))
-        members = {each.slot for each in seen}
-        seconds = WATCH_SECONDS if self._uses.verdicts else DIAGNOSIS_WATCH_SECONDS
+        except ApiError as error:
+            self.is_forbidden = error.status == 403
+            if self.is_forbidden and not self.optional and not self.must_be_read:
+                return Reading([])
+            raise _advised(error, resource) from None
+        self.is_forbidden, self.read_at = False, time.monotonic()
+        return Reading(seen, partial(self._follow, collection, {each.slot for each in seen}))
 
-        def follow(briefly: bool) -> Iterator[Change]:
-            with _advising(resource):
-                for item in collection.follow(briefly=briefly, seconds=seconds):
-                    if item is None:
-                        yield Change()
-                    elif sighting := self._sighting(item):
-                        members.add(sighting.slot)
-                        yield Change([sighting])
-                    elif (uid := text(item.obj, "metadata", "uid")) in members:
-                        members.remove(uid)
-                        yield Change(gone=[uid])
-
-        return Reading(seen, follow)
+    def _follow(self, collection: Collection, members: set[Hashable], briefly: bool) -> Iterator[Change]:
+        seconds = WATCH_SECONDS if self.bears_on_verdicts else DIAGNOSIS_WATCH_SECONDS
+        try:
+            for item in collection.follow(briefly=briefly, seconds=seconds):
+                self.is_watching = True
+                if item is None:
+                    yield Change()
+                elif sighting := self._sighting(item):
+                    members.add(sighting.slot)
+                    yield Change([sighting])
+                elif (uid := text(item.obj, "metadata", "uid")) in members:
+                    members.remove(uid)
+                    yield Change(gone=[uid])
+        except ApiError as error:
+            if error.status != 403 or self.must_be_read:  # otherwise it is polled
+                raise _advised(error, collection.resource) from None
+        finally:
+            self.is_watching = False
 
     def _sighting(self, item: Item) -> Sighting | None:
-        node = None if item.deleted else node_of(item.obj, with_rollout=self._uses.rollouts)
+        node = None if item.deleted else node_of(item.obj, with_rollout=self._with_rollouts)
         if not node:
             return None
         version = text(item.obj, "metadata", "resourceVersion")
@@ -101,8 +125,8 @@ class RelativesFeed(GraphFeed):
 
 
 class Feeds:
-    def __init__(self, client: Client, discovery: Discovery, uses: Uses) -> None:
-        self._client, self._discovery, self._uses = client, discovery, uses
+    def __init__(self, client: Client, discovery: Discovery, reach: Reach, *, with_rollouts: bool) -> None:
+        self._client, self._discovery, self.reach, self._with_rollouts = client, discovery, reach, with_rollouts
         self._kinds: dict[tuple[str, str, str], KindFeed] = {}
         self._relatives: dict[str, RelativesFeed] = {}
         self.to_start: list[Feed] = []
@@ -112,9 +136,18 @@ class Feeds:
         key = kind.group, kind.kind, namespace
         if key not in self._kinds:
             subject = Subject(kind.api_version, kind.kind, namespace)
-            self._kinds[key] = KindFeed(self._client, self._discovery, subject, self._uses)
+            self._kinds[key] = KindFeed(self._client, self._discovery, subject, with_rollouts=self._with_rollouts)
             self.to_start.append(self._kinds[key])
         return self._kinds[key]
+
+    def within_reach(self, kind: Resource, namespaces: set[str]) -> list[KindFeed]:
+        """For verdicts that can do without. An empty namespace is the whole cluster, or else what may be read of it."""
+        feeds = [self.of_kind(kind, "")] if "" in namespaces or self.reach.is_wide else []
+        if not feeds or feeds[0].is_refused:
+            feeds = [self.of_kind(kind, each or self.reach.namespace) for each in namespaces]
+        for feed in feeds:
+            feed.bears_on_verdicts = True
+        return feeds
 
     def relatives(self, group: str) -> list[Resource]:
         """None are known until the first answer."""
@@ -134,17 +167,16 @@ class Feeds:
         return [feed for (group, kind, _), feed in self._kinds.items() if (group, kind) in kinds]
 
     def workloads_are_refused(self) -> bool:
-        return any(feed.is_refused and feed.kind.group in BUILT_IN_GROUPS for feed in self._kinds.values())
+        kinds = {(each.group, each.kind) for each in DIAGNOSED}
+        return any(
+            feed.is_refused for (group, kind, place), feed in self._kinds.items() if place and (group, kind) in kinds
+        )
 
 
-@contextmanager
-def _advising(resource: Resource) -> Iterator[None]:
-    try:
-        yield
-    except ApiError as error:
-        if error.grant and resource.group in BUILT_IN_GROUPS:
-            error.advice = "`owned` must read these. With the chart, set it in the values, which grants that"
-        elif error.grant:
-            error.advice = "One of these owns a workload, and a target may own it in turn. "
-            error.advice += f"With the chart, add {resource.name} to waiter.rbac.children"
-        raise
+def _advised(error: ApiError, resource: Resource) -> ApiError:
+    if error.grant and resource.group in BUILT_IN_GROUPS:
+        error.advice = "`owned` must read these. With the chart, set it in the values, which grants that"
+    elif error.grant:
+        error.advice = "One of these owns a workload, and a target may own it in turn. "
+        error.advice += f"With the chart, add {resource.name} to waiter.rbac.children"
+    return error

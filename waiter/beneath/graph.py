@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from waiter.engine.model import Node, Subject
 from waiter.readiness.owned import Workload
 from waiter.resources.beneath import CLAIM
+from waiter.resources.marks import Mark
 
 
 class Graph:
@@ -15,6 +16,7 @@ class Graph:
         self._targets: dict[str, Node] = {}
         self._children: defaultdict[str, set[str]] = defaultdict(set)
         self._claims: dict[tuple[str, str], str] = {}
+        self._of_releases: defaultdict[Mark, dict[str, Node]] = defaultdict(dict)
         self.owners: dict[str, Subject] = {}
         """Each object that something names as its owner, whether or not it has been read."""
         for node in nodes:
@@ -27,7 +29,10 @@ class Graph:
                 del self._children[owner.uid]
                 self.owners.pop(owner.uid, None)
         kept = self._targets if is_target else self._nodes
-        kept.pop(uid, None)
+        if (old := kept.pop(uid, None)) and old.release and not is_target:
+            self._of_releases[old.release].pop(uid, None)
+        if node and node.release and node.workload and not node.owners:
+            self._of_releases[node.release][uid] = node
         if node:
             kept[uid] = node
             if node.subject.kind == CLAIM.kind:
@@ -44,6 +49,9 @@ class Graph:
 
     def children(self, uid: str) -> list[Node]:
         return [self._known(child) for child in self._children.get(uid, ())]
+
+    def workloads_of_release(self, release: Mark) -> list[Node]:
+        return list(self._of_releases[release].values())
 
     def claims_of(self, pod: Node) -> list[Node]:
         uids = (self._claims.get((pod.subject.namespace, name), "") for name in pod.claims)

@@ -3,12 +3,13 @@
 import shlex
 
 from waiter.base.fields import Json, clip, dig, integer, mapping, mappings, text, timestamp
-from waiter.engine.model import Complaint, Fault, Node, Progress, Rollout, Subject
+from waiter.engine.model import Complaint, Fault, Lease, Node, Progress, Rollout, Subject
+from waiter.plan.manifests import OPTIONAL, SKIP
 from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload
 from waiter.readiness.precedence import judge
-from waiter.resources.beneath import WORKLOADS
+from waiter.resources.beneath import LEASE, WORKLOADS
 from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 from waiter.resources.types import group_of
 from waiter.rules import status
@@ -35,7 +36,11 @@ def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
     if kind == EVENT.kind:
         about = Subject("", "", uid=text(obj, "involvedObject", "uid"))
         return Node(node.subject, (about,), Complaint(describe_event(obj), time=time_of_event(obj)))
-    if any(each.kind == kind for each in WORKLOADS) and any(each.group not in BUILT_IN_GROUPS for each in node.owners):
+    if kind == LEASE.kind:
+        return Node(node.subject, (), lease=_lease(obj))
+    is_owned = any(owner.group not in BUILT_IN_GROUPS for owner in node.owners)
+    is_a_releases = node.release and not node.owners and kind != "Pod" and not _opts_out(obj)
+    if any(each.kind == kind for each in WORKLOADS) and (is_owned or is_a_releases):
         node = node._replace(workload=Workload.of(obj))
     if not text(obj, "metadata", "deletionTimestamp"):
         complaint = of_pod(obj) if kind == "Pod" else _of_another(obj, is_built_in=is_built_in)
@@ -47,6 +52,16 @@ def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
         return node._replace(rollout=_rollout(obj))
     is_of_use = node.workload or node.complaint.reason or kind == "Deployment" if is_built_in else node.owners
     return node if is_of_use else None
+
+
+def _opts_out(obj: Json) -> bool:
+    return any(text(obj, "metadata", "annotations", key).lower() == "true" for key in (SKIP, OPTIONAL))
+
+
+def _lease(obj: Json) -> Lease:
+    created = timestamp(obj, "metadata", "creationTimestamp") or 0
+    duration = integer(obj, "spec", "leaseDurationSeconds") or 0
+    return Lease(text(obj, "spec", "holderIdentity"), created, timestamp(obj, "spec", "renewTime") or 0, duration)
 
 
 def _rollout(obj: Json) -> Rollout:
@@ -70,7 +85,7 @@ def _of_another(obj: Json, *, is_built_in: bool) -> Complaint:
     refused = status.find_condition(obj, "ReplicaFailure")
     if refused and status.condition_value(refused) == "true":
         return Complaint(f"its pods are refused: {text(refused, 'message')}")
-    verdict = judge(obj, Criteria(ignore_generation=True), Traits())
+    verdict = judge(obj, Criteria(ignore_generation=True, owned=False), Traits())
     if verdict.state is State.READY or verdict.gap or verdict.basis is Basis.PAUSED or verdict.rule is Rule.NONE:
         return Complaint()
     if obj["kind"] == "PersistentVolumeClaim" and is_built_in:

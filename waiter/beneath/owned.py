@@ -1,13 +1,15 @@
-"""Under `owned`: which feeds the verdicts need, and what has been seen of each target's workloads."""
+"""Which feeds of workloads the verdicts need, and what has been seen of each target's workloads."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
+from waiter.base.fields import listing
 from waiter.beneath.feeds import Feeds, KindFeed
 from waiter.beneath.graph import Graph
 from waiter.engine.model import Sighting
 from waiter.readiness.owned import Stage, Workload, with_workloads
 from waiter.resources.beneath import WORKLOADS
+from waiter.resources.builtin import plural_of
 from waiter.rules.verdict import Verdict
 
 
@@ -30,14 +32,19 @@ class Owned:
         self._graph, self._feeds = graph, feeds
         self._kinds: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         """Those of the targets, by group and scope."""
+        self._must_read: set[str] = set()
+        """The scopes of the targets under `owned: true`."""
+        self._unread: set[KindFeed] = set()
         self._memories: dict[str, _Memory] = {}
         self._required: set[KindFeed] = set()
         self._is_blind = self._was_blind = False
 
     def judge(self, target: Sighting) -> Verdict:
         own, subject = target.verdict, target.subject
-        if subject.kind not in self._kinds[subject.group, target.scope]:
+        must_read = {target.scope} if own.owning and own.owning.is_required else set()
+        if subject.kind not in self._kinds[subject.group, target.scope] or not must_read <= self._must_read:
             self._kinds[subject.group, target.scope].add(subject.kind)
+            self._must_read |= must_read
             self._require()
         if self._is_blind:
             return with_workloads(own, None)
@@ -46,6 +53,17 @@ class Owned:
         memory.note_workloads(workloads)
         return with_workloads(own, workloads, has_lost_one=bool(memory.lost))
 
+    @property
+    def warnings(self) -> list[str]:
+        if not self._unread:
+            return []
+        kinds = listing(sorted({plural_of(feed.kind.kind) for feed in self._unread}), 5)
+        places = listing(sorted({feed.kind.namespace for feed in self._unread}), 3)
+        return [
+            f"could not look at the {kinds} in {places}, so a status that says ready over a broken workload passes. "
+            "Grant what `waiter rbac` prints, or set `owned` to false"
+        ]
+
     def review(self) -> bool:
         """Return whether all that the verdicts hang on has now been read, or no longer has."""
         self._require()
@@ -53,8 +71,14 @@ class Owned:
         return has_turned
 
     def _require(self) -> None:
-        required = {self._feeds.of_kind(kind, scope) for _, scope in self._kinds for kind in WORKLOADS}
-        required |= self._feeds_of_owners()
+        scopes = {scope for _, scope in self._kinds} - self._must_read
+        wanted = {feed for kind in WORKLOADS if scopes for feed in self._feeds.within_reach(kind, scopes)}
+        for feed in (self._feeds.of_kind(kind, scope) for scope in self._must_read for kind in WORKLOADS):
+            feed.must_be_read = feed.bears_on_verdicts = True
+            wanted.add(feed)
+        wanted |= self._feeds_of_owners()
+        self._unread = {feed for feed in wanted if feed.is_refused and feed.is_forbidden and not feed.must_be_read}
+        required = wanted - self._unread
         for feed in required ^ self._required:
             feed.optional = feed not in required
             self._feeds.to_start.append(feed)
@@ -70,7 +94,9 @@ class Owned:
                 continue
             workloads = list(self._graph.workloads(owner))
             for scope in scopes if workloads else ():
-                feed = self._feeds.of_kind(owner, scope)
+                feed = self._feeds.of_kind(owner, scope if scope in self._must_read else owner.namespace)
+                feed.bears_on_verdicts = True
+                feed.must_be_read |= scope in self._must_read
                 # A Role may be limited to the targets' names, and a kind seldom owns its like.
                 is_excused = feed.is_refused and self._kinds[owner.group, scope] == {owner.kind}
                 if not feed.is_answered or (not is_excused and any(each.holds_back for each in workloads)):

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from waiter.beneath.diagnosis import Diagnosis, Found
-from waiter.beneath.feeds import Feeds, GraphFeed, Uses
+from waiter.beneath.feeds import Feeds, GraphFeed, KindFeed, Reach
 from waiter.beneath.graph import Graph
 from waiter.beneath.hopeless import Hopeless
+from waiter.beneath.operators import Operators
 from waiter.beneath.owned import Owned
 from waiter.beneath.preexisting import OldFaults
 from waiter.engine.model import Feed, Place, Sighting
@@ -25,14 +26,12 @@ class Tracker:
         client: Client,
         discovery: Discovery,
         tell: Callable[[Found], None],
+        reach: Reach,
         past: Past | None = None,
         give_up_after: float | None = None,
-        *,
-        has_owned_targets: bool = True,
     ) -> None:
-        may_give_up = give_up_after is not None
-        uses = Uses(verdicts=has_owned_targets or may_give_up or past is not None, rollouts=may_give_up)
-        self._graph, self.feeds = Graph(), Feeds(client, discovery, uses)
+        self._graph, self.feeds = Graph(), Feeds(client, discovery, reach, with_rollouts=give_up_after is not None)
+        self._operators = Operators(self._graph, self.feeds, client)
         self._old_faults = OldFaults(self._graph, past) if past else None
         self._hopeless = None if give_up_after is None else Hopeless(self._graph, give_up_after)
         self._owned = Owned(self._graph, self.feeds)
@@ -40,13 +39,18 @@ class Tracker:
         self._places: defaultdict[str, set[Place]] = defaultdict(set)
         """Of the targets whose verdicts hang on the graph."""
         self._owning: set[str] = set()
-        """Those of them that are under `owned`."""
+        """Those of them whose workloads count."""
         self._touched: set[str] = set()
         self._has_news, self._looked = False, -math.inf
 
     @property
     def due(self) -> float:
-        return min([self.diagnosis.due, *(self._hopeless.due(self._looked).values() if self._hopeless else ())])
+        giving_up = self._hopeless.due(self._looked).values() if self._hopeless else ()
+        return min([self.diagnosis.due, self._operators.due, *giving_up])
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._owned.warnings
 
     def hurry(self) -> None:
         self.diagnosis.pace, self._has_news = 0.0, True
@@ -56,6 +60,8 @@ class Tracker:
 
     def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None:
         assert isinstance(feed, GraphFeed)
+        if isinstance(feed, KindFeed) and feed.is_forbidden:
+            was_read, refused = False, True
         self._has_news |= feed.brings_news
         feed.is_answered, feed.is_refused = True, refused
         feed.was_read |= was_read
@@ -63,13 +69,16 @@ class Tracker:
             self._touched.update(self._places)
         feed.is_troubled = not was_read
 
-    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None) -> bool:
+    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None, now: float) -> bool:
         """`place` is for a target. Return whether a workload beneath one has been seen unready."""
+        if not place and (seen := new or old) and seen.node and seen.node.lease:
+            self._operators.note(seen.subject.uid, new.node if new else None, now)
+            return False
         if place and old:
             self._places.get(old.subject.uid, set()).discard(place)
         if place and new and new.verdict.owning:
             self._owning.add(new.subject.uid)
-        if place and new and new.subject.uid and (new.verdict.owning or self._hopeless):
+        if place and new and new.subject.uid and (new.verdict.owning or new.verdict.holds or self._hopeless):
             self._places[new.subject.uid].add(place)
         before, after = old.node if old else None, new.node if new else None
         if before == after:
@@ -90,6 +99,7 @@ class Tracker:
 
     def judge(self, target: Sighting, now: float) -> Verdict:
         verdict = self._owned.judge(target) if target.verdict.owning else target.verdict
+        verdict = self._operators.judge(target, verdict, now)
         if self._old_faults and target.subject.uid:
             verdict = self._old_faults.judge(target, verdict)
         if self._hopeless and target.subject.uid:
@@ -102,6 +112,8 @@ class Tracker:
 
     def take_feeds(self, now: float) -> list[Feed]:
         """Those that are new, or that have turned required or optional."""
+        if self._has_news or self._operators.due <= now:
+            self._touched.update(self._operators.review(now))
         if self._has_news:
             self._has_news = False
             self.diagnosis.outdated(now)

@@ -110,7 +110,11 @@ def _rules(parser: ArgumentParser) -> None:
         help="for a status that nothing understands (default wait)",
     )
     add("--ignore-generation", action="store_true", help="believe a status whichever spec it describes")
-    add("--owned", action="store_true", default=None, help="also wait for the workloads that each object owns")
+    add(
+        "--owned",
+        action=argparse.BooleanOptionalAction,
+        help="whether workloads must be read, and may prove their owner ready (by default they only hold it back)",
+    )
     add("--report-only", action="store_true", help="report as usual, but exit 0 in place of 1, 3 and 4")
     _catalogue(parser)
 

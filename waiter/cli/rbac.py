@@ -30,7 +30,14 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     kinds = Known(sources.served(asked, with_relatives=wants_children), plan.defined)
     grants = [
         *sources.grants,
-        *grants_for(plan, kinds, events=options.events, diagnose=options.diagnose, workloads=sources.has_workloads),
+        *grants_for(
+            plan,
+            kinds,
+            options.namespace,
+            events=options.events,
+            diagnose=options.diagnose,
+            workloads=sources.has_workloads,
+        ),
         *grants_to_report(sources.report, options.namespace),
     ]
     roles: list[Any] = [

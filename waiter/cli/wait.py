@@ -1,10 +1,12 @@
 """waiter wait"""
 
+import socket
 import time
 from dataclasses import replace
 
 from waiter.base.durations import format_duration
 from waiter.beneath.diagnosis import Found
+from waiter.beneath.feeds import MOST_NAMESPACES_APART, Reach
 from waiter.beneath.tracker import Tracker
 from waiter.cli.options import Options
 from waiter.cli.reporting import finish, open_channels
@@ -59,15 +61,14 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 
     if channels:
         session.on_news = channels.note
-    is_owned = any(target.is_owned for target in plan.targets)
-    tracker = Tracker(
-        sources.client, sources.discovery, diagnosed, past, plan.give_up_after, has_owned_targets=is_owned
-    )
+    is_wide = len({target.namespace for target in plan.targets}) > MOST_NAMESPACES_APART
+    reach = Reach(sources.namespace, socket.gethostname(), is_wide)
+    tracker = Tracker(sources.client, sources.discovery, diagnosed, reach, past, plan.give_up_after)
     reporter.go_live()
     of_passing = events.OfPassing(sources.client)
     session.on_confirming = of_passing.ask_early
     outcome = session.run(_feeds(sources, plan), plan.stable_for, tracker)
-    outcome = outcome._replace(warnings=tuple(warnings))
+    outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
         outcome = _with_warnings(outcome, of_passing, session.deadline)
     else:

@@ -245,22 +245,22 @@ class Ledger:
         assert entries is not None
         for slot in change.gone:
             if old := entries.pop(slot, None):
-                self._pass_on(feed, old.sighting, None)
+                self._pass_on(feed, old.sighting, None, now)
                 self._file(feed, slot, None, now)
         for sighting in change.seen:
             old = entries.get(sighting.slot)
-            self._pass_on(feed, old.sighting if old else None, sighting)
+            self._pass_on(feed, old.sighting if old else None, sighting, now)
             if self.source(feed).is_beneath:
                 entries[sighting.slot] = _Entry(sighting, sighting.verdict, None, now)
                 self._file(feed, sighting.slot, entries[sighting.slot], now)
             else:
                 self._record(feed, sighting, now)
 
-    def _pass_on(self, feed: int, old: Sighting | None, new: Sighting | None) -> None:
+    def _pass_on(self, feed: int, old: Sighting | None, new: Sighting | None, now: float) -> None:
         sighting = new or old
         assert sighting
         place = None if self.source(feed).is_beneath else (feed, sighting.slot)
-        if self._beneath and self._beneath.replace(place, old, new):
+        if self._beneath and self._beneath.replace(place, old, new, now):
             self._break()  # even if it is well again before its owner is judged
 
     def _record(self, feed: int, sighting: Sighting, now: float) -> None:

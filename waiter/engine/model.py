@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
 from waiter.readiness.owned import Workload
+from waiter.resources.marks import Mark
 from waiter.rules.verdict import State, Verdict
 
 
@@ -101,6 +102,15 @@ class Rollout(NamedTuple):
     """Only for a pod that is not on its way out."""
 
 
+class Lease(NamedTuple):
+    """Times are by the clock of whoever wrote them."""
+
+    holder: str
+    created: float
+    renewed: float
+    duration: float
+
+
 class Node(NamedTuple):
     """An object in the graph of owners, in few enough bytes to keep thousands."""
 
@@ -108,10 +118,12 @@ class Node(NamedTuple):
     owners: tuple[Subject, ...]
     complaint: Complaint = Complaint()
     workload: Workload | None = None
-    """Set for a workload that a custom resource owns."""
+    """Set for a workload that a custom resource owns, or that is a release's own."""
     claims: tuple[str, ...] = ()
     """For a pod that has no node yet, the names of its PersistentVolumeClaims."""
     rollout: Rollout | None = None
+    release: Mark | None = None
+    lease: Lease | None = None
 
     @classmethod
     def of(cls, obj: Json) -> "Node":
@@ -120,7 +132,7 @@ class Node(NamedTuple):
             Subject(text(each, "apiVersion"), text(each, "kind"), name=text(each, "name"), uid=text(each, "uid"))
             for each in references
         )
-        return cls(Subject.of(obj), tuple(owners))
+        return cls(Subject.of(obj), tuple(owners), release=Mark.of(obj))
 
 
 class Sighting(NamedTuple):
@@ -197,7 +209,7 @@ class Beneath(Protocol):
     def is_diagnosed(self) -> bool: ...
     def hurry(self) -> None: ...
     def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None: ...
-    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None) -> bool: ...
+    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None, now: float) -> bool: ...
     def judge(self, target: Sighting, now: float) -> Verdict: ...
     def believed(self, lines: list[Sighting], now: float) -> None: ...
     def take_feeds(self, now: float) -> list[Feed]: ...

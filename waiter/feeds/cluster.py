@@ -57,6 +57,8 @@ class Cluster:
     names: frozenset[str] = frozenset()
     """Of all the targets."""
     is_the_charts_hook: bool = False
+    first_seen: dict[tuple[str, str, str], str] = field(default_factory=dict)
+    """For `delete`: the UID of the first object that was seen under each kind, namespace and name."""
     histories: Histories = field(init=False)
 
     def __post_init__(self) -> None:

@@ -46,7 +46,7 @@ class Histories:
             return False
         if verdict.rule is Rule.FRESHNESS:
             return bool(complaint_in(obj))
-        if verdict.owning and has_no_word(verdict):  # its workloads may have to settle
+        if verdict.owning and verdict.owning.is_required and has_no_word(verdict):  # its workloads may have to settle
             return True
         now = time.monotonic() + (self._client.clock_offset or 0)
         return not verdict.proven or any((hold.over_at or now) >= now for hold in verdict.holds)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from waiter.base.fields import integer, text
-from waiter.engine.model import Change, Node, Reading, Sighting
+from waiter.engine.model import Change, Node, Reading, Sighting, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.feeds.finished import FinishedJobs
@@ -22,10 +22,13 @@ from waiter.readiness.onset import unready_by
 from waiter.readiness.order import spec_of
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
+from waiter.readiness.stands_for import with_the_other
 from waiter.readiness.writes import Writes
 from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
-from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
+from waiter.resources.types import TypeName
+from waiter.rules.verdict import Basis, Gap, Named, Rule, State, Verdict
 
 HISTORY_BUDGET = 5.0
 """The most time that one list spends on its objects' earlier versions. The rest must settle."""
@@ -142,6 +145,8 @@ class Listing:
 
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
         target = self._targets[index]
+        if criteria.goal.is_only("delete") and self._has_replaced_another(item):
+            return Verdict(State.READY, "it is gone, and another has taken its name", Rule.USER, basis=Basis.EXISTENCE)
         is_custom = self._resource.group not in BUILT_IN_GROUPS
         histories = self._cluster.histories
         order = histories.seen(self._resource, item.obj) if is_custom else None
@@ -157,9 +162,30 @@ class Listing:
         elif verdict.gap is Gap.DISCOVERY:
             served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
             verdict = judge(item.obj, criteria, traits._replace(discovered={each.version for each in served}))
+        if verdict.stands_for:
+            verdict, self._must_poll = self._with_the_other(verdict, verdict.stands_for, item), True
         awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
         self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.holds))
         return with_hint(verdict, target, criteria)
+
+    def _has_replaced_another(self, item: Item) -> bool:
+        subject = Subject.of(item.obj)
+        place = self._resource.name, subject.namespace, subject.name
+        return self._cluster.first_seen.setdefault(place, subject.uid) != subject.uid
+
+    def _with_the_other(self, own: Verdict, named: Named, item: Item) -> Verdict:
+        unseen = replace(own, proven=False, warning=f"could not look at its {named.kind} {named.name}")
+        kind = self._cluster.discovery.resolve(TypeName(named.kind.lower(), self._resource.group), self._since)
+        if not kind:
+            return unseen
+        namespace = text(item.obj, "metadata", "namespace")
+        try:
+            found = list(Collection(self._cluster.client, kind, namespace, named.name, verbs=LIST).list())
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            return unseen
+        return with_the_other(own, named, judge(found[0].obj, Criteria(), Traits()) if found else None)
 
     def _absent(self, index: int) -> Sighting:
         target = self._targets[index]

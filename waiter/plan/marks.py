@@ -6,13 +6,12 @@ from dataclasses import replace
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.plan.manifests import is_gated, target_for
 from waiter.plan.model import MarkedRelease, Part
-from waiter.plan.own_hook import ARGO_TRACKING, OwnHook, Runner
+from waiter.plan.own_hook import OwnHook, Runner
 from waiter.plan.release import of_release
 from waiter.readiness.criteria import Criteria
+from waiter.resources.marks import ARGO_TRACKING, RELEASE_NAME, RELEASE_NAMESPACE
 from waiter.resources.types import group_of
 from waiter.rules.checks import Goal
-
-_RELEASE_NAME, _RELEASE_NAMESPACE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
 
 
 def is_marked(obj: Json, release: MarkedRelease, hook: OwnHook) -> bool:
@@ -21,7 +20,7 @@ def is_marked(obj: Json, release: MarkedRelease, hook: OwnHook) -> bool:
         return False
     if hook.runner is Runner.ARGO_CD:
         return _is_tracked(obj, release.application or hook.application)
-    marks = text(annotations, _RELEASE_NAME), text(annotations, _RELEASE_NAMESPACE)
+    marks = text(annotations, RELEASE_NAME), text(annotations, RELEASE_NAMESPACE)
     return marks == (release.name, release.namespace) and not _has_inherited_the_marks(obj, hook)
 
 
@@ -40,7 +39,7 @@ def _has_inherited_the_marks(obj: Json, hook: OwnHook) -> bool:
     writers_of_marks, writers_of_owners = set(), set()
     for entry in mappings(obj, "metadata", "managedFields"):
         written = mapping(entry, "fieldsV1", "f:metadata")
-        if f"f:{_RELEASE_NAME}" in mapping(written, "f:annotations"):
+        if f"f:{RELEASE_NAME}" in mapping(written, "f:annotations"):
             writers_of_marks.add(text(entry, "manager"))
         if "f:ownerReferences" in written:
             writers_of_owners.add(text(entry, "manager"))

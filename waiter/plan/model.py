@@ -95,12 +95,16 @@ class Target:
 
     @property
     def is_owned(self) -> bool:
-        """Whether the workloads of any of its objects are waited for."""
+        """Whether any of its objects is under `owned: true`."""
+        return any(each.owned and not each.optional and not each.goal.is_only("delete") for each in self.of_custom)
+
+    @property
+    def of_custom(self) -> list[Criteria]:
+        """All the criteria that its objects may be under, if those are custom resources."""
         if self.admits or self.type.group in BUILT_IN_GROUPS:
-            return False
+            return []
         of_the_rest = self.criteria_for("" if self.all_namespaces else self.namespace, "")
-        in_use = filter(None, (of_the_rest, *(each.applied_to(self.criteria) for each in self.exceptions)))
-        return any(each.owned and not each.optional and not each.goal.is_only("delete") for each in in_use)
+        return list(filter(None, (of_the_rest, *(each.applied_to(self.criteria) for each in self.exceptions))))
 
     @property
     def is_crd(self) -> bool:

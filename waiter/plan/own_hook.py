@@ -4,8 +4,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.base.fields import Json, mapping, mappings, text
+from waiter.resources.marks import ARGO_TRACKING
 
-ARGO_TRACKING = "argocd.argoproj.io/tracking-id"
 _APPLIERS = ("kubectl", "kustomize-controller")
 _CHANGES_A_RELEASE = {f"{when}-{what}" for when in ("pre", "post") for what in ("install", "upgrade", "rollback")}
 

@@ -7,7 +7,8 @@ from waiter.base.errors import InputError
 from waiter.base.fields import text
 from waiter.plan.model import Report, Target
 from waiter.plan.plan import Plan, watched_name
-from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED
+from waiter.readiness.catalogue import stood_for
+from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED, LEASE, WORKLOADS
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, JOB, plural_of
 from waiter.resources.grants import CREATE, FOLLOW, GET, LIST, Grant
 from waiter.resources.model import Resource
@@ -51,7 +52,9 @@ def can_own(resource: Resource) -> bool:
     return resource.group not in BUILT_IN_GROUPS or resource in DIAGNOSED
 
 
-def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool, workloads: bool = False) -> Iterator[Grant]:
+def grants_for(
+    plan: Plan, kinds: Known, home: str, *, events: bool, diagnose: bool, workloads: bool = False
+) -> Iterator[Grant]:
     for stream in plan.streams():
         resource, namespace = kinds.resource_of(stream[0]), "" if stream[0].all_namespaces else stream[0].namespace
         yield Grant(resource, FOLLOW, namespace, watched_name(stream))
@@ -59,6 +62,7 @@ def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool, worklo
             yield Grant(CRD, LIST, name=resource.name)
         if events and resource.namespaced:
             yield Grant(EVENT, LIST, namespace)
+        yield from _for_evidence(stream, resource, namespace if namespace and resource.namespaced else home)
         # The workloads of a cluster-scoped object can be anywhere, which is too much to grant for a diagnosis alone.
         is_diagnosed = diagnose or plan.give_up_after is not None or (workloads and resource in DIAGNOSED)
         wants_causes = is_diagnosed and resource.namespaced and can_own(resource)
@@ -68,6 +72,17 @@ def grants_for(plan: Plan, kinds: Known, *, events: bool, diagnose: bool, worklo
     for target in plan.targets:
         if target.admits is not None:
             yield Grant(kinds.resource_of(target), CREATE, target.namespace)
+
+
+def _for_evidence(stream: Sequence[Target], resource: Resource, namespace: str) -> Iterator[Grant]:
+    """What a status is held against. A wait can do without, so none of it is asked for in the whole cluster."""
+    in_use = [criteria for target in stream for criteria in target.of_custom if criteria.reads_the_status]
+    if in_use:
+        yield Grant(LEASE, FOLLOW, namespace)
+    if in_use and (other := stood_for().get(resource.name)):
+        yield Grant(other, LIST, namespace)
+    if any(criteria.owned is None for criteria in in_use):
+        yield from (Grant(each, FOLLOW, namespace) for each in WORKLOADS)
 
 
 def grants_to_report(report: Report, namespace: str) -> Iterator[Grant]:

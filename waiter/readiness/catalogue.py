@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +14,14 @@ from waiter.base.durations import format_duration, parse_duration, parse_settle
 from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
 from waiter.readiness.conventions import trouble
+from waiter.resources.builtin import plural_of
+from waiter.resources.model import Resource
 from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
 from waiter.rules.holds import DEFAULT_SETTLE, Hold, Why, lasting
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
-from waiter.rules.verdict import Rule, Run, State, Verdict
+from waiter.rules.verdict import Named, Rule, Run, State, Verdict
 
 
 class _Case(NamedTuple):
@@ -129,6 +132,12 @@ class Entry:
             return f"it has no status, or {self.expected or 'one that shows no trouble'}"
         return "its status is written, with no error" if self.holds_facts else self.expected
 
+    def stands_for(self, obj: Json) -> Named | None:
+        if not (other := self.written.get("standsFor")):
+            return None
+        names = JsonPath(other["name"]).find(obj)
+        return Named(other["kind"], names[0]) if names and text(names[0]) else None
+
     def silence(self) -> Verdict | None:
         """The verdict on an object with no status, if that is no cause to wait."""
         reason = "it exists, and its operator reports no readiness"
@@ -222,3 +231,13 @@ def _is_among(name: str, patterns: list[str]) -> bool:
 
 def find(group: str, kind: str, obj: Json) -> Entry:
     return next((entry for entry in candidates(group, kind) if entry.fits(obj)), NONE)
+
+
+def stood_for() -> dict[str, Resource]:
+    """By the plural.group of each kind that stands for another, that other kind."""
+    found = {}
+    for entry in (each.written for each in entries() if "standsFor" in each.written):
+        other = entry["standsFor"]["kind"]
+        for group, kind in product(entry["groups"], entry["kinds"]):
+            found[f"{plural_of(kind)}.{group}"] = Resource(group, "", plural_of(other), other)
+    return found

@@ -578,6 +578,7 @@
     - jsonpath={.status.conditions[?(@.type=="InstallPlanPending")].reason}=RequiresApproval
   for: ["cel=status.installedCSV == spec.?startingCSV.orValue(status.installedCSV)"]
   expected: the starting version installed
+  standsFor: &installed {kind: ClusterServiceVersion, name: .status.installedCSV}
 
 - operator: Operator Lifecycle Manager
   source: *subscription
@@ -589,6 +590,7 @@
       cel=!status.?conditions.orValue([]).exists(c, c.status == 'True' && c.type in
       ['InstallPlanPending', 'InstallPlanFailed', 'ResolutionFailed', 'BundleUnpacking', 'BundleUnpackFailed'])
   expected: state AtLatestKnown, with no install pending or failed
+  standsFor: *installed  # the state is AtLatestKnown while that is still installing, or has failed
 
 - operator: Operator Lifecycle Manager
   source: https://github.com/operator-framework/api/blob/HEAD/pkg/operators/v1alpha1/clusterserviceversion_types.go

@@ -54,6 +54,11 @@ class Criteria:
     def has_rules(self, group: str, kind: str) -> bool:
         return bool(self.goal.checks or self.fail_on or self.like or self.health_check(group, kind))
 
+    @property
+    def reads_the_status(self) -> bool:
+        """Of a custom resource that is waited for. That is when workloads and Leases bear on the verdict."""
+        return not self.optional and not self.goal.is_only("delete") and not self.goal.is_only("create")
+
     def needs_only_metadata(self, group: str, kind: str) -> bool:
         if self.goal.is_only("create") or self.goal.is_only("delete"):
             return not (self.fail_on or self.needs or self.owned or self.like)

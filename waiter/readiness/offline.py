@@ -11,9 +11,10 @@ from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload, with_workloads
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
-from waiter.resources.types import versions_in
+from waiter.readiness.stands_for import with_the_other
+from waiter.resources.types import group_of, versions_in
 from waiter.rules.jsonpath import JsonPath
-from waiter.rules.verdict import Verdict
+from waiter.rules.verdict import Named, Verdict
 
 
 class Definitions:
@@ -21,6 +22,7 @@ class Definitions:
         self._kinds = {
             (resource.api_version, resource.kind): (resource, version) for resource, version in versions_in(objects)
         }
+        self._objects = {_place(obj, Named(obj["kind"], text(obj, "metadata", "name"))): obj for obj in objects}
 
     def judge(self, obj: Json, criteria: Criteria, workloads: Iterable[Workload] = ()) -> Verdict:
         traits = Traits()
@@ -29,7 +31,13 @@ class Definitions:
             shape = Shape.of(mapping(version, "schema", "openAPIV3Schema"), resource.kind)
             traits = Traits(resource.has_status_subresource, list(_columns(version, obj)), shape)
         verdict = replace(judge(obj, criteria, traits), optional=criteria.optional)
+        if (named := verdict.stands_for) and (other := self._objects.get(_place(obj, named))):
+            verdict = with_the_other(verdict, named, self.judge(other, Criteria()))
         return once_settled(with_workloads(verdict, list(workloads)))
+
+
+def _place(obj: Json, named: Named) -> tuple[str, str, Named]:
+    return group_of(obj), text(obj, "metadata", "namespace"), named
 
 
 def _columns(version: Json, obj: Json) -> Iterator[tuple[str, object]]:

@@ -1,4 +1,4 @@
-"""Under `owned`: the verdict on an object, given the workloads beneath it."""
+"""The verdict on an object, given the workloads beneath it."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -65,7 +65,8 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
     """`found` is None while they have not been read."""
     if not (owning := own.owning):
         return own
-    cannot_tell = has_no_word(own) and not owning.is_run  # a pod that is running shows that a run has not ended
+    # A pod that is running shows that a run has not ended.
+    cannot_tell = owning.is_required and has_no_word(own) and not owning.is_run
     if not cannot_tell and own.state is not State.READY:
         return own
     if found is None:
@@ -98,7 +99,7 @@ def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *,
         return _once_steady(rolled_out, owning, workloads, "it must stay so for")
     if workloads:
         return replace(own, reason=f"{own.reason}; it owns {names}, rolled out")
-    if owning.will_own and own.basis is not Basis.PAUSED:
+    if owning.will_own and owning.is_required and own.basis is not Basis.PAUSED:
         return _held(own, "it owns no workload yet, and its kind always does")
     if own.state is not State.READY or not cannot_tell or owning.will_own is False:
         return own

@@ -64,7 +64,7 @@ def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
             _with_likely_cause,
         ):
             verdict = step(case, verdict)
-    for step in (_with_owning, _if_usable, _without_secrets):
+    for step in (_with_owning, _with_what_it_stands_for, _if_usable, _without_secrets):
         verdict = step(case, verdict)
     return verdict
 
@@ -204,10 +204,15 @@ def _why_silent(obj: Json) -> str:
 
 
 def _with_owning(case: _Case, verdict: Verdict) -> Verdict:
-    if not case.criteria.owned or not case.is_custom or case.criteria.goal.is_only("delete"):
+    if case.criteria.owned is False or not case.is_custom or case.criteria.goal.is_only("delete"):
+        return verdict
+    # Whoever names the field to wait for has asked for that and no more.
+    is_beside_the_point = case.criteria.goal or verdict.basis is Basis.PAUSED or case.entry.will_own is False
+    if is_beside_the_point and not case.criteria.owned:
         return verdict
     order = case.order
     owning = Owning(
+        is_required=bool(case.criteria.owned),
         will_own=case.entry.will_own,
         settle=case.settle,
         spec=order.latest.spec,
@@ -217,6 +222,13 @@ def _with_owning(case: _Case, verdict: Verdict) -> Verdict:
         is_run=case.is_run,
     )
     return replace(verdict, owning=owning)
+
+
+def _with_what_it_stands_for(case: _Case, verdict: Verdict) -> Verdict:
+    if verdict.state is not State.READY or case.criteria.goal or verdict.basis is Basis.PAUSED:
+        return verdict
+    named = case.entry.stands_for(case.obj)
+    return replace(verdict, stands_for=named) if named else verdict
 
 
 def _if_usable(case: _Case, verdict: Verdict) -> Verdict:

@@ -3,6 +3,8 @@
 from waiter.resources.builtin import kind_named
 
 WORKLOADS = tuple(map(kind_named, ("Deployment", "StatefulSet", "DaemonSet", "Pod")))
+CONTROLLERS = tuple(map(kind_named, ("Deployment", "StatefulSet", "DaemonSet")))
+LEASE = kind_named("Lease")
 OF_A_RELEASE = tuple(map(kind_named, ("Deployment", "StatefulSet", "DaemonSet", "APIService")))
 """What `release.workloads` adds to a release."""
 FOLLOWED = (*WORKLOADS, *map(kind_named, ("ReplicaSet", "Job")))

@@ -93,7 +93,16 @@ class Run(NamedTuple):
     is_under_way: bool
 
 
+class Named(NamedTuple):
+    """Another object of the same group and namespace."""
+
+    kind: str
+    name: str
+
+
 class Owning(NamedTuple):
+    is_required: bool
+    """Under `owned: true`, workloads must be readable and may prove it ready. Otherwise they only hold it back."""
     will_own: bool | None
     """Whether its kind always owns workloads, or never does. None if that is not known."""
     settle: Settle
@@ -125,7 +134,9 @@ class Verdict:
     excuse: str = "optional"
     """Why it is not waited for, as a report labels it."""
     owning: Owning | None = None
-    """Set under `owned`, where the workloads beneath the object have the last word."""
+    """Set where the workloads beneath the object have the last word."""
+    stands_for: Named | None = None
+    """Set where that object must be ready too."""
     holds: tuple[Hold, ...] = ()
     run: Run | None = None
 
