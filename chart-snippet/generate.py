@@ -8,13 +8,13 @@ import yaml
 
 from waiter import __version__
 from waiter.base.durations import parse_duration, parse_settle
-from waiter.feeds.records import LOOK_AHEAD, LOOK_BACK
+from waiter.helm.records import LOOK_AHEAD, LOOK_BACK
 from waiter.plan import document, model
 from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.catalogue import stood_for
 from waiter.readiness.criteria import Unknown
-from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED, OF_A_RELEASE, WORKLOADS
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
+from waiter.resources.workloads import CHILD_GROUPS, DIAGNOSED, OF_A_RELEASE, WORKLOADS
 
 HERE = Path(__file__).parent
 PARTS = HERE / "source"

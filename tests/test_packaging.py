@@ -46,7 +46,7 @@ def test_an_installed_copy_waits_from_outside_the_checkout(api, namespace, tmp_p
         ["env/bin/waiter", "wait", f"{kind.name}/a", "-o", "json"], {"KUBECONFIG": api.kubeconfig(namespace)}
     )
     assert done.ends(0).objects[0]["rule"] == "catalogue"
-    (template,) = tmp_path.glob("env/lib/*/site-packages/waiter/gating/_waiter.tpl")
+    (template,) = tmp_path.glob("env/lib/*/site-packages/waiter/preflight/_waiter.tpl")
     assert template.read_text() == (ROOT / "chart-snippet/templates/_waiter.tpl").read_text()
 
 

@@ -15,7 +15,7 @@ from tests.support.process import Process
 from tests.support.proxy import Proxy
 from tests.support.workloads import workload
 from tests.unit.cases import closed
-from waiter.feeds.shapes import HELD_FOR
+from waiter.base.timing import SCHEMA_GRACE
 
 CLOSED = {"type": "object", "properties": {"spec": OPEN}}
 
@@ -243,7 +243,7 @@ def test_one_slow_answer_from_before_a_schema_was_published_does_not_use_up_the_
     api.create(counted.object("a", namespace, {"phase": "Running", "replicas": 3}))
 
     def refuse_slowly(exchange):
-        time.sleep(HELD_FOR + 0.2)
+        time.sleep(SCHEMA_GRACE + 0.2)
         return exchange.refuse(404, "NotFound")
 
     with Proxy(api) as proxy:
@@ -260,11 +260,11 @@ def test_a_schema_that_was_late_once_is_waited_for_again(api, namespace, wait):
     with Proxy(api) as proxy:
         proxy.withhold_schemas(1)
         running = wait(f"{counted.name}/a", "--settle=0", cluster={"server": proxy.url})
-        running.says("readyReplicas is 0 of 3").keeps_running(HELD_FOR)
+        running.says("readyReplicas is 0 of 3").keeps_running(SCHEMA_GRACE)
         struck = proxy.withhold_schemas(3)  # enough for the read that confirms a pass, and less than the hold
         api.patch(counted.crd(), {"spec": wider.crd()["spec"]})
         eventually(lambda: struck)
-        running.keeps_running(HELD_FOR)
+        running.keeps_running(SCHEMA_GRACE)
 
 
 def test_a_server_that_never_publishes_a_schema_does_not_fail_one_look(api, widgets, make, wait):

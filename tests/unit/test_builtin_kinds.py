@@ -1,7 +1,7 @@
 import pytest
 
 from tests.unit.cases import build, verdict
-from waiter.readiness.builtin import is_cast_off
+from waiter.readiness.pods import is_cast_off
 
 SEEN = "observedGeneration: 1"
 PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}}}

@@ -26,7 +26,7 @@ class World:
         self.unasked, self.answers, self.confirmation, self.began = [], [], None, 0.0
         self.all_ready_at = {}
         self.ledger = Ledger(
-            [SimpleNamespace(optional=False, is_beneath=False) for _ in self.feeds],
+            [SimpleNamespace(optional=False, is_of_the_graph=False) for _ in self.feeds],
             Terms(3600, self.stable_for),
             self.now,
         )

@@ -4,8 +4,9 @@ import math
 
 import pytest
 
+from waiter.base.timing import LONG_AGO
 from waiter.readiness.belief import Clock, resolve
-from waiter.rules.holds import LONG_AGO, Hold, Settle, Why
+from waiter.rules.holds import Hold, Settle, Why
 from waiter.rules.verdict import State, Verdict
 
 NOW = 10_000.0

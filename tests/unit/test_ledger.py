@@ -7,11 +7,14 @@ import pytest
 
 from tests.support.workloads import pod, pod_status
 from tests.unit.cases import build
-from waiter.beneath.feeds import Reach, RelativesFeed
-from waiter.beneath.nodes import node_of
-from waiter.beneath.tracker import Tracker
-from waiter.engine.ledger import REFUSAL_GRACE, Ledger, Problem, Step, Terms
+from waiter.base.timing import REFUSAL_GRACE
+from waiter.engine.ledger import Ledger, Problem, Step, Terms
 from waiter.engine.model import Change, End, Node, Sighting, Subject
+from waiter.explain.diagnosis import Diagnosis
+from waiter.owners.feeds import Feeds, Reach, RelativesFeed
+from waiter.owners.graph import Graph
+from waiter.owners.nodes import node_of
+from waiter.owners.tracker import Tracker
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.order import Order, Version
 from waiter.readiness.owned import Stage, Workload
@@ -26,8 +29,10 @@ class Wait:
     def __init__(self, timeout=600, stable_for=0, **criteria):
         self.criteria, self.version, self.now = Criteria(**criteria), 0, 0.0
         self.order = None
-        self.tracker = Tracker(SimpleNamespace(clock_offset=None), None, lambda _: None, Reach("ns"))
-        feed = SimpleNamespace(optional=False, is_beneath=False, subjects=[Subject("v1", "Widget")])
+        graph, self.sources = Graph(), Feeds(SimpleNamespace(clock_offset=None), None, Reach("ns"), with_rollouts=False)
+        self.diagnosis = Diagnosis(graph, self.sources, lambda _: None)
+        self.tracker = Tracker(graph, self.sources, self.diagnosis)
+        feed = SimpleNamespace(optional=False, is_of_the_graph=False, subjects=[Subject("v1", "Widget")])
         self.ledger = Ledger([feed], Terms(timeout, stable_for, deadline=timeout), 0, self.tracker)
         self.feeds, self.seen = {"target": 0}, {0: {}}
         self.ledger.read(0, [], 0)
@@ -179,10 +184,10 @@ def test_workloads_that_can_no_longer_be_read_hold_the_wait_and_are_named(owning
 
 def test_the_diagnosis_is_made_again_only_when_a_poll_finds_other_kinds():
     wait = Wait().put(BAD)
-    assert (wait.at(0), wait.at(60), wait.at(120), wait.tracker.diagnosis.due) == (None, None, None, math.inf)
+    assert (wait.at(0), wait.at(60), wait.at(120), wait.diagnosis.due) == (None, None, None, math.inf)
     (index,) = (each for each in wait.seen if isinstance(wait.ledger.source(each), RelativesFeed))
     wait.ledger.read(index, [], 121)
-    assert (wait.at(121), wait.tracker.diagnosis.due) == (None, math.inf)
+    assert (wait.at(121), wait.diagnosis.due) == (None, math.inf)
     wait.ledger.source(index).found = [Resource("example.com", "v1", "shards", "Shard", namespaced=True)]
     wait.ledger.read(index, [], 122)
     assert (wait.at(122), wait.at(180)) == (None, None)

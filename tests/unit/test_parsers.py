@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from waiter.base.durations import format_duration, parse_duration
 from waiter.base.errors import InputError
 from waiter.base.parsing import MAX_BYTES, parse
+from waiter.helm.release import Record, from_release
 from waiter.kube.streaming import members
 from waiter.plan import document
 from waiter.plan.manifests import from_manifests, objects_in
-from waiter.plan.release import Record, from_release
 from waiter.resources.types import TypeName
 from waiter.rules.checks import parse_check
 

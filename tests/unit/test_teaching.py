@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.unit.cases import build, operator_cases, verdict
 from waiter.base.errors import InputError
 from waiter.plan.document import from_document
-from waiter.readiness.essence import Context, essence
+from waiter.readiness.examples import Context, telling_part
 from waiter.readiness.teaching import example_from
 
 # A healthy status; others that must pass; others that must not.
@@ -157,8 +157,8 @@ def test_an_example_that_would_pass_anything_is_refused(example):
 def test_every_healthy_case_of_the_catalogue_teaches_an_essence_that_stays_the_same():
     learnt = 0
     for _, obj, state in operator_cases():
-        if state == "ready" and (kept := essence(obj.get("status"), Context.of(obj))):
-            assert essence(kept, Context(obj["kind"])) == kept
+        if state == "ready" and (kept := telling_part(obj.get("status"), Context.of(obj))):
+            assert telling_part(kept, Context(obj["kind"])) == kept
             learnt += 1
     assert learnt > 100
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, text
-from waiter.beneath.causes import Causes
-from waiter.beneath.graph import Graph
-from waiter.beneath.nodes import node_of
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import Session
+from waiter.explain.causes import Causes
+from waiter.owners.graph import Graph
+from waiter.owners.nodes import node_of
 from waiter.plan.manifests import own_criteria
 from waiter.plan.overrides import Overrides
 from waiter.plan.plan import shared_criteria

@@ -3,17 +3,18 @@
 import argparse
 import re
 from argparse import SUPPRESS, ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError
 from waiter.base.fields import show
+from waiter.base.timing import NEGATIVE_TIMEOUT
 from waiter.plan.model import Preexisting, check_name, check_namespace
 from waiter.readiness.criteria import Unknown
 
 T = TypeVar("T")
-WEEK = 7 * 24 * 3600.0
 
 
 def _typed(read: Callable[[str], T]) -> Callable[[str], T]:
@@ -45,7 +46,7 @@ def _given(written: str) -> str:
 def _timeout(written: str) -> float:
     """As in kubectl, a negative one is a week."""
     seconds = parse_duration(written.removeprefix("-"))
-    return WEEK if seconds and written.startswith("-") else seconds
+    return NEGATIVE_TIMEOUT if seconds and written.startswith("-") else seconds
 
 
 def _targets(parser: ArgumentParser) -> None:
@@ -55,8 +56,10 @@ def _targets(parser: ArgumentParser) -> None:
     add("--field-selector", type=_given, metavar="SELECTOR", help="a live set of TYPE, by field")
     add("--all", action="store_true", help="every object of TYPE")
     add("-A", "--all-namespaces", action="store_true", help="select in every namespace")
-    if parser.prog.endswith("learn"):
-        return
+
+
+def _more_targets(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("more targets").add_argument
     add("--min-count", type=_whole(0), metavar="N", help="how many must match a selection (default 1)")
     add(
         "--configmap",
@@ -73,12 +76,14 @@ def _files(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("files").add_argument
     add("-f", "--filename", type=_given, action="append", default=[], metavar="FILE|DIR|-", help="manifests")
     add("-R", "--recursive", action="store_true", help="read the folders below DIR too")
-    if not parser.prog.endswith(("plan", "learn")):
-        add("--config", type=_given, action="append", default=[], metavar="FILE", help="a targets document")
 
 
-def _release(parser: ArgumentParser) -> None:
-    add, required = parser.add_argument_group("release").add_argument, parser.prog.endswith("guard")
+def _config(parser: ArgumentParser) -> None:
+    parser.add_argument("--config", type=_given, action="append", default=[], metavar="FILE", help="a targets document")
+
+
+def _release(parser: ArgumentParser, *, required: bool = False) -> None:
+    add = parser.add_argument_group("release").add_argument
     add("--release", type=_typed(check_name), required=required, metavar="NAME", help="a Helm release")
     add("--revision", type=_whole(1), required=required, metavar="N", help="its revision")
     if not required:
@@ -140,23 +145,20 @@ def _patience(parser: ArgumentParser) -> None:
     )
 
 
+def _deadline(parser: ArgumentParser) -> None:
+    said = "for the whole wait (default 4m; 0 looks once)"
+    parser.add_argument("--timeout", type=_typed(_timeout), metavar="TIME", help=said)
+
+
 def _cluster(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("cluster").add_argument
-    if not parser.prog.endswith(("plan", "post-render", "learn")):
-        add(
-            "--timeout",
-            type=_typed(_timeout),
-            metavar="TIME",
-            help="for the whole wait (default 4m; 0 looks once)",
-        )
     add("-n", "--namespace", type=_typed(check_namespace), metavar="NS", help="default: the pod's, or the context's")
     add("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, the pod's service account, ~/.kube/config")
     add("--context", metavar="NAME", help="a context of the kubeconfig")
 
 
-def _output(parser: ArgumentParser) -> None:
+def _output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json", "markdown")) -> None:
     add = parser.add_argument_group("output").add_argument
-    formats = _FORMATS.get(parser.prog.split()[-1], _REPORTS)
     add("-o", "--output", choices=formats, help="the form of standard output")
     add("--log-format", choices=["text", "json"], help="the form of standard error")
     add("-v", "--verbose", action="store_true", help="log every object and every retry")
@@ -196,17 +198,23 @@ def _shell(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=["bash", "zsh"], help="the shell to complete for")
 
 
-_REPORTS = ["text", "json", "markdown"]
-_FORMATS = {"rbac": ["yaml", "json"], "plan": ["text", "values", "json"], "learn": ["yaml", "values", "json"]}
-_WAIT = (_patience, _targets, _files, _release, _rules, _cluster, _output)
+_WAIT = (_deadline, _patience, _targets, _more_targets, _files, _config, _release, _rules, _cluster)
 GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
-    "wait": _WAIT,
-    "check": (_files, _rules, _output),
-    "plan": (_image, _files, _cluster, _output),
-    "learn": (_learn, _catalogue, _targets, _files, _release, _cluster, _output),
-    "why": (_why, _cluster, _output),
-    "guard": (_guard, _release, _cluster, _output),
-    "rbac": (_rbac, *_WAIT),
+    "wait": (*_WAIT, _output),
+    "check": (_files, _config, _rules, _output),
+    "plan": (_image, _files, _cluster, partial(_output, formats=("text", "values", "json"))),
+    "learn": (
+        _learn,
+        _catalogue,
+        _targets,
+        _files,
+        _release,
+        _cluster,
+        partial(_output, formats=("yaml", "values", "json")),
+    ),
+    "why": (_why, _deadline, _cluster, _output),
+    "guard": (_guard, partial(_release, required=True), _deadline, _cluster, _output),
+    "rbac": (_rbac, *_WAIT, partial(_output, formats=("yaml", "json"))),
     "post-render": (_image, _values, _cluster),
     "completion": (_shell,),
 }

@@ -5,10 +5,10 @@ from waiter.cli.reporting import finish, open_channels
 from waiter.cli.sources import Sources
 from waiter.engine.model import Outcome
 from waiter.engine.session import Session
-from waiter.feeds.guard import GuardFeed
+from waiter.helm.release import POLICY
 from waiter.plan.plan import timeout_of
-from waiter.plan.release import POLICY
 from waiter.report.output import Reporter
+from waiter.steps.guard import GuardFeed
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:

@@ -14,10 +14,10 @@ from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session
 from waiter.feeds.samples import Sample, samples
-from waiter.gating.kinds import custom_types, gated
 from waiter.plan.manifests import own_criteria
 from waiter.plan.plan import shared_criteria
 from waiter.plan.rbac import Known
+from waiter.preflight.kinds import custom_types, gated
 from waiter.readiness.offline import Definitions
 from waiter.readiness.teaching import doubts_about, example_from, is_new
 from waiter.report.log import print_result

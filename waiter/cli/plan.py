@@ -10,15 +10,15 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
-from waiter.gating import installer
-from waiter.gating.audit import lacking, targets_in_hooks, too_short, waits_for_workloads
-from waiter.gating.forecast import Forecast, forecast, values_for
-from waiter.gating.hook import image_values
-from waiter.gating.kinds import GatedKind, custom_types, kinds_of, schemas_in
-from waiter.gating.leftout import crd_stage_too_early, left_out, weight_for_crds
 from waiter.plan.manifests import custom_hooks
 from waiter.plan.plan import passed_over
 from waiter.plan.rbac import Known
+from waiter.preflight import installer
+from waiter.preflight.audit import lacking, targets_in_hooks, too_short, waits_for_workloads
+from waiter.preflight.forecast import Forecast, forecast, values_for
+from waiter.preflight.hook import image_values
+from waiter.preflight.kinds import GatedKind, custom_types, kinds_of, schemas_in
+from waiter.preflight.leftout import crd_stage_too_early, left_out, weight_for_crds
 from waiter.readiness.shape import Shape
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
@@ -125,7 +125,8 @@ def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], notes: S
             if risk:
                 yield f"  may never be recognised: {risk}"
                 yield f"  if so, once one is healthy: waiter learn {kind.resource.name}/NAME -o values"
-        yield from [] if kinds else ["This manifest has no CRD and no custom resource to wait for."]
+        if not (kinds):
+            yield "This manifest has no CRD and no custom resource to wait for."
         yield from notes
 
     return (

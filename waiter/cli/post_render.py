@@ -11,10 +11,10 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import NotYetError, Session
-from waiter.gating.hook import hook_for, image_values
-from waiter.gating.kinds import custom_types, kinds_of
 from waiter.plan.manifests import helms_objects, is_hook, read_bytes
 from waiter.plan.rbac import Known
+from waiter.preflight.hook import hook_for, image_values
+from waiter.preflight.kinds import custom_types, kinds_of
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS

@@ -3,10 +3,10 @@
 import time
 from functools import partial
 
-from waiter.channels import Channels
+from waiter.base.timing import FINISHING, OVERTIME
 from waiter.cli.sources import Sources
 from waiter.engine.model import End, Outcome
-from waiter.engine.session import FINISHING, OVERTIME
+from waiter.report.channels import Channels
 from waiter.report.output import Reporter
 
 _ONLY_A_REPORT = "reportOnly is set, so the exit code is 0 all the same"

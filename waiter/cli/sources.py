@@ -10,10 +10,13 @@ from waiter.base.errors import InputError, at
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
 from waiter.engine.model import Subject
-from waiter.engine.session import HopelessError, NotYetError, Session, UnfinishedError
-from waiter.feeds.marked import MarkedObjects
-from waiter.feeds.records import ELSEWHERE, Records
+from waiter.engine.session import FinalError, NotYetError, Session, UnfinishedError
 from waiter.feeds.shapes import Shapes
+from waiter.helm.marked import MarkedObjects
+from waiter.helm.own_hook import OwnHook, Runner, is_own_hook
+from waiter.helm.past import Past
+from waiter.helm.records import ELSEWHERE, Records
+from waiter.helm.release import Record, from_release
 from waiter.kube.access import kubeconfig_reader, service_account
 from waiter.kube.client import Client
 from waiter.kube.connection import Access
@@ -24,10 +27,7 @@ from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
 from waiter.plan.model import MarkedRelease, Part, Report, check_name, check_namespace
 from waiter.plan.overrides import types_to_compare
-from waiter.plan.own_hook import OwnHook, Runner, is_own_hook
-from waiter.plan.past import Past
 from waiter.plan.plan import Plan, first, timeout_of
-from waiter.plan.release import Record, from_release
 from waiter.readiness.shape import Shape
 from waiter.resources.builtin import BUILT_IN_GROUPS, CONFIG_MAP
 from waiter.resources.grants import GET, Grant
@@ -220,7 +220,7 @@ class Sources:
                 return (
                     records.past(record) if record else Past.unknown(f"Helm has no record here. {records.where_else}")
                 )
-            except HopelessError as error:
+            except FinalError as error:
                 return Past.unknown(error.verdict.reason)
             except ApiError as error:
                 if error.status != 403:
@@ -236,6 +236,4 @@ def _require_deployed(record: Record) -> None:
     if record.is_at_work or record.status == "uninstalled":
         raise NotYetError(f"Helm has not deployed it yet: {said}")
     if record.status == "failed":
-        raise HopelessError(
-            said, "what is live may differ from what its record lists; upgrade or roll back that release"
-        )
+        raise FinalError(said, "what is live may differ from what its record lists; upgrade or roll back that release")

@@ -7,13 +7,13 @@ from functools import partial
 from waiter.base.errors import InputError
 from waiter.cli.options import Options
 from waiter.cli.sources import Sources
-from waiter.diagnosis.following import LOG_LINES, FollowFeed
-from waiter.diagnosis.hooks import Hook, Hooks
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session, UnfinishedError
-from waiter.feeds.records import Records
+from waiter.explain.following import LOG_LINES, FollowFeed
+from waiter.explain.hooks import Hook, Hooks
+from waiter.helm.records import Records
+from waiter.helm.release import Record
 from waiter.kube.errors import ApiError
-from waiter.plan.release import Record
 from waiter.report import markdown
 from waiter.report.log import print_result
 from waiter.report.output import Reporter

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from waiter.base.errors import InputError, as_a_bug
+from waiter.base.timing import FIRST_SILENCE, READY_POLLED_EVERY, SHARED_FOR
 from waiter.engine.confirmation import Confirmation
 from waiter.engine.ledger import Ledger, Problem, Step
 from waiter.engine.model import Change, Feed, Link, Observer, Reading
@@ -29,11 +30,6 @@ DIAGNOSIS_READERS, DIAGNOSIS_WATCHES = 4, 32
 NARROW = WATCHES // 2
 """Up to this many feeds are all watched. In a wider wait, a feed gives up its watch once it is ready."""
 POLLS_PER_SECOND = 200
-READY_POLLED_EVERY = 15.0
-FIRST_SILENCE = 3.0
-"""After this long with no byte, a read is tried again beside the first, and then after twice as long each time."""
-SHARED_FOR = 0.25
-"""Feeds may share each other's answers up to this age."""
 
 Follow = Callable[[bool], Iterator[Change]]
 
@@ -132,10 +128,10 @@ class Followers:
 
     def _may_hold_back(self, feed: int) -> bool:
         source = self._ledger.source(feed)
-        return self._ledger.holds_back(feed) or (source.is_beneath and not source.optional)
+        return self._ledger.holds_back(feed) or (source.is_of_the_graph and not source.optional)
 
     def _is_for_diagnosis(self, feed: int) -> bool:
-        return self._ledger.source(feed).is_beneath and self._ledger.source(feed).optional
+        return self._ledger.source(feed).is_of_the_graph and self._ledger.source(feed).optional
 
     def _read_at(self, feed: int, due: float) -> None:
         self._tracks[feed].due = due
@@ -156,15 +152,16 @@ class Followers:
         readers.submit(partial(self._read, attempt))
 
     def _try_again(self, now: float, sooner_by: float) -> None:
-        for slow in [each for each in self._running if each.thread is not None] if self._repeatable else ():
-            silent_since = self._link.silent_since(slow.thread or 0)
-            if silent_since is not None and now - silent_since >= slow.silence - sooner_by:
-                self._link.drop_idle_connections()
-                attempt = _Attempt(slow.feed, now, self._confirmation_for(slow.feed), silence=2 * slow.silence)
-                if self._spare.start(partial(self._read, attempt, is_second_try=True)):
-                    slow.silence = math.inf
-                    self._tracks[slow.feed].attempts.append(attempt)
-                    self._running.add(attempt)
+        if self._repeatable:
+            for slow in [each for each in self._running if each.thread is not None]:
+                silent_since = self._link.silent_since(slow.thread or 0)
+                if silent_since is not None and now - silent_since >= slow.silence - sooner_by:
+                    self._link.drop_idle_connections()
+                    attempt = _Attempt(slow.feed, now, self._confirmation_for(slow.feed), silence=2 * slow.silence)
+                    if self._spare.start(partial(self._read, attempt, is_second_try=True)):
+                        slow.silence = math.inf
+                        self._tracks[slow.feed].attempts.append(attempt)
+                        self._running.add(attempt)
 
     def _send(self, action: Callable[..., None], *news: object) -> None:
         self._post(lambda: None if self._is_over else action(*news, time.monotonic()))
@@ -237,7 +234,7 @@ class Followers:
 
     def _is_always_watched(self, feed: int) -> bool:
         """The pods of a namespace are too many to poll."""
-        return not self._is_wide or self._ledger.source(feed).is_beneath
+        return not self._is_wide or self._ledger.source(feed).is_of_the_graph
 
     def _poll(self, feed: int, now: float, retry_after: float = 0.0) -> None:
         due = now + self._tracks[feed].pauses.next(retry_after)
@@ -295,11 +292,12 @@ def _missed(follow: Follow, known: dict[Hashable, Hashable], reading: Reading) -
     differing = {slot for slot in known.keys() | goal.keys() if known.get(slot) != goal.get(slot)}
     changes: list[Change] = []
     with suppress(ApiError):
-        for change in follow(True) if differing else ():
-            changes.append(change)
-            shown = dict.fromkeys(change.gone) | {each.slot: each.identity for each in change.seen}
-            differing -= shown.keys()
-            differing |= {slot for slot, identity in shown.items() if identity != goal.get(slot)}
-            if not differing:
-                return changes
+        if differing:
+            for change in follow(True):
+                changes.append(change)
+                shown = dict.fromkeys(change.gone) | {each.slot: each.identity for each in change.seen}
+                differing -= shown.keys()
+                differing |= {slot for slot, identity in shown.items() if identity != goal.get(slot)}
+                if not differing:
+                    return changes
     return []

@@ -9,18 +9,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration
+from waiter.base.timing import FIRST_LAG, MOST_LAG, REFUSAL_GRACE, SUMMARY_GRACE, TIME_TO_CONFIRM
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.model import Beneath, Change, End, Feed, Sighting
+from waiter.engine.model import Change, End, Feed, Owners, Sighting
 from waiter.readiness.belief import Clock, Memory, resolve
 from waiter.rules.verdict import Gap, State, Verdict
-
-REFUSAL_GRACE = 15.0
-"""How long access may be refused, since a new RoleBinding takes a moment to count."""
-SUMMARY_GRACE = 0.5
-"""How long the end waits for the first news of targets that cannot change it."""
-TIME_TO_CONFIRM = 2.0
-CATCH_UP, MOST_CATCH_UP = 0.5, 2.0
-"""How long a watch that is behind may be silent. It doubles each time, since the waiter itself may be what is slow."""
 
 
 class Step(Enum):
@@ -68,9 +61,9 @@ class _Feed:
 
 
 class Ledger:
-    def __init__(self, feeds: Sequence[Feed], terms: Terms, now: float, beneath: Beneath | None = None) -> None:
+    def __init__(self, feeds: Sequence[Feed], terms: Terms, now: float, owners: Owners | None = None) -> None:
         self._feeds = [_Feed(each) for each in feeds]
-        self._terms, self._began, self._beneath = terms, now, beneath
+        self._terms, self._began, self._owners = terms, now, owners
         self._indexes: dict[Feed, int] = {}
         self._unheard = set(range(len(feeds)))
         self._required = {index for index, each in enumerate(feeds) if not each.optional}
@@ -81,7 +74,7 @@ class Ledger:
         self._numbers = itertools.count()
         self._ready_since: float | None = None
         self._failed_since = math.inf
-        self._catch_up = CATCH_UP
+        self._catch_up = FIRST_LAG
         self._just_read = self._refused = False
         self.confirmation: Confirmation | None = None
         self.news: list[Sighting] = []
@@ -89,7 +82,7 @@ class Ledger:
         self.lagging: list[int] = []
         """Feeds whose watch is dead, for the caller to take."""
         self.wanted: list[int] = []
-        """Feeds from beneath that are to be read now, for the caller to take."""
+        """Feeds of the graph that are to be read now, for the caller to take."""
 
     def source(self, feed: int) -> Feed:
         return self._feeds[feed].source
@@ -115,12 +108,12 @@ class Ledger:
             if entry.memory and entry.sighting.identity != identities.get(slot):
                 entry.memory = entry.memory.after_a_gap()
         self._blind.discard(feed)
-        if self._beneath and state.source.is_beneath:
-            self._beneath.answered(state.source, was_read=True)
+        if self._owners and state.source.is_of_the_graph:
+            self._owners.answered(state.source, was_read=True)
         self._apply(feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now)
         state.problems = {step: kept for step, kept in state.problems.items() if step is Step.WATCH and kept[0].refused}
         self._unheard.discard(feed)
-        self._just_read = not state.source.is_beneath
+        self._just_read = not state.source.is_of_the_graph
 
     def changed(self, feed: int, change: Change, now: float) -> None:
         self._feeds[feed].problems.pop(Step.WATCH, None)
@@ -139,8 +132,8 @@ class Ledger:
         since = since if before and before.refused == problem.refused else now
         problems[problem.step] = problem, since
         self._unheard.discard(feed)
-        if self._beneath and self.source(feed).is_beneath:
-            self._beneath.answered(self.source(feed), was_read=False, refused=problem.refused)
+        if self._owners and self.source(feed).is_of_the_graph:
+            self._owners.answered(self.source(feed), was_read=False, refused=problem.refused)
         if feed in self._required:
             self._refused |= problem.refused and now - since >= REFUSAL_GRACE
             if problem.step is Step.READ:
@@ -150,7 +143,7 @@ class Ledger:
 
     def decide(self, now: float) -> End | None:
         """Call after each batch of news, and at `due`."""
-        self.look_beneath(now)
+        self.consult_owners(now)
         self._run_timers(now)
         just_read, self._just_read = self._just_read, False
         self._failed_since = min(self._failed_since, now) if self._failed else math.inf
@@ -175,16 +168,16 @@ class Ledger:
         """How long all must have been ready."""
         return max(self._terms.stable_for, SUMMARY_GRACE if self._unheard else 0.0)
 
-    def look_beneath(self, now: float) -> None:
+    def consult_owners(self, now: float) -> None:
         """Once for a whole batch of news, so that an owner of thousands costs little."""
-        if not self._beneath:
+        if not self._owners:
             return
-        self._beneath.believed(self.news, now)
-        for source in self._beneath.take_feeds(now):
+        self._owners.believed(self.news, now)
+        for source in self._owners.take_feeds(now):
             self._take_on(source)
-        for feed, slot in self._beneath.take_touched():
+        for feed, slot in self._owners.take_touched():
             self._record(feed, (self._feeds[feed].entries or {})[slot].sighting, now)
-        self._beneath.believed(self.news, now)
+        self._owners.believed(self.news, now)
 
     def _take_on(self, source: Feed) -> None:
         """It is new, or has turned required or optional."""
@@ -192,11 +185,12 @@ class Ledger:
         if feed == len(self._feeds):
             self._feeds.append(_Feed(source))
             self.wanted.append(feed)
-        if source.optional == (feed in self._required):
+        was_required, is_required = feed in self._required, not source.optional
+        if was_required != is_required:
             self._break()
         for marked in (self._required, self._blind, self._unheard):
             marked.discard(feed)
-        if not source.optional:
+        if is_required:
             state = self._feeds[feed]
             self._required.add(feed)
             self.wanted.append(feed)
@@ -212,7 +206,7 @@ class Ledger:
         if self.confirmation.complete:
             return End.READY
         if lagging := self.confirmation.lagging(now):
-            self._catch_up = min(2 * self._catch_up, MOST_CATCH_UP)
+            self._catch_up = min(2 * self._catch_up, MOST_LAG)
         for feed in lagging:
             self.troubled(feed, Problem(Step.READ, "its watch had fallen behind, so it is being read again"), now)
             self.lagging.append(feed)
@@ -220,7 +214,7 @@ class Ledger:
 
     def hurry(self) -> None:
         """Near the deadline, there is no time to be patient with a silent watch."""
-        self._catch_up = CATCH_UP
+        self._catch_up = FIRST_LAG
 
     def at_deadline(self) -> End:
         problems = (problem for feed in self._required for problem, _ in self._feeds[feed].problems.values())
@@ -230,7 +224,7 @@ class Ledger:
     def due(self) -> float:
         """When `decide` may have a new answer without any news."""
         times = [self._timers[0][0] if self._timers else math.inf, self._failed_since + SUMMARY_GRACE]
-        times.append(self._beneath.due if self._beneath else math.inf)
+        times.append(self._owners.due if self._owners else math.inf)
         if self.confirmation:
             times.append(self.confirmation.due)
         elif self._ready_since is not None:
@@ -250,7 +244,7 @@ class Ledger:
         for sighting in change.seen:
             old = entries.get(sighting.slot)
             self._pass_on(feed, old.sighting if old else None, sighting, now)
-            if self.source(feed).is_beneath:
+            if self.source(feed).is_of_the_graph:
                 entries[sighting.slot] = _Entry(sighting, sighting.verdict, None, now)
                 self._file(feed, sighting.slot, entries[sighting.slot], now)
             else:
@@ -259,15 +253,15 @@ class Ledger:
     def _pass_on(self, feed: int, old: Sighting | None, new: Sighting | None, now: float) -> None:
         sighting = new or old
         assert sighting
-        place = None if self.source(feed).is_beneath else (feed, sighting.slot)
-        if self._beneath and self._beneath.replace(place, old, new, now):
+        place = None if self.source(feed).is_of_the_graph else (feed, sighting.slot)
+        if self._owners and self._owners.replace(place, old, new, now):
             self._break()  # even if it is well again before its owner is judged
 
     def _record(self, feed: int, sighting: Sighting, now: float) -> None:
         entries = self._feeds[feed].entries
         assert entries is not None
         old = entries.get(sighting.slot)
-        verdict = self._beneath.judge(sighting, now) if self._beneath else sighting.verdict
+        verdict = self._owners.judge(sighting, now) if self._owners else sighting.verdict
         is_incomplete = verdict.gap is Gap.WORKLOADS
         before = old.memory if old and old.sighting.subject.uid == sighting.subject.uid else None
         memory, verdict, later, due = resolve(verdict, before, now, self._terms.clock)
@@ -308,22 +302,23 @@ class Ledger:
         for feed in self._feeds:
             problem, since = max(feed.problems.values(), key=lambda each: each[0].refused, default=(None, self._began))
             source, in_trouble = feed.source, problem and end is not End.READY
-            if source.is_beneath and source.optional:
+            if source.is_of_the_graph and source.optional:
                 continue
-            if feed.entries is None or (source.is_beneath and in_trouble):
+            if feed.entries is None or (source.is_of_the_graph and in_trouble):
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
                 unread = Verdict(State.PENDING, reason, hint=hint, optional=source.optional)
                 yield from (Sighting(each, unread, lasted=now - since) for each in source.subjects)
-            for entry in () if source.is_beneath else (feed.entries or {}).values():
-                verdict, began = entry.verdict, entry.since
-                in_doubt = end is not End.READY and verdict.state is not State.FAILED
-                if in_doubt and problem:
-                    reason = f"{problem.message}; last seen {verdict.state}: {verdict.reason}"
-                    verdict, began = replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint), since
-                elif in_doubt and self._ready_since is not None and not verdict.optional:
-                    reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
-                    verdict = replace(verdict, state=State.PENDING, reason=reason)
-                yield entry.sighting._replace(verdict=verdict, lasted=now - began)
+            if not (source.is_of_the_graph):
+                for entry in (feed.entries or {}).values():
+                    verdict, began = entry.verdict, entry.since
+                    in_doubt = end is not End.READY and verdict.state is not State.FAILED
+                    if in_doubt and problem:
+                        reason = f"{problem.message}; last seen {verdict.state}: {verdict.reason}"
+                        verdict, began = replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint), since
+                    elif in_doubt and self._ready_since is not None and not verdict.optional:
+                        reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
+                        verdict = replace(verdict, state=State.PENDING, reason=reason)
+                    yield entry.sighting._replace(verdict=verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
         if self.confirmation or self._ready_since is None or not self._terms.stable_for:

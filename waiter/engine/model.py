@@ -4,12 +4,13 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
 from waiter.readiness.owned import Workload
+from waiter.readiness.pods import Complaint, Progress
 from waiter.resources.marks import Mark
 from waiter.rules.verdict import State, Verdict
 
@@ -62,34 +63,6 @@ class Cause(NamedTuple):
 def without_numbers(reason: str) -> str:
     """Cached, since thousands of objects may have the one reason."""
     return re.sub(r"\d+", "", reason)
-
-
-class Complaint(NamedTuple):
-    reason: str = ""
-    """Empty if the object is well."""
-    hint: str = ""
-    is_vague: bool = False
-    """Its Events may say more."""
-    time: str = ""
-    """For an Event, when it was last seen."""
-    fault: "Fault | None" = None
-    """Set if it is hopeless."""
-
-
-class Progress(IntEnum):
-    """How far a pod has got."""
-
-    STARTING = auto()
-    RUNNING = auto()
-    READY = auto()
-
-
-class Fault(NamedTuple):
-    """The same for a pod and its replacement."""
-
-    what: str
-    container: str
-    over_at: Progress
 
 
 class Rollout(NamedTuple):
@@ -185,7 +158,7 @@ class Feed(ABC):
     """What to report until the first reading."""
     optional = False
     """Reported as it stands, and never waited for."""
-    is_beneath = False
+    is_of_the_graph = False
     """Its sightings go to the graph of owners, and count only through that."""
 
     @abstractmethod
@@ -201,7 +174,7 @@ Place = tuple[int, Hashable]
 """A feed, and a slot in it."""
 
 
-class Beneath(Protocol):
+class Owners(Protocol):
     """What the engine needs to know of the graph of owners."""
 
     @property

@@ -10,24 +10,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Generic, TypeVar
 
+from waiter.base.timing import FINISHING, LAST_LOOK, LOCAL_READ, ONE_LOOK, OVERTIME, QUIET_PROGRESS
 from waiter.engine.followers import Followers
 from waiter.engine.ledger import Ledger, Terms
-from waiter.engine.model import Beneath, End, Feed, Link, Observer, Outcome, Reading, Sighting, Subject
+from waiter.engine.model import End, Feed, Link, Observer, Outcome, Owners, Reading, Sighting, Subject
 from waiter.rules.verdict import State, Verdict
 
 T = TypeVar("T")
 Inbox = queue.SimpleQueue[Callable[[], object] | int]
 """Work for the main thread, or the number of a signal."""
-
-ONE_LOOK = 10.0
-"""How long each look may take under a timeout of 0."""
-LOCAL_READ = 0.2
-QUIET_PROGRESS = 1.0
-FINISHING = 3.0
-"""The most that the diagnosis, and then the channels, may each add to a wait that ends early."""
-OVERTIME = 0.7
-LAST_LOOK = 3.0
-"""This long before the deadline, what is not ready is read again, in case its watch has died unnoticed."""
 
 
 class UnfinishedError(Exception):
@@ -37,7 +28,7 @@ class UnfinishedError(Exception):
         self.outcome = outcome
 
 
-class HopelessError(Exception):
+class FinalError(Exception):
     """What is being fetched will never come."""
 
     def __init__(self, reason: str, hint: str) -> None:
@@ -89,14 +80,14 @@ class Session:
         self,
         feeds: Sequence[Feed],
         stable_for: float = 0.0,
-        beneath: Beneath | None = None,
+        owners: Owners | None = None,
         *,
         quiet: bool = False,
         repeatable: bool = True,
     ) -> Outcome:
         now, deadline = time.monotonic(), self.deadline
         terms = Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline)
-        ledger = Ledger(feeds, terms, now, beneath)
+        ledger = Ledger(feeds, terms, now, owners)
         followers = Followers(feeds, ledger, self.link, self.observer, self.inbox.put, repeatable=repeatable)
         if not repeatable:  # a timeout that start-up has used up still gets a report that names the targets
             deadline = max(deadline, now + LOCAL_READ)
@@ -117,8 +108,8 @@ class Session:
                 if end or now >= deadline:
                     end = end or ledger.at_deadline()
                     outcome = Outcome(end, lines(end), now - self.started, signal)
-                    if beneath and end not in (End.READY, End.SIGNALLED):
-                        self._diagnose(beneath, ledger, followers, min(now + FINISHING, deadline + OVERTIME / 2))
+                    if owners and end not in (End.READY, End.SIGNALLED):
+                        self._diagnose(owners, ledger, followers, min(now + FINISHING, deadline + OVERTIME / 2))
                     return outcome
                 if now >= last_look:
                     followers.look_again(now)
@@ -133,13 +124,13 @@ class Session:
         finally:
             followers.close()
 
-    def _diagnose(self, beneath: Beneath, ledger: Ledger, followers: Followers, until: float) -> None:
+    def _diagnose(self, owners: Owners, ledger: Ledger, followers: Followers, until: float) -> None:
         """Go on until all that can explain the outcome has been read once."""
-        beneath.hurry()
+        owners.hurry()
         while (now := time.monotonic()) < until:
             ledger.news.clear()  # the outcome stands
-            ledger.look_beneath(now)
-            if beneath.is_diagnosed() or self._take_news(min(until, followers.tend(now), beneath.due)):
+            ledger.consult_owners(now)
+            if owners.is_diagnosed() or self._take_news(min(until, followers.tend(now), owners.due)):
                 return
 
     def _tell(self, ledger: Ledger, *, quiet: bool) -> None:
@@ -172,6 +163,6 @@ class _Fetch(Feed, Generic[T]):
         try:
             if not self.found and (value := self._attempt()) is not None:
                 self.found.append(value)
-        except (HopelessError, NotYetError) as error:
+        except (FinalError, NotYetError) as error:
             return error.verdict
         return Verdict(State.READY, "it was read") if self.found else Verdict(State.PENDING, "it does not exist yet")

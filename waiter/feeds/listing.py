@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from waiter.base.fields import integer, text
+from waiter.base.timing import HISTORY_BUDGET
 from waiter.engine.model import Change, Node, Reading, Sighting, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
@@ -16,22 +17,19 @@ from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
 from waiter.plan.model import Target
 from waiter.plan.plan import watched_name
-from waiter.readiness.builtin import is_cast_off
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.onset import unready_by
 from waiter.readiness.order import spec_of
+from waiter.readiness.pods import is_cast_off
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
 from waiter.readiness.stands_for import with_the_other
+from waiter.readiness.unready_since import unready_by
 from waiter.readiness.writes import Writes
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.rules.verdict import Basis, Gap, Named, Rule, State, Verdict
-
-HISTORY_BUDGET = 5.0
-"""The most time that one list spends on its objects' earlier versions. The rest must settle."""
 
 
 class Listing:

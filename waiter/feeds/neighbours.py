@@ -6,6 +6,7 @@ from itertools import islice
 
 from waiter.base.errors import did_you_mean
 from waiter.base.fields import text
+from waiter.base.timing import NAMES_KEPT_FOR
 from waiter.kube.client import Client
 from waiter.kube.collection import PAGE_SIZE, Collection, View
 from waiter.kube.errors import ApiError
@@ -14,7 +15,6 @@ from waiter.resources.builtin import kind_named
 from waiter.resources.model import Resource
 
 MOST_GUESSES = 10
-KEPT_FOR = 10.0
 
 
 class Neighbours:
@@ -29,7 +29,7 @@ class Neighbours:
         if len(self._guessed) >= MOST_GUESSES and (resource, namespace, name) not in self._guessed:
             return ""
         self._guessed.add((resource, namespace, name))
-        since = time.monotonic() - KEPT_FOR
+        since = time.monotonic() - NAMES_KEPT_FOR
         names = self._names.get((resource, namespace), since, lambda: self._look(resource, namespace))
         if names is None:
             return f"the namespace {namespace} does not exist"

@@ -23,9 +23,10 @@ Stream = Sequence[Target]
 def object_feeds(cluster: Cluster, streams: Sequence[Stream]) -> list[Feed]:
     """In a wide wait, the names of one kind and namespace try to share a list."""
     named: defaultdict[tuple[TypeName, str], list[Target]] = defaultdict(list)
-    for stream in streams if len(streams) > NARROW else ():
-        if watched_name(stream):
-            named[stream[0].type, stream[0].namespace] += stream
+    if len(streams) > NARROW:
+        for stream in streams:
+            if watched_name(stream):
+                named[stream[0].type, stream[0].namespace] += stream
     shared = {key: _SharedList(cluster, targets) for key, targets in named.items() if not watched_name(targets)}
     return [
         ObjectFeed(cluster, stream, shared.get((stream[0].type, stream[0].namespace)) if watched_name(stream) else None)

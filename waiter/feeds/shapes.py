@@ -3,17 +3,13 @@
 import time
 from collections.abc import Collection
 
+from waiter.base.timing import PUBLISHED_WITHIN, SCHEMA_ASKED_EVERY, SCHEMA_GRACE
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
 from waiter.readiness.shape import ANY_SHAPE, Shape
 from waiter.resources.model import Resource
 
-PUBLISHED_WITHIN = 1.2
-"""The server looks for new and changed CRDs once a second."""
-HELD_FOR = 3.0
-"""How long a missing schema is looked for before the status is judged without it."""
-ASKED_AGAIN_AFTER = 0.5
 NOT_PUBLISHED = ANY_SHAPE._replace(doubt="the server has not published its schema, so the status is taken as it is")
 FORBIDDEN = ANY_SHAPE._replace(doubt="its schema may not be read, so the status is taken as it is")
 
@@ -35,9 +31,9 @@ class Shapes:
             if shape := self._look(resource, since):
                 self._missing_since.pop(resource, None)  # a later absence gets a whole hold of its own
                 return shape
-            if asked - self._missing_since.setdefault(resource, asked) > HELD_FOR:
+            if asked - self._missing_since.setdefault(resource, asked) > SCHEMA_GRACE:
                 return NOT_PUBLISHED
-            since = asked + ASKED_AGAIN_AFTER
+            since = asked + SCHEMA_ASKED_EVERY
 
     def of_each(self, resources: Collection[Resource]) -> dict[Resource, Shape]:
         """Those that can be had. The holds of the missing ones overlap."""

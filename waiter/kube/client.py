@@ -15,6 +15,7 @@ from urllib.parse import quote, urlencode
 import urllib3
 
 from waiter.base.fields import Json, clip, integer, mapping, text
+from waiter.base.timing import FIRST_WATCH_PATIENCE, MOST_PATIENCE
 from waiter.kube.connection import Access
 from waiter.kube.errors import ApiError
 from waiter.kube.streaming import members
@@ -23,7 +24,6 @@ from waiter.resources.grants import GET, Grant
 from waiter.resources.model import Resource
 
 JSON = "application/json"
-FIRST_PATIENCE, MOST_PATIENCE = 3.0, 60.0
 _NOT_JSON = "the answer is not a JSON object; is a proxy or a load balancer answering for the API server?"
 
 
@@ -50,7 +50,7 @@ class Client:
         self._lock = threading.Lock()
         self._transport: Transport | None = None
         self._built = 0.0
-        self._watch_patience = FIRST_PATIENCE
+        self._watch_patience = FIRST_WATCH_PATIENCE
         self._silent_since: dict[int, float] = {}
         self._granted: set[Grant | None] = set()
         self.if_revoked = ""

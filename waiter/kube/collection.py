@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, integer, mapping, mappings, text
+from waiter.base.timing import CATCH_UP_SECONDS, WATCH_SECONDS
 from waiter.kube.client import JSON, Client, as_kind, error_from, path_of
 from waiter.kube.errors import ApiError
 from waiter.resources.grants import FOLLOW, Grant
@@ -16,9 +17,6 @@ from waiter.resources.model import Resource
 from waiter.resources.types import Columns
 
 PAGE_SIZE = 500
-CATCH_UP_SECONDS = 2
-WATCH_SECONDS = 20
-"""The server ends each watch after this long. One that stays silent past it is dead."""
 
 
 class View(Enum):

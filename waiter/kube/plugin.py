@@ -15,9 +15,8 @@ from pathlib import Path
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, clip, mapping, mappings, text
+from waiter.base.timing import PLUGIN_PATIENCE
 from waiter.kube.errors import ApiError
-
-PATIENCE = 10.0
 
 
 def run_plugin(plugin: Json, cluster: Json, folder: Path) -> Json:
@@ -48,11 +47,13 @@ def run_plugin(plugin: Json, cluster: Json, folder: Path) -> Json:
 
     atexit.register(end)
     try:
-        output, complaint = process.communicate(timeout=None if interactive else PATIENCE)  # a person may take longer
+        output, complaint = process.communicate(
+            timeout=None if interactive else PLUGIN_PATIENCE
+        )  # a person may take longer
     except subprocess.TimeoutExpired:
         end()
         process.wait()
-        raise ApiError(f"{named} did not answer within {PATIENCE:g}s") from None
+        raise ApiError(f"{named} did not answer within {PLUGIN_PATIENCE:g}s") from None
     finally:
         atexit.unregister(end)
     if process.returncode:

@@ -2,8 +2,7 @@
 
 import backoff
 
-LONGEST_PAUSE = 2.0
-LONGEST_RETRY_AFTER = 10.0
+from waiter.base.timing import LONGEST_PAUSE, LONGEST_RETRY_AFTER
 
 
 class Pauses:

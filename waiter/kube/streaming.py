@@ -48,9 +48,10 @@ class _Source:
     def skip(self, sign: str) -> bool:
         """Step over this sign, if it comes next."""
         self._to_next()
-        is_next = self._text[self._position] == sign
-        self._position += is_next
-        return is_next
+        if self._text[self._position] != sign:
+            return False
+        self._position += 1
+        return True
 
     def value(self) -> Any:
         self._to_next()

@@ -9,10 +9,10 @@ import urllib3
 
 from waiter import __version__
 from waiter.base.errors import InputError
+from waiter.base.timing import CONNECT_PATIENCE
 from waiter.kube.connection import Connection
 
 MOST_IDLE_CONNECTIONS = 32
-_CONNECT_PATIENCE = 6.0
 _SOCKET_OPTIONS = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1), (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)]
 
 
@@ -51,7 +51,7 @@ class Transport:
             redirect=False,
             headers=self._headers | headers,
             body=body,
-            timeout=urllib3.Timeout(connect=min(patience, _CONNECT_PATIENCE), read=patience),
+            timeout=urllib3.Timeout(connect=min(patience, CONNECT_PATIENCE), read=patience),
             preload_content=False,
         )
 

@@ -22,7 +22,7 @@ from waiter.plan.model import (
 )
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
-from waiter.readiness.essence import Context, essence
+from waiter.readiness.examples import Context, telling_part
 from waiter.resources.types import TypeName
 from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
 
@@ -133,7 +133,7 @@ def _examples(value: object) -> tuple[Json, ...]:
     for index, example in enumerate(examples):
         if "apiVersion" in example and "status" in example:
             raise InputError(f"example {index + 1} is a whole object; give only its status")
-        if not essence(example, Context()):
+        if not telling_part(example, Context()):
             raise InputError(f"example {index + 1} holds nothing that could mean health")
     return examples
 

@@ -14,9 +14,9 @@ from waiter.base.parsing import MAX_BYTES, parse
 from waiter.plan.model import Part, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
-from waiter.resources.beneath import OF_A_RELEASE
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import TypeName, defined_in, group_of, is_crd
+from waiter.resources.workloads import OF_A_RELEASE
 from waiter.rules.checks import Goal, parse_check
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -55,7 +55,8 @@ def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = Fal
             with at("standard input" if file == "-" else file):
                 source = read_bytes(file)
                 objects += helms_objects(source) if from_helm else objects_in(parse(source))
-            notes += [each.decode(errors="replace") for each in _CHARTS_WARNING.findall(source)] if from_helm else []
+            if from_helm:
+                notes += [each.decode(errors="replace") for each in _CHARTS_WARNING.findall(source)]
     return Manifests(objects, notes)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
+from waiter.base.timing import DEFAULT_TIMEOUT
 from waiter.plan.model import Clue, Flags, Part, Preexisting, Target
 from waiter.plan.overrides import Overrides, is_same_type, without_replaced
 from waiter.readiness.criteria import Criteria
@@ -14,7 +15,6 @@ from waiter.resources.builtin import BUILT_IN
 from waiter.resources.model import Resource
 
 T = TypeVar("T")
-DEFAULT_TIMEOUT = 240.0
 MOST_WATCHED_BY_NAME = 20
 
 

@@ -8,11 +8,11 @@ from waiter.base.fields import text
 from waiter.plan.model import Report, Target
 from waiter.plan.plan import Plan, watched_name
 from waiter.readiness.catalogue import stood_for
-from waiter.resources.beneath import CHILD_GROUPS, DIAGNOSED, LEASE, WORKLOADS
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, JOB, plural_of
 from waiter.resources.grants import CREATE, FOLLOW, GET, LIST, Grant
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
+from waiter.resources.workloads import CHILD_GROUPS, DIAGNOSED, LEASE, WORKLOADS
 
 JOB_STATUS = Resource(JOB.group, JOB.version, "jobs/status", JOB.kind)
 
@@ -39,9 +39,10 @@ class Known(NamedTuple):
 
     def children(self, parent: Resource) -> Iterator[Resource]:
         """The custom kinds that may be beneath it. A group whose kinds are not known is granted whole."""
-        for group in () if parent.group in BUILT_IN_GROUPS else (parent.group, *CHILD_GROUPS.get(parent.group, ())):
-            known = [each for each in (*self.served, *self.defined) if each.group == group]
-            yield from [each for each in known if each.namespaced] if known else [Resource(group, "", "*", "")]
+        if parent.group not in BUILT_IN_GROUPS:
+            for group in (parent.group, *CHILD_GROUPS.get(parent.group, ())):
+                known = [each for each in (*self.served, *self.defined) if each.group == group]
+                yield from [each for each in known if each.namespaced] if known else [Resource(group, "", "*", "")]
 
     def named_children(self, parents: Iterable[Resource]) -> list[str]:
         """For the chart's `rbac.children`."""

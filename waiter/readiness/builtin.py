@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from waiter.base.fields import Json, dig, integer, mappings, show, text
+from waiter.readiness.pods import of_pod
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Condition, Field, Rule, State, Verdict
 
 Judge = Callable[[Json], Verdict]
-_CAST_OFF = ("Evicted", "Preempting", "NodeLost", "NodeShutdown", "Shutdown", "Terminated", "NodeAffinity")
 
 
 def _verdict(state: State, reason: str, read: Field | Condition, expected: str) -> Verdict:
@@ -106,16 +106,8 @@ def _pod(obj: Json) -> Verdict:
     verdict = _condition("Ready")(obj)
     if verdict.state is State.READY:
         return verdict
-    details = [verdict.reason]
-    if (scheduled := status.find_condition(obj, "PodScheduled")) and status.condition_value(scheduled) != "true":
-        details.append(status.describe_condition(scheduled))
-    for container in mappings(obj, "status", "initContainerStatuses") + mappings(obj, "status", "containerStatuses"):
-        if waiting := dig(container, "state", "waiting"):
-            said = f"container {text(container, 'name')} is waiting ({text(waiting, 'reason')})"
-            details.append(status.with_message(said, text(waiting, "message")))
-        if not container.get("ready") and (ended := dig(container, "lastState", "terminated")):
-            details.append(f"it last ended with exit code {integer(ended, 'exitCode')} ({text(ended, 'reason')})")
-    return _ready_if(False, "; ".join(details), verdict.evidence[0], verdict.expected)
+    reason = "; ".join(filter(None, (verdict.reason, of_pod(obj).reason)))
+    return _ready_if(False, reason, verdict.evidence[0], verdict.expected)
 
 
 def _has_address(obj: Json) -> Verdict:
@@ -161,13 +153,3 @@ RULES: dict[tuple[str, str], Judge] = {
 
 def judge(obj: Json) -> Verdict:
     return RULES.get((group_of(obj), text(obj, "kind")), exists)(obj)
-
-
-def is_cast_off(obj: Json) -> bool:
-    """A pod that was evicted, or lost with its node. It lingers as Failed, while its controller makes another."""
-    if (group_of(obj), obj.get("kind"), text(obj, "status", "phase")) != ("", "Pod", "Failed"):
-        return False
-    owners = mappings(obj, "metadata", "ownerReferences")
-    is_disrupted = status.condition_value(status.find_condition(obj, "DisruptionTarget")) == "true"
-    is_restarted = text(obj, "spec", "restartPolicy") == "Always"  # its own containers cannot make it fail
-    return is_disrupted or text(obj, "status", "reason") in _CAST_OFF or (bool(owners) and is_restarted)

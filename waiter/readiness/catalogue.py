@@ -13,12 +13,13 @@ from typing import NamedTuple
 from waiter.base.durations import format_duration, parse_duration, parse_settle
 from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
+from waiter.base.timing import DEFAULT_SETTLE
 from waiter.readiness.conventions import trouble
 from waiter.resources.builtin import plural_of
 from waiter.resources.model import Resource
 from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
-from waiter.rules.holds import DEFAULT_SETTLE, Hold, Why, lasting
+from waiter.rules.holds import Hold, Why, lasting
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
 from waiter.rules.verdict import Named, Rule, Run, State, Verdict
@@ -183,7 +184,8 @@ class Entry:
         said = verdict.reason or f"it does not show this yet: {self.expected}"
         for path in self._diagnosis:
             for value in filter(None, path.find(obj)[:3]):
-                said += "" if show(value) in said else f"; {path.name} is {show(value, MESSAGE_LIMIT)}"
+                if show(value) not in said:
+                    said += f"; {path.name} is {show(value, MESSAGE_LIMIT)}"
         return replace(verdict, reason=said, hint=match.hint)
 
     def _excused(self, obj: Json) -> str:

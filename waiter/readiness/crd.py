@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from waiter.base.fields import Json, listing, mapping, timestamp
+from waiter.base.timing import CONFLICT_GRACE
 from waiter.readiness.schema import field_tree, missing_fields
 from waiter.resources.types import defined_by
 from waiter.rules import status
 from waiter.rules.holds import lasting
 from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
 
-CONFLICT_GRACE = 15.0
-"""How long a name conflict may last, since the rival CRD may be on its way out."""
 _ALWAYS = ("apiVersion", "kind", "metadata")
 _VERSIONS = (Field("spec.versions"),)
 

@@ -5,14 +5,12 @@ from dataclasses import replace
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, integer, listing
+from waiter.base.timing import AFTER_A_LOOK
 from waiter.readiness.conventions import trouble
 from waiter.readiness.order import Answer, Order
 from waiter.rules import status
 from waiter.rules.holds import Hold, Settle, Why, after
 from waiter.rules.verdict import TOP, Condition, Field, Gap, Rule, State, Verdict
-
-AFTER_A_LOOK = 5.0
-"""How long a status is held that differs from the last one only in its generation."""
 
 
 def stale(obj: Json, verdict: Verdict, *, has_subresource: bool = True, has_answered: bool = False) -> Verdict | None:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from waiter.base.fields import Json, mapping, mappings, show, text
-from waiter.readiness import essence
+from waiter.readiness import examples
 from waiter.readiness.conventions import health, trouble
 from waiter.readiness.conventions.signs import Trouble
 from waiter.readiness.conventions.words import BAD_NEWS, is_bad, is_done, is_switched_off, names_a_phase, role, words
-from waiter.readiness.essence import ANY, SAME, Context
+from waiter.readiness.examples import ANY, SAME, Context
 from waiter.rules import status
 from waiter.rules.verdict import TOP, Condition, Evidence, Field, Rule, State, Verdict
 
@@ -20,11 +20,11 @@ class _Difference(NamedTuple):
     reason: str
 
 
-def judge(obj: Json, examples: Sequence[Json]) -> Verdict:
+def judge(obj: Json, healthy: Sequence[Json]) -> Verdict:
     context, top = Context.of(obj), mapping(obj, "status")
     nearest: list[_Difference] = []
-    for written in examples:
-        example = essence.essence(written, Context(context.kind))
+    for written in healthy:
+        example = examples.telling_part(written, Context(context.kind))
         found = [*_new_trouble(obj, written), *_Comparison(context).of_holders(example, top, "status")]
         if not found:
             read: Evidence = Field("status"), *_conditions_read(example, top, context.kind)
@@ -56,7 +56,7 @@ def _new_trouble(obj: Json, example: Json) -> Iterator[_Difference]:
 
 def _likeness(sign: Trouble) -> object:
     """The same for two signs that differ only in a member's name or in a message."""
-    said = essence.state_in(sign.said, Context()) if names_a_phase(sign.name) else ""
+    said = examples.state_in(sign.said, Context()) if names_a_phase(sign.name) else ""
     return sign.name, "nested" if sign.is_nested else sign.weight, said, status.condition_value(sign.condition)
 
 
@@ -75,7 +75,7 @@ class _Comparison:
                 yield from self._of_values(key, wanted, holder.get(key), f"{path}.{key}")
         yield from _unequal(example, holder, path)
         for key, value in holder.items():
-            if key not in example and not essence.is_ignored(key):
+            if key not in example and not examples.is_ignored(key):
                 yield from self._of_an_extra(key, value, holder, path)
 
     def _of_an_extra(self, key: str, value: object, holder: Json, path: str) -> Iterator[_Difference]:
@@ -85,7 +85,7 @@ class _Comparison:
             yield from self._of_conditions([], status.conditions(holder, key), place)
             return
         is_another_phase = names_a_phase(key) and text(value) and not health.is_good_phase(value, self._context.kind)
-        if essence.tallies_trouble(key, value) or (is_another_phase and named[0] != "last"):
+        if examples.tallies_trouble(key, value) or (is_another_phase and named[0] != "last"):
             yield _Difference(Field(place), f"{place} is {status.quoted(value)}, and the example has no such field")
 
     def _of_values(self, key: str, wanted: Any, value: Any, path: str) -> Iterator[_Difference]:
@@ -94,7 +94,7 @@ class _Comparison:
             yield from self._of_members(key, wanted[ANY], named, path)
         elif isinstance(wanted, dict):
             yield from self.of_holders(wanted, mapping(value), path)
-        elif isinstance(wanted, list) and essence.is_a_list_of_conditions(wanted):
+        elif isinstance(wanted, list) and examples.is_a_list_of_conditions(wanted):
             yield from self._of_conditions(wanted, mappings(value), path)
         elif isinstance(wanted, list):
             listed = value if isinstance(value, list) else []
@@ -118,15 +118,15 @@ class _Comparison:
             return not value
         if type(wanted) in (int, float):
             is_a_number = isinstance(value, int | float) and not isinstance(value, bool)
-            return (value or 0) == wanted if essence.is_exact(key) else is_a_number and bool(value)
+            return (value or 0) == wanted if examples.is_exact(key) else is_a_number and bool(value)
         if not isinstance(wanted, str) or not isinstance(value, str):
             return wanted == value
         if "/" in wanted:
-            return "/" in essence.state_in(value, self._context)
+            return "/" in examples.state_in(value, self._context)
         is_a_name = value in self._context.given and not names_a_phase(key) and not health.is_good_phase(wanted, "")
         # An example that was pasted whole may still hold the object's name.
         return is_a_name or wanted.lower() in (
-            essence.state_in(value, each).lower() for each in (self._context, Context())
+            examples.state_in(value, each).lower() for each in (self._context, Context())
         )
 
     def _of_conditions(self, wanted: list[Json], listed: list[Json], path: str) -> Iterator[_Difference]:
@@ -148,12 +148,12 @@ class _Comparison:
 
     def _is_as_well(self, condition: Json, alike: list[Json]) -> bool:
         name, reason = text(condition, "type"), text(condition, "reason")
-        said = essence.state_in(str(condition.get("status", "")), self._context).lower()
+        said = examples.state_in(str(condition.get("status", "")), self._context).lower()
         meaning = role(name, self._context.kind)
         same = [each for each in alike if text(each, "status").lower() in (said, ANY)]
-        if essence.is_all_clear(condition, self._context) or any(each.get("reason") == reason for each in same):
+        if examples.is_all_clear(condition, self._context) or any(each.get("reason") == reason for each in same):
             return True
-        if essence.sounds_unwell(reason, self._context):
+        if examples.sounds_unwell(reason, self._context):
             return False
         if said == "true" and meaning and meaning not in BAD_NEWS:
             return True
@@ -165,12 +165,12 @@ class _Comparison:
 
 
 def _names_trouble(key: str) -> bool:
-    return essence.tallies_trouble(key, True) or is_bad(words(key))
+    return examples.tallies_trouble(key, True) or is_bad(words(key))
 
 
 def _unequal(example: Json, holder: Json, path: str) -> Iterator[_Difference]:
     versions = {value for value in example.values() if text(value).startswith(SAME)}
-    groups = essence.counts_in(example) + [
+    groups = examples.counts_in(example) + [
         [key for key in example if example[key] == each] for each in sorted(versions)
     ]
     for first, *others in groups:

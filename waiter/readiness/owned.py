@@ -5,15 +5,14 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from waiter.base.fields import Json, integer, listing, text
+from waiter.base.timing import WORKLOAD_GRACE
 from waiter.readiness import builtin, pause
 from waiter.readiness.freshness import stale
-from waiter.readiness.onset import unready_by
+from waiter.readiness.unready_since import unready_by
 from waiter.readiness.writes import Writes
 from waiter.rules.holds import Hold, Settle, Why, after
 from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Verdict
 
-GRACE = 2.0
-"""How long after an operator has said ready it may still be about to change the workloads."""
 _OWNERS = (Field("metadata.ownerReferences"),)
 _EXPECTED = "every workload that it owns rolled out"
 
@@ -48,8 +47,8 @@ class Workload:
         name, uid = f"{obj['kind']} {text(obj, 'metadata', 'name')}", text(obj, "metadata", "uid")
         generation = integer(obj, "metadata", "generation") or 0
         writes = Writes.of(obj)
-        onset = max(unready_by(obj, verdict), writes.spec or math.inf)
-        return cls(name, uid, stage, complaint, generation, writes.anything, onset)
+        unready_since = max(unready_by(obj, verdict), writes.spec or math.inf)
+        return cls(name, uid, stage, complaint, generation, writes.anything, unready_since)
 
     @property
     def holds_back(self) -> bool:
@@ -89,7 +88,9 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
 def _grace(owning: Owning) -> Hold:
     reason = "but its operator has only just said so, and may be about to change the workloads"
     word = owning.spec, owning.has_answered
-    return Hold(Why.WORKLOADS_MAY_CHANGE, reason, GRACE, word, after(owning.status_written, GRACE), least=0.0)
+    return Hold(
+        Why.WORKLOADS_MAY_CHANGE, reason, WORKLOAD_GRACE, word, after(owning.status_written, WORKLOAD_GRACE), least=0.0
+    )
 
 
 def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *, cannot_tell: bool) -> Verdict:

@@ -18,11 +18,12 @@ def field_tree(schema: Json) -> Json:
 
 def missing_fields(present: Json, wanted: Json, path: str = "") -> Iterator[str]:
     """The paths in one tree of names that the other lacks."""
-    for name, children in () if _ANY_FIELD in present else wanted.items():
-        if name in present:
-            yield from missing_fields(present[name], children, f"{path}{name}.")
-        else:
-            yield _deepest(children, path + name)
+    if _ANY_FIELD not in present:
+        for name, children in wanted.items():
+            if name in present:
+                yield from missing_fields(present[name], children, f"{path}{name}.")
+            else:
+                yield _deepest(children, path + name)
 
 
 def _deepest(children: Json, path: str) -> str:

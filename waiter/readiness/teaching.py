@@ -5,7 +5,7 @@ from waiter.base.fields import Json, mapping, text
 from waiter.readiness import like, runs
 from waiter.readiness.conventions import health, trouble, words
 from waiter.readiness.conventions.signs import Trouble, Weight
-from waiter.readiness.essence import ANY, Context, essence
+from waiter.readiness.examples import ANY, Context, telling_part
 from waiter.rules import status
 from waiter.rules.verdict import Rule, State, Verdict
 
@@ -22,7 +22,7 @@ def example_from(obj: Json, verdict: Verdict) -> Json:
     signs = trouble.of_status(obj)
     if plain := [sign for sign in signs if _is_plain(sign, obj)]:
         raise InputError(f"it does not look healthy: {trouble.verdict(obj, plain).reason}")
-    example = essence(obj["status"], Context.of(obj))
+    example = telling_part(obj["status"], Context.of(obj))
     if not example:
         raise InputError(_NOTHING)
     # A left-over lastError, say, is excused by its name alone.

@@ -27,7 +27,8 @@ class Writes(NamedTuple):
             owns_spec = not owned <= _BESIDE_THE_SPEC
             if time is not None:
                 anything.append(time)
-                beside += [] if owns_spec else [time]
+                if not (owns_spec):
+                    beside.append(time)
                 if owned == {"f:status"} or entry.get("subresource") == "status":
                     status.append(time)
             if owns_spec and not (time is None and _is_echoed(obj, entry)):

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
 from waiter.base.fields import clip, listing
+from waiter.base.timing import FIRST_PROGRESS, LONGEST_SILENCE
 from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
 from waiter.report import markdown, summary
 from waiter.report.log import logger, print_result, write
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from waiter.report.table import LiveTable
 
 TERMINATION_LOG = "/dev/termination-log"
-FIRST_PROGRESS, LONGEST_SILENCE = 15.0, 120.0
 LONGEST_LINE, REPEATED_LINE = 700, 100
 MOST_ASIDES = 20
 
@@ -88,8 +88,11 @@ class Reporter:
         # When the server is down, every feed says the same.
         about = listing([str(subject) for subject in subjects], 3)
         is_news = self._is_new(message) and self._said["retrying"] < MOST_ASIDES
-        self._said["retrying"] += is_news
-        (self.log.warning if is_news else self.log.debug)("retrying", object=about, reason=message)
+        if is_news:
+            self._said["retrying"] += 1
+            self.log.warning("retrying", object=about, reason=message)
+        else:
+            self.log.debug("retrying", object=about, reason=message)
         self._aside("hint", "", hint)
 
     def progress(self, lines: Callable[[], list[Sighting]], left: float) -> float:

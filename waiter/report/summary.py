@@ -89,7 +89,8 @@ def _causes(group: list[Sighting]) -> Iterator[str]:
         alike[key] = known._replace(alike=known.alike + cause.alike) if known else cause
     for cause in list(alike.values())[:3]:
         yield f"  cause: {describe(cause)}"
-        yield from [f"  see: {cause.hint}"] if cause.hint else []
+        if cause.hint:
+            yield f"  see: {cause.hint}"
 
 
 def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
@@ -99,10 +100,12 @@ def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
         first = group[0]
         lasted = f" for {format_duration(first.lasted)}" if first.lasted and first.lasted >= 0.1 else ""
         rows = [f"{label(first)}: {name_of(group)}", f"  seen{lasted}: {reason_of(group)}"]
-        rows += [f"  expected: {first.verdict.expected}"] if first.verdict.expected else []
+        if first.verdict.expected:
+            rows.append(f"  expected: {first.verdict.expected}")
         rows += _causes(group)
         rows += [f"  event: {event}" for event in first.events]
-        rows += [f"  hint: {first.verdict.hint}"] if first.verdict.hint not in hinted else []
+        if first.verdict.hint not in hinted:
+            rows.append(f"  hint: {first.verdict.hint}")
         hinted.add(first.verdict.hint)
         blocks.append((len(group), rows))
     return blocks + [(0, [f"warning: {name_of(group)}: {reason_of(group)}"]) for group in _warned(outcome)]
@@ -209,7 +212,8 @@ def as_table(outcome: Outcome) -> str:
         rows.append(
             printable(f"{label(line)}: {subject}: {verdict.reason} [{decided}{'' if verdict.proven else ', unproven'}]")
         )
-        rows += [f"  hint: {printable(verdict.hint)}"] if verdict.gap is Gap.MEANING else []
+        if verdict.gap is Gap.MEANING:
+            rows.append(f"  hint: {printable(verdict.hint)}")
         rows += ["  " + printable(row.lstrip()) for row in _causes([line])]
     rows += [f"warning: {printable(warning)}" for warning in outcome.warnings]
     return "\n".join(rows) + "\n"

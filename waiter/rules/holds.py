@@ -6,12 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration
-
-DEFAULT_SETTLE = 30.0
-LEAST_SETTLE = 20.0
-"""A short timeout may cut the default to this, which still outlasts a plain restart of an operator."""
-LONG_AGO = 600.0
-"""What was last written this long ago has settled, whether or not the waiter was there to see it."""
+from waiter.base.timing import DEFAULT_SETTLE, LEAST_SETTLE, LONG_AGO
 
 
 class Why(Enum):

@@ -30,9 +30,10 @@ def conditions_read(obj: Json, written: str, evaluate: Callable[[Json], object])
     generation = integer(obj, "metadata", "generation")
     stale: list[Json] = []
     fresh: list[Json] = []
-    for condition in status.all_conditions(obj.get("status")) if generation else ():
-        if (observed := integer(condition, "observedGeneration")) is not None:
-            (fresh if observed == generation else stale).append(condition)
+    if generation:
+        for condition in status.all_conditions(obj.get("status")):
+            if (observed := integer(condition, "observedGeneration")) is not None:
+                (fresh if observed == generation else stale).append(condition)
     for group in (stale,) if read else (stale, fresh):
         if group and evaluate(obj | {"status": _garbled(obj["status"], group)}) != evaluate(obj):
             read += group

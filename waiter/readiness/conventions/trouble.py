@@ -125,9 +125,10 @@ def _of_parts(holder: Json, path: str, kind: str, depth: int) -> Iterator[Troubl
 
 def _of_members(states: Json, path: str, kind: str) -> Iterator[Trouble]:
     """A mapping from the names of members to their states."""
-    for name, state in () if any(map(words.names_a_phase, states)) else states.items():
-        if words.tone(text(state), kind) in (words.Tone.BAD, words.Tone.BUSY):
-            yield Trouble(Weight.MINOR, Field(f"{path}.{name}"), f"{path}.{name} is {show(state)}")
+    if not (any(map(words.names_a_phase, states))):
+        for name, state in states.items():
+            if words.tone(text(state), kind) in (words.Tone.BAD, words.Tone.BUSY):
+                yield Trouble(Weight.MINOR, Field(f"{path}.{name}"), f"{path}.{name} is {show(state)}")
 
 
 def _of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:

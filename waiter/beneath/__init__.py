@@ -1,1 +1,0 @@
-"""What is beneath the targets: one graph of owners, which `owned` and the diagnosis ask."""

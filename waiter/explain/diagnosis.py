@@ -1,0 +1,86 @@
+"""Keeps the causes beneath the unready targets up to date, so that they are at hand at the end."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from waiter.base.fields import listing
+from waiter.base.timing import DIAGNOSIS_PACE
+from waiter.engine.model import Cause, Outcome, Sighting, Subject
+from waiter.explain.causes import Causes
+from waiter.owners.feeds import Feeds
+from waiter.owners.graph import Graph
+from waiter.readiness.owned import Stage
+from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.workloads import CLAIM, FOLLOWED
+from waiter.rules.verdict import Rule, State
+
+MOST_NAMESPACES, MOST_RELATIVES = 20, 16
+
+_NOT_GRANTED = (
+    "to see the cause beneath these objects, grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
+)
+
+Found = dict[Subject, tuple[Cause, ...]]
+
+
+class Diagnosis:
+    def __init__(self, graph: Graph, feeds: Feeds, tell: Callable[[Found], None]) -> None:
+        self._graph, self._feeds, self._tell = graph, feeds, tell
+        self._roots: dict[str, Subject] = {}
+        self.pace, self.due = DIAGNOSIS_PACE, math.inf
+        self.found: Found = {}
+
+    def note(self, lines: Iterable[Sighting], now: float) -> None:
+        for subject, verdict, *_ in lines:
+            if verdict.state is State.READY:
+                self._roots.pop(subject.uid, None)
+            elif subject.uid and subject.uid not in self._roots and _may_own(subject):
+                self._roots[subject.uid] = subject
+                self.outdated(now)
+
+    def outdated(self, now: float) -> None:
+        if self._roots:
+            self.due = min(self.due, now + self.pace)
+
+    def conclude(self) -> None:
+        self.due, causes, roots = math.inf, Causes(self._graph), self._roots.values()
+        self.found = {root: found for root in roots if (found := causes.of(root))}
+        for namespace in islice(dict.fromkeys(root.namespace for root in roots), MOST_NAMESPACES):
+            types = {(root.group, root.kind) for root in roots if root.namespace == namespace}
+            groups = sorted({group for group, _ in types} - BUILT_IN_GROUPS)[:MOST_RELATIVES]
+            relatives = [each for group in groups for each in self._feeds.relatives(group)]
+            relatives = [each for each in relatives if {(each.group, each.kind)} != types]
+            claims = [CLAIM] if ("", CLAIM.kind) in types else []
+            for kind in (*FOLLOWED, *causes.wanted, *claims, *relatives[:MOST_RELATIVES]):
+                self._feeds.of_kind(kind, namespace)
+        if self._feeds.all_have_answered():
+            self._tell(self.found)
+
+    def explained(self, outcome: Outcome, events: Mapping[str, tuple[str, ...]]) -> Outcome:
+        """`events` are by UID."""
+
+        def with_causes(line: Sighting) -> Sighting:
+            verdict = replace(line.verdict, hint=line.verdict.hint or self._hint_for(line))
+            causes = self.found.get(line.subject, ())
+            return line._replace(verdict=verdict, events=events.get(line.subject.uid, ()), causes=causes)
+
+        notes = (_NOT_GRANTED,) if self._feeds.workloads_are_refused() else ()
+        return outcome._replace(lines=list(map(with_causes, outcome.lines)), notes=(*outcome.notes, *notes))
+
+    def _hint_for(self, line: Sighting) -> str:
+        """For an object whose status is fresh and unready, with no cause beneath it."""
+        verdict, feeds = line.verdict, self._feeds.of_rollouts()
+        is_by_status = verdict.state is State.PENDING and verdict.rule in (Rule.CATALOGUE, Rule.CONVENTIONS)
+        if not is_by_status or line.subject in self.found or not all(feed.was_read for feed in feeds):
+            return ""
+        live = [each for each in self._graph.workloads(line.subject) if each.stage is Stage.LIVE]
+        if not live or any(each.holds_back for each in live):
+            return ""
+        names = listing(sorted(each.name for each in live), 3)
+        return f"every workload that it owns is rolled out ({names}), so its status may only be lagging"
+
+
+def _may_own(subject: Subject) -> bool:
+    return subject.group not in BUILT_IN_GROUPS or any(each.kind == subject.kind for each in (*FOLLOWED, CLAIM))

@@ -1,1 +1,0 @@
-"""Gating a chart from its rendered manifest: the forecast of `waiter plan`, and the post-renderer's hook."""

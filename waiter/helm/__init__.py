@@ -1,0 +1,1 @@
+"""What Helm leaves in a cluster: records, marks, and the hook's own ConfigMap."""

@@ -1,0 +1,170 @@
+"""Where Helm keeps a release's records: in Secrets, or in ConfigMaps."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from waiter.base.errors import InputError, at
+from waiter.base.fields import Json, integer, text, timestamp
+from waiter.engine.model import Subject
+from waiter.engine.session import FinalError
+from waiter.helm.own_hook import OwnHook, Runner
+from waiter.helm.past import Past
+from waiter.helm.release import AT_WORK, Record, record_name
+from waiter.kube.client import JSON, Client, as_kind
+from waiter.kube.collection import Collection, View
+from waiter.kube.errors import ApiError
+from waiter.resources.builtin import CONFIG_MAP, SECRET
+from waiter.resources.grants import GET, LIST, Grant
+from waiter.resources.model import Resource
+
+T = TypeVar("T")
+ELSEWHERE = "If Helm keeps its records in another namespace, set waiter.storageNamespace or --storage-namespace"
+LOOK_AHEAD = 200
+"""How many revisions after the one that a hook was rendered for can be the one that it runs for."""
+LOOK_BACK = 20
+"""How many revisions back `preexisting` looks for one that was deployed."""
+PRUNED = ". On a rollback, Helm may have pruned it, and only a chart of version 0.2 or later looks for the new one"
+_INSTALL_OR_UPGRADE = {"pre-install", "post-install", "pre-upgrade", "post-upgrade"}
+
+
+@dataclass
+class Records:
+    client: Client
+    namespace: str
+    release: str
+    hook: OwnHook = field(default_factory=OwnHook)
+    storage: Resource | None = None
+    """Known once a record has been found."""
+
+    def subject(self, revision: int | None) -> Subject:
+        name = record_name(self.release, revision) if revision else self.release
+        return Subject("v1", "Helm release record", self.namespace, name)
+
+    def grants(self, revision: int | None, *, at_work: bool) -> Iterator[Grant]:
+        storage = self.storage or SECRET
+        if revision and at_work:
+            for later in range(revision + 1, revision + LOOK_AHEAD + 1):
+                yield Grant(storage, GET, self.namespace, record_name(self.release, later))
+        yield Grant(storage, GET, self.namespace, record_name(self.release, revision) if revision else "")
+        if not revision:
+            yield Grant(storage, LIST, self.namespace)
+
+    def grants_for_the_past(self, revision: int | None) -> Iterator[Grant]:
+        if revision:
+            for each in range(max(revision - LOOK_BACK, 1), revision + 1):
+                yield Grant(self.storage or SECRET, GET, self.namespace, record_name(self.release, each))
+
+    def past(self, record: Record) -> Past:
+        """Attempts that have failed since the last good revision count as a part of this release."""
+        began = record.created
+        for revision in range(record.revision - 1, max(record.revision - LOOK_BACK - 1, 0), -1):
+            stored = self._find(revision, as_kind("PartialObjectMetadata"))
+            status = text(stored, "metadata", "labels", "status")
+            if status in ("deployed", "superseded") and (good := self.open(revision)):
+                # Where the first attempt has been pruned, all that is known is that it came after the good one.
+                return Past.between(good, record, began or good.created)
+            if status == "uninstalled":
+                return Past()
+            began = timestamp(stored, "metadata", "creationTimestamp")
+        is_a_first_install = record.revision <= LOOK_BACK + 1
+        return Past() if is_a_first_install else Past.unknown(f"none of the last {LOOK_BACK} revisions was deployed")
+
+    def open(self, revision: int | None) -> Record | None:
+        """That revision, or the latest."""
+        revision = revision or self._in_any_storage(self._latest)
+        if not revision or not (stored := self._find(revision, JSON)):
+            return None
+        with at(f"{stored['kind']} {self.namespace}/{record_name(self.release, revision)}"):
+            return Record.decode(stored)
+
+    def at_work(self, rendered: int) -> Record | None:
+        """The record that Helm is working on, for a hook that was rendered as that revision.
+
+        An install over a kept history renders as 1, and a rollback runs the hooks of the old revision. The record at
+        work is always the last one. Records cannot be listed, since that would open every Secret.
+        """
+        self.require_helm()
+        last, status, saw_the_end = 0, "", False
+        try:
+            for revision in range(rendered, rendered + LOOK_AHEAD + 1):
+                if found := self.status(revision):
+                    last, status, saw_the_end = revision, found, False
+                elif status in AT_WORK:
+                    break
+                else:  # pruning leaves a gap after the deployed record
+                    saw_the_end = True
+        except ApiError as error:
+            if error.status != 403 or revision == rendered:
+                raise
+        record = self.open(last) if last else None
+        if status in AT_WORK:
+            return record
+        may_be_a_rollback = last == rendered and not saw_the_end and not self.hook.events <= _INSTALL_OR_UPGRADE
+        if record and may_be_a_rollback and status != "deployed":
+            return record  # it has the same manifest as the later record, which may not be read
+        if self.hook.runs_only_in_a_change and (not record or saw_the_end or status == "deployed"):
+            raise self.not_at_work(last, status)
+        if not record or status == "deployed" or (saw_the_end and status == "failed"):
+            return record
+        raise InputError(
+            f"cannot tell which revision of {self.release} Helm is working on: the last record that this hook may read "
+            f"is {last}, which is {status}. "
+            "After `helm uninstall --keep-history`, uninstall once more without that flag"
+        )
+
+    def require_helm(self) -> None:
+        """A record that Helm left before a move to another tool must not be judged."""
+        if self.hook.runner is Runner.ARGO_CD:
+            raise FinalError(self.hook.not_helm, "set waiter.release.by: annotations, and leave the guard off")
+        if self.hook.runner is Runner.APPLY:
+            raise FinalError(self.hook.not_helm, "install with Helm, or name the objects in waiter.targets")
+
+    def not_at_work(self, revision: int, status: str | None) -> FinalError:
+        if status:
+            reason = f"Helm is not working on this release: its revision {revision} is {status}"
+            return FinalError(reason, "Helm has given up on this hook, or something other than Helm runs it")
+        reason = f"Helm has no record of this revision in namespace {self.namespace}"
+        return FinalError(reason, self.where_else + PRUNED * any("rollback" in each for each in self.hook.events))
+
+    @property
+    def where_else(self) -> str:
+        if self.hook.flux_namespace in ("", self.namespace):
+            return ELSEWHERE
+        return (
+            "Flux keeps the record beside the HelmRelease. Set waiter.release.by: annotations or, "
+            f"as the guard needs, waiter.storageNamespace: {self.hook.flux_namespace}"
+        )
+
+    def status(self, revision: int) -> str | None:
+        """None for a record that Helm has pruned."""
+        stored = self._find(revision, as_kind("PartialObjectMetadata"))
+        return text(stored, "metadata", "labels", "status") if stored else None
+
+    def _find(self, revision: int, accept: str) -> Json | None:
+        name = record_name(self.release, revision)
+        return self._in_any_storage(lambda storage: self.client.find(storage, self.namespace, name, accept=accept))
+
+    def _latest(self, storage: Resource) -> int | None:
+        selector = f"owner=helm,name={self.release}"
+        listed = Collection(
+            self.client, storage, self.namespace, selector=selector, view=View.METADATA, verbs=LIST
+        ).list()
+        return max((integer(item.obj, "metadata", "labels", "version") or 0 for item in listed), default=None)
+
+    def _in_any_storage(self, look: Callable[[Resource], T | None]) -> T | None:
+        """An account needs leave to read only the storage that is in use."""
+        refusals = []
+        for storage in [self.storage] if self.storage else [SECRET, CONFIG_MAP]:
+            try:
+                if found := look(storage):
+                    self.storage = storage
+                    return found
+            except ApiError as error:
+                if error.status != 403:
+                    raise
+                error.advice = self.where_else
+                refusals.append((storage, error))
+        if refusals and refusals[0][0] is (self.storage or SECRET):
+            raise refusals[0][1]
+        return None

@@ -1,0 +1,21 @@
+"""Warning Events: where to find them, and what they say."""
+
+from waiter.base.fields import Json, clip, text
+from waiter.kube.client import Client
+from waiter.kube.collection import Collection
+from waiter.resources.builtin import EVENT
+
+
+def warnings_in(client: Client, namespace: str, about: str = "") -> Collection:
+    """`about` is the UID of one object."""
+    chosen = f"involvedObject.uid={about},type=Warning" if about else "type=Warning"
+    return Collection(client, EVENT, namespace, field_selector=chosen)
+
+
+def describe_event(event: Json) -> str:
+    return f"{text(event, 'reason')}: {clip(text(event, 'message'), 500)}"
+
+
+def time_of_event(event: Json) -> str:
+    times = text(event, "series", "lastObservedTime"), text(event, "lastTimestamp"), text(event, "eventTime")
+    return max(times) or text(event, "metadata", "creationTimestamp")

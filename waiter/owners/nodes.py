@@ -1,0 +1,89 @@
+"""What is wrong with one object that may be beneath a target."""
+
+from waiter.base.fields import Json, clip, dig, integer, mappings, text, timestamp
+from waiter.engine.model import Lease, Node, Rollout, Subject
+from waiter.kube.events import describe_event, time_of_event
+from waiter.plan.manifests import OPTIONAL, SKIP
+from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.owned import Workload
+from waiter.readiness.pods import Complaint, Progress, of_pod
+from waiter.readiness.precedence import judge
+from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
+from waiter.resources.types import group_of
+from waiter.resources.workloads import LEASE, WORKLOADS
+from waiter.rules import status
+from waiter.rules.verdict import Basis, Rule, State
+
+_LONGEST = 600
+_REVISIONS = {
+    "Deployment": ("metadata", "annotations", "deployment.kubernetes.io/revision"),
+    "ReplicaSet": ("metadata", "annotations", "deployment.kubernetes.io/revision"),
+    "StatefulSet": ("status", "updateRevision"),
+    "DaemonSet": ("metadata", "annotations", "deprecated.daemonset.template.generation"),
+    "Pod": ("metadata", "labels", "controller-revision-hash"),
+    "Job": (),
+}
+
+
+def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
+    """None for an object that explains nothing, holds nothing back, and has nothing beneath it that could."""
+    node, is_built_in = Node.of(obj), group_of(obj) in BUILT_IN_GROUPS
+    kind = node.subject.kind if is_built_in else ""
+    if kind == EVENT.kind:
+        about = Subject("", "", uid=text(obj, "involvedObject", "uid"))
+        return Node(node.subject, (about,), Complaint(describe_event(obj), time=time_of_event(obj)))
+    if kind == LEASE.kind:
+        return Node(node.subject, (), lease=_lease(obj))
+    is_owned = any(owner.group not in BUILT_IN_GROUPS for owner in node.owners)
+    is_a_releases = node.release and not node.owners and kind != "Pod" and not _opts_out(obj)
+    if any(each.kind == kind for each in WORKLOADS) and (is_owned or is_a_releases):
+        node = node._replace(workload=Workload.of(obj))
+    if not text(obj, "metadata", "deletionTimestamp"):
+        complaint = of_pod(obj) if kind == "Pod" else _of_another(obj, is_built_in=is_built_in)
+        node = node._replace(complaint=complaint._replace(reason=clip(complaint.reason, _LONGEST)))
+    if kind == "Pod" and not text(obj, "spec", "nodeName"):
+        claims = (text(each, "persistentVolumeClaim", "claimName") for each in mappings(obj, "spec", "volumes"))
+        node = node._replace(claims=tuple(filter(None, claims)))
+    if with_rollout and kind in _REVISIONS:
+        return node._replace(rollout=_rollout(obj))
+    is_of_use = node.workload or node.complaint.reason or kind == "Deployment" if is_built_in else node.owners
+    return node if is_of_use else None
+
+
+def _opts_out(obj: Json) -> bool:
+    return any(text(obj, "metadata", "annotations", key).lower() == "true" for key in (SKIP, OPTIONAL))
+
+
+def _lease(obj: Json) -> Lease:
+    created = timestamp(obj, "metadata", "creationTimestamp") or 0
+    duration = integer(obj, "spec", "leaseDurationSeconds") or 0
+    return Lease(text(obj, "spec", "holderIdentity"), created, timestamp(obj, "spec", "renewTime") or 0, duration)
+
+
+def _rollout(obj: Json) -> Rollout:
+    kind, created = obj["kind"], timestamp(obj, "metadata", "creationTimestamp") or 0
+    revision = text(obj, *_REVISIONS[kind])
+    if kind != "Pod":
+        is_stale = integer(obj, "status", "observedGeneration") != integer(obj, "metadata", "generation")
+        return Rollout("" if is_stale and kind != "ReplicaSet" else revision, created, None)
+    containers = mappings(obj, "status", "containerStatuses")
+    progress: Progress | None = Progress.STARTING
+    if text(obj, "metadata", "deletionTimestamp") or text(obj, "status", "phase") == "Failed":
+        progress = None
+    elif not of_pod(obj).reason:
+        progress = Progress.READY
+    elif containers and all(dig(each, "state", "running") is not None for each in containers):
+        progress = Progress.RUNNING
+    return Rollout(text(obj, "metadata", "labels", "pod-template-generation") or revision, created, progress)
+
+
+def _of_another(obj: Json, *, is_built_in: bool) -> Complaint:
+    refused = status.find_condition(obj, "ReplicaFailure")
+    if refused and status.condition_value(refused) == "true":
+        return Complaint(f"its pods are refused: {text(refused, 'message')}")
+    verdict = judge(obj, Criteria(ignore_generation=True, owned=False), Traits())
+    if verdict.state is State.READY or verdict.gap or verdict.basis is Basis.PAUSED or verdict.rule is Rule.NONE:
+        return Complaint()
+    if obj["kind"] == "PersistentVolumeClaim" and is_built_in:
+        return Complaint(f"the claim is not bound ({verdict.reason})", is_vague=True)
+    return Complaint(verdict.reason, is_vague=is_built_in)

@@ -1,0 +1,175 @@
+"""The hook for a rendered manifest. It is defined only in the chart's template, so Helm is asked to render that."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, mapping, mappings, show, text
+from waiter.base.parsing import parse
+from waiter.base.timing import RENDER_PATIENCE
+from waiter.base.writing import to_yaml
+from waiter.plan.manifests import is_hook
+from waiter.preflight.kinds import GatedKind
+from waiter.preflight.pods import with_what_the_pods_share
+from waiter.readiness.crd import served_versions
+from waiter.resources.builtin import CRD
+
+_HERE = "the-namespace-of-the-release"
+"""Stands in for a namespace that is not known, and is taken out again, so that Helm fills in the real one."""
+_RELEASE = re.compile(r"[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?")
+
+
+def image_values(reference: str) -> Json:
+    if not (parts := re.fullmatch(r"(?P<repository>[^@\s]+?)(?::(?P<tag>\w[\w.-]*))?(?:@(?P<digest>\S+))?", reference)):
+        raise InputError(f"--image: {show(reference)} is not an image; write it like registry.example.com/waiter")
+    return {key: value for key, value in parts.groupdict().items() if value}
+
+
+def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, namespace: str | None) -> str:
+    """Nothing, if there is nothing to wait for."""
+    if (
+        text(values, "storageNamespace")
+        or mapping(values, "guard").get("enabled")
+        or values.get("preexisting") == "warn"
+    ):
+        raise InputError(
+            "a post-renderer is not told the release's name, so it cannot read Helm's record, "
+            "as the guard and `preexisting: warn` do"
+        )
+    given = values.get("targets") or []
+    if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
+        raise InputError("waiter.targets must be a list of mappings")
+    own = _not_replaced([each for kind in kinds for each in _targets(kind)], given, namespace or "")
+    # The targets take the release's place, but its `workloads` and each kind's `owned` still bear on the permissions.
+    release = mapping(values, "release") | {"enabled": False}
+    values = with_what_the_pods_share(values, objects) | {"targets": [*own, *given], "release": release}
+    render = partial(_render, values, _release_name(objects), _fingerprint(objects))
+    hook = render(namespace or _HERE)
+    if not namespace:
+        hook = (
+            render(_home_for(objects, values["targets"]))
+            if any(map(_must_name_it, hook))
+            else list(map(_placeless, hook))
+        )
+    return to_yaml(hook)
+
+
+def _targets(kind: GatedKind) -> Iterator[Json]:
+    for obj, target in zip(kind.objects, kind.targets, strict=True):
+        criteria, resource = target.criteria, kind.resource
+        written: Json = {
+            "for": criteria.goal.forms,
+            "failOn": [each.source for each in criteria.fail_on],
+            "optional": criteria.optional,
+        }
+        if resource.name == CRD.name:
+            written |= {"crd": target.name, "for": written["for"] or ["served"], "versions": served_versions(obj)}
+        elif resource.namespaced:
+            written |= {"resource": resource.name, "name": target.name, "namespace": target.namespace}
+        else:
+            written |= {"resource": resource.name, "name": target.name, "scope": "Cluster"}
+        yield {key: value for key, value in written.items() if value}
+
+
+def _not_replaced(own: Sequence[Json], given: Sequence[Json], namespace: str) -> list[Json]:
+    """A target that names an object of the release replaces its automatic entry, but not that of a namesake."""
+
+    def what(target: Json) -> tuple[str, str]:
+        return text(target, "resource") or CRD.name, text(target, "name") or text(target, "crd")
+
+    named = {(*what(each), text(each, "namespace") or namespace) for each in given}
+    namesakes = Counter(map(what, own))
+
+    def is_replaced(target: Json) -> bool:
+        if (*what(target), text(target, "namespace") or namespace) in named:
+            return True
+        return (*what(target), "") in named and namesakes[what(target)] == 1  # the release's namespace is not known
+
+    return [each for each in own if not is_replaced(each)]
+
+
+def _home_for(objects: Sequence[Json], targets: Sequence[Json]) -> str:
+    """A namespace for the hook, where it must be named. Helm does not say which one the release goes to."""
+    placeless = {
+        text(obj, "metadata", "name")
+        for obj in objects
+        if obj["kind"] == "ServiceAccount" and not text(obj, "metadata", "namespace")
+    }
+    subjects = (each for obj in objects for each in mappings(obj, "subjects") if each.get("kind") == "ServiceAccount")
+    shown = {text(each, "namespace") for each in subjects if text(each, "name") in placeless} - {""}
+    if len(shown) == 1:  # a binding names the namespace of an account that the chart leaves to Helm
+        return shown.pop()
+    # If every target says where it is, the hook can run wherever most of the release is.
+    all_say = all(
+        each.get("namespace") or each.get("crd") or each.get("scope") == "Cluster" or each.get("allNamespaces")
+        for each in targets
+    )
+    named = Counter(filter(None, (text(obj, "metadata", "namespace") for obj in objects)))
+    if all_say and named:
+        return named.most_common(1)[0][0]
+    raise InputError(
+        "the hook must name the release's namespace, which Helm does not tell a post-renderer: "
+        "add --post-renderer-args=--namespace=NAMESPACE"
+    )
+
+
+def _release_name(objects: Sequence[Json]) -> str:
+    """Only for the hook's name and labels."""
+    labels = (mapping(obj, "metadata", "labels") for obj in objects)
+    names = Counter(text(each, "app.kubernetes.io/instance") or text(each, "release") for each in labels)
+    return next((name for name, _ in names.most_common() if _RELEASE.fullmatch(name)), "release")
+
+
+def _fingerprint(objects: Sequence[Json]) -> str:
+    """No two releases can hold the same object, so this tells them apart."""
+    held = sorted(
+        [obj["kind"], text(obj, "metadata", "namespace"), text(obj, "metadata", "name")]
+        for obj in objects
+        if not is_hook(obj)
+    )
+    return hashlib.sha256(json.dumps(held).encode()).hexdigest()[:16]
+
+
+def _render(values: Json, release: str, fingerprint: str, namespace: str) -> list[Json]:
+    with tempfile.TemporaryDirectory() as folder:
+        chart = Path(folder)
+        (chart / "templates").mkdir()
+        shutil.copy(Path(__file__).with_name("_waiter.tpl"), chart / "templates")
+        (chart / "templates/waiter.yaml").write_text('{{ include "waiter.hook" . }}')
+        (chart / "Chart.yaml").write_text(
+            json.dumps({"apiVersion": "v2", "name": f"waiter-{fingerprint}", "version": "0.0.0"})
+        )
+        (chart / "values.yaml").write_text(to_yaml([{"waiter": values}]))
+        try:
+            command = [os.environ.get("HELM_BIN") or "helm", "template", release, folder, "--namespace", namespace]
+            done = subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=RENDER_PATIENCE, check=False
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise InputError(f"Helm, which renders the hook, cannot be run: {error}") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").partition("\n\nUse --debug")[0]
+        raise InputError(re.sub(r"^Error: (execution error at \(.*?\): )?", "", said.strip()))
+    return parse(done.stdout)
+
+
+def _must_name_it(obj: Json) -> bool:
+    """A binding outside the hook's own namespace must say where the hook's account is."""
+    is_from_afar = obj["kind"].endswith("Binding") and text(obj, "metadata", "namespace") != _HERE
+    return is_from_afar or _HERE in json.dumps(obj.get("data"))
+
+
+def _placeless(obj: Json) -> Json:
+    for place in (obj["metadata"], *mappings(obj, "subjects")):
+        if place.get("namespace") == _HERE:
+            del place["namespace"]
+    return obj

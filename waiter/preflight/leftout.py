@@ -1,0 +1,57 @@
+"""What a gate on this manifest will not wait for, and what in it would trip the gate up."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from waiter.base.fields import Json, integer, mapping, text
+from waiter.plan.manifests import hook_events, is_hook
+from waiter.preflight.kinds import GatedKind
+from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.types import group_of, is_crd
+
+_WORKLOADS = "set waiter.release.workloads"
+_WEBHOOKS = "a target with `admits` waits until one answers"
+_CURES = {
+    **dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet", "APIService"), _WORKLOADS),
+    **dict.fromkeys(("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"), _WEBHOOKS),
+    **dict.fromkeys(("Job", "Pod", "PersistentVolumeClaim", "Ingress"), "name it in waiter.targets"),
+}
+CRD_STAGE_WEIGHT = -20
+
+
+def left_out(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[str]:
+    gated = {id(obj) for kind in kinds for obj in kind.objects}
+    built_in = (
+        obj for obj in objects if group_of(obj) in BUILT_IN_GROUPS and not is_hook(obj) and id(obj) not in gated
+    )
+    for kind, count in Counter(obj["kind"] for obj in built_in if obj["kind"] in _CURES).items():
+        yield f"{kind} ({count}): {_CURES[kind]}"
+
+
+def weight_for_crds(objects: Sequence[Json]) -> int | None:
+    """The least weight at which the CRD stage comes after the chart's own hooks that apply CRDs, if it must move."""
+    weights = [_weight(obj) + 1 for obj in objects if _applies_crds(obj)]
+    return max(weights) if weights and max(weights) > CRD_STAGE_WEIGHT else None
+
+
+def crd_stage_too_early(objects: Sequence[Json]) -> Iterator[str]:
+    needed = weight_for_crds(objects)
+    for obj in objects:
+        labels = mapping(obj, "metadata", "labels")
+        is_the_stage = text(labels, "waiter/hook") and text(labels, "app.kubernetes.io/component") == "crds"
+        if needed is not None and is_the_stage and obj["kind"] == "Job" and _weight(obj) < needed:
+            yield f"the chart's own hook applies its CRDs after they are checked: set waiter.crds.weight to {needed}"
+
+
+def _weight(obj: Json) -> int:
+    return integer(obj, "metadata", "annotations", "helm.sh/hook-weight") or 0
+
+
+def _applies_crds(obj: Json) -> bool:
+    if not hook_events(obj) & {"pre-install", "pre-upgrade"} or text(obj, "metadata", "labels", "waiter/hook"):
+        return False
+    said = (
+        (text(obj, "metadata", "name") + json.dumps(obj.get("spec"))).lower() if obj["kind"] in ("Job", "Pod") else ""
+    )
+    return is_crd(obj) or "crd" in said or "customresourcedefinition" in said

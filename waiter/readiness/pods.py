@@ -1,0 +1,93 @@
+"""What is wrong with a pod."""
+
+import shlex
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from waiter.base.fields import Json, dig, integer, mapping, mappings, text
+from waiter.resources.types import group_of
+from waiter.rules import status
+
+_CAST_OFF = ("Evicted", "Preempting", "NodeLost", "NodeShutdown", "Shutdown", "Terminated", "NodeAffinity")
+_PULLING = ("ImagePullBackOff", "ErrImagePull", "ErrImageNeverPull", "InvalidImageName")
+_STARTING = ("ContainerCreating", "PodInitializing")
+_CANNOT_START = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
+
+
+class Complaint(NamedTuple):
+    reason: str = ""
+    """Empty if the object is well."""
+    hint: str = ""
+    is_vague: bool = False
+    """Its Events may say more."""
+    time: str = ""
+    """For an Event, when it was last seen."""
+    fault: "Fault | None" = None
+    """Set if waiting is unlikely to help."""
+
+
+class Progress(IntEnum):
+    """How far a pod has got."""
+
+    STARTING = auto()
+    RUNNING = auto()
+    READY = auto()
+
+
+class Fault(NamedTuple):
+    """The same for a pod and its replacement."""
+
+    what: str
+    container: str
+    over_at: Progress
+
+
+def of_pod(pod: Json) -> Complaint:
+    is_ready = status.condition_value(status.find_condition(pod, "Ready")) == "true"
+    if is_ready or text(pod, "status", "phase") == "Succeeded" or is_cast_off(pod):
+        return Complaint()
+    scheduled = status.find_condition(pod, "PodScheduled")
+    if text(scheduled, "reason") == "SchedulingGated":
+        gates = ", ".join(text(each, "name") for each in mappings(pod, "spec", "schedulingGates"))
+        return Complaint(status.with_message("it is held by a scheduling gate", gates))
+    if status.condition_value(scheduled) == "false":
+        return Complaint(status.with_message(f"no node fits ({text(scheduled, 'reason')})", text(scheduled, "message")))
+    containers = mappings(pod, "status", "initContainerStatuses") + mappings(pod, "status", "containerStatuses")
+    complaints = [_of_container(pod, each) for each in containers if not each.get("ready")]
+    complaints = sorted((each for each in complaints if each.reason), key=lambda each: (each.is_vague, not each.fault))
+    phase = status.with_message(f"it is {text(pod, 'status', 'phase') or 'Pending'}", text(pod, "status", "message"))
+    return complaints[0] if complaints else Complaint(phase, is_vague=True)
+
+
+def _of_container(pod: Json, container: Json) -> Complaint:
+    name, waiting = text(container, "name"), mapping(container, "state", "waiting")
+    why, message = text(waiting, "reason"), text(waiting, "message")
+    if why in _PULLING:
+        said = f"container {name} cannot pull the image {text(container, 'image')} ({why})"
+        return Complaint(status.with_message(said, message), fault=Fault("image", name, Progress.RUNNING))
+    if waiting and why not in (*_STARTING, "CrashLoopBackOff"):
+        fault = Fault("start", name, Progress.RUNNING) if why in _CANNOT_START else None
+        return Complaint(status.with_message(f"container {name} cannot start ({why})", message), fault=fault)
+    # The message of an exit can be the end of the container's log, so it is not quoted.
+    ended = mapping(container, "state", "terminated") or mapping(container, "lastState", "terminated")
+    has_restarted = bool(integer(container, "restartCount")) or why == "CrashLoopBackOff"
+    if dig(container, "state", "running") is not None:  # one that is crashing is soon seen waiting again
+        return Complaint(f"container {name} is running, and not ready", is_vague=True)
+    if ended and (has_restarted or integer(ended, "exitCode")):
+        last = f"exit code {integer(ended, 'exitCode')} ({text(ended, 'reason') or 'Error'})"
+        logs = ["kubectl", "logs", "-n", text(pod, "metadata", "namespace"), text(pod, "metadata", "name"), "-c", name]
+        if has_restarted:
+            said = f"container {name} keeps crashing (CrashLoopBackOff), last with {last}"
+            return Complaint(said, shlex.join([*logs, "--previous"]), fault=Fault("crash", name, Progress.READY))
+        return Complaint(f"container {name} ended with {last}", shlex.join(logs))
+    return Complaint(f"container {name} has not started ({why})", is_vague=True) if waiting else Complaint()
+
+
+def is_cast_off(obj: Json) -> bool:
+    """A pod that was evicted, or lost with its node. It lingers as Failed, while its controller makes another."""
+    if (group_of(obj), obj.get("kind"), text(obj, "status", "phase")) != ("", "Pod", "Failed"):
+        return False
+    owners = mappings(obj, "metadata", "ownerReferences")
+    is_disrupted = status.condition_value(status.find_condition(obj, "DisruptionTarget")) == "true"
+    is_restarted = text(obj, "spec", "restartPolicy") == "Always"  # its own containers cannot make it fail
+    return is_disrupted or text(obj, "status", "reason") in _CAST_OFF or (bool(owners) and is_restarted)

@@ -1,0 +1,147 @@
+"""Where the reason goes in the cluster, if the user asks: Events, and the Job's failure condition.
+
+All requests are made in threads that can be abandoned, and one that fails changes nothing else.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+from waiter.base.errors import as_a_bug
+from waiter.base.fields import Json, clip, text
+from waiter.base.timing import EVENT_GAP_GROWTH, FIRST_EVENT_GAP
+from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
+from waiter.kube.client import Client, Write, as_kind, path_of
+from waiter.kube.errors import ApiError
+from waiter.plan.model import Report
+from waiter.plan.rbac import JOB_STATUS, reported_kind
+from waiter.report import summary
+from waiter.resources.builtin import EVENT, JOB
+from waiter.resources.grants import CREATE, Grant
+from waiter.rules.verdict import State
+
+MOST_CHANGES = 12
+LONGEST = 1000
+_REASONS = {
+    End.READY: "Ready",
+    End.NOT_READY: "NotReady",
+    End.FAILED: "Failed",
+    End.REFUSED: "AccessRefused",
+    End.SIGNALLED: "Interrupted",
+}
+
+
+class Channels:
+    def __init__(self, client: Client, report: Report, namespace: str, stage: str, warn: Callable[[str], None]) -> None:
+        """`warn` is called from other threads."""
+        self._prefix = f"stage {stage}: " if stage else ""  # the Events of all stages can be about one object
+        self._client, self._report, self._namespace, self._warn = client, report, namespace, warn
+        self._kind = reported_kind(report) if report.about else JOB
+        self._about: Json = {"apiVersion": self._kind.api_version, "kind": self._kind.kind}
+        self._about |= {
+            "name": text(report.about, "name") or report.job,
+            "namespace": text(report.about, "namespace") or namespace,
+        }
+        self._unready: dict[Subject, Sighting] = {}
+        self._causes: Mapping[Subject, Sequence[Cause]] = {}
+        self._news, self._begun, self._over = threading.Event(), threading.Event(), threading.Event()
+        self._complaints: set[str] = set()
+
+    def begin(self, said: str) -> None:
+        if self._report.events:
+            self._spawn(lambda: self._follow(said))
+        else:
+            self._begun.set()
+
+    def note(self, lines: Iterable[Sighting]) -> None:
+        if self._report.events:
+            for line in lines:
+                self._unready.pop(key := line.subject._replace(uid=""), None)
+                if line.verdict.state is not State.READY:
+                    self._unready[key] = line
+        self._news.set()
+
+    def diagnosed(self, causes: Mapping[Subject, Sequence[Cause]]) -> None:
+        self._causes = causes
+        self._news.set()
+
+    def end(self, outcome: Outcome, until: float, *, fails_the_job: bool) -> None:
+        self._over.set()
+        said, threads = summary.in_one_line(outcome, LONGEST), []
+
+        def last_event() -> None:
+            self._begun.wait(max(until - time.monotonic(), 0) / 2)
+            self._event("Normal" if outcome.end is End.READY else "Warning", _REASONS[outcome.end], said)
+
+        if self._report.events:
+            threads.append(self._spawn(last_event))
+        # After a signal the pod may be replaced, so the Job has not failed yet.
+        if self._report.job_status and fails_the_job and outcome.end is not End.SIGNALLED:
+            threads.append(self._spawn(lambda: self._fail_the_job(said, summary.summaries(outcome)[1])))
+        for thread in threads:
+            thread.join(max(until - time.monotonic(), 0))
+
+    def _spawn(self, work: Callable[[], None]) -> threading.Thread:
+        thread = threading.Thread(target=self._guarded, args=(work,), daemon=True)
+        thread.start()
+        return thread
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except Exception as error:
+            said = f"{error}. {error.hint}".removesuffix(". ") if isinstance(error, ApiError) else as_a_bug(error)
+            if said not in self._complaints:
+                self._complaints.add(said)
+                self._warn(said)
+
+    def _follow(self, said: str) -> None:
+        with suppress(ApiError):  # kubectl describe finds Events by UID, and other readers by name
+            found = self._client.find(
+                self._kind, self._about["namespace"], self._about["name"], accept=as_kind("PartialObjectMetadata")
+            )
+            self._about["uid"] = text(found, "metadata", "uid")
+        self._guarded(lambda: self._event("Normal", "Waiting", said))
+        self._begun.set()
+        sent, last = 0, ""
+        while (
+            sent < MOST_CHANGES and self._news.wait() and not self._over.wait(FIRST_EVENT_GAP * EVENT_GAP_GROWTH**sent)
+        ):
+            self._news.clear()
+            lines = [
+                each._replace(causes=tuple(self._causes.get(each.subject, ()))) for each in list(self._unready.values())
+            ]
+            if lines and (now := clip(summary.worst_news(Outcome(End.NOT_READY, lines)), LONGEST)) != last:
+                sent, last = sent + 1, now
+                self._guarded(partial(self._event, "Normal", "Pending", now))
+
+    def _event(self, kind: str, reason: str, message: str) -> None:
+        now, namespace = self._now(), self._about["namespace"]
+        event = {
+            "metadata": {"generateName": f"{self._about['name'][:50]}.waiter-"},
+            "involvedObject": self._about,
+            "type": kind,
+            "reason": f"Waiter{reason}",
+            "message": self._prefix + message,
+            "source": {"component": "waiter"},
+            "firstTimestamp": now,
+            "lastTimestamp": now,
+            "count": 1,
+        }
+        self._client.request(path_of(EVENT, namespace), grant=Grant(EVENT, CREATE, namespace), write=Write(event))
+
+    def _fail_the_job(self, reason: str, message: str) -> None:
+        """The Job controller copies this into Failed, and Helm 3 prints only its reason."""
+        condition = {"type": "FailureTarget", "status": "True", "reason": reason, "message": message}
+        condition |= dict.fromkeys(("lastProbeTime", "lastTransitionTime"), self._now())
+        self._client.request(
+            path_of(JOB, self._namespace, self._report.job) + "/status",
+            grant=Grant(JOB_STATUS, ("patch",), self._namespace, self._report.job),
+            write=Write({"status": {"conditions": [condition]}}, "PATCH", "application/strategic-merge-patch+json"),
+        )
+
+    def _now(self) -> str:
+        return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

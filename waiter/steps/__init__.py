@@ -1,0 +1,1 @@
+"""What a hook's Job does, step by step."""
