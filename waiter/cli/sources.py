@@ -19,7 +19,7 @@ from waiter.helm.records import ELSEWHERE, Records
 from waiter.helm.release import Record, from_release
 from waiter.kube.access import kubeconfig_reader, service_account
 from waiter.kube.client import Client
-from waiter.kube.connection import Access
+from waiter.kube.credentials import Access
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError, NoClusterError
 from waiter.plan.arguments import Selection, from_arguments

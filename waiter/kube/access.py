@@ -6,9 +6,13 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from kubernetes.client import Configuration
+from kubernetes.config import ConfigException, load_incluster_config
+
 from waiter.base.errors import InputError
-from waiter.kube.connection import Access, Connection
+from waiter.kube.credentials import Access, Credentials
 from waiter.kube.errors import NoClusterError
+from waiter.kube.kubeconfig import Kubeconfig
 
 _ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 _GONE = (
@@ -32,8 +36,6 @@ def kubeconfig_reader(kubeconfig: str | None, context: str | None) -> Callable[[
         raise NoClusterError(
             f"no cluster to talk to: there is no kubeconfig at {paths}, and no service account is in use"
         )
-    from waiter.kube.kubeconfig import Kubeconfig  # its imports would take most of a pod's start
-
     return partial(Kubeconfig, present, context, f"kubeconfig {paths}")
 
 
@@ -47,15 +49,12 @@ class _InCluster:
         with suppress(OSError):
             self.namespace = (_ACCOUNT / "namespace").read_text().strip()
 
-    def connection(self) -> Connection:
-        host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ.get("KUBERNETES_SERVICE_PORT") or "443"
+    def credentials(self) -> Credentials:
+        configuration = Configuration()
         try:
-            token = (_ACCOUNT / "token").read_text(errors="replace")
-        except OSError as error:
-            raise InputError(f"the pod's service account: its token cannot be read: {error.strerror}") from None
-        return Connection(
-            f"https://{f'[{host}]' if ':' in host else host}:{port}",
-            (("Authorization", f"Bearer {token}"),),
-            str(_ACCOUNT / "ca.crt"),
-            if_unauthorized=_GONE,
-        )
+            load_incluster_config(configuration)
+        except (ConfigException, OSError, UnicodeError) as error:
+            said = error if isinstance(error, ConfigException) else "its token cannot be read"
+            raise InputError(f"the pod's service account: {said}") from None
+        configuration.proxy = None
+        return Credentials(configuration, if_unauthorized=_GONE)

@@ -16,10 +16,10 @@ import urllib3
 
 from waiter.base.fields import Json, clip, integer, mapping, text
 from waiter.base.timing import FIRST_WATCH_PATIENCE, MOST_PATIENCE
-from waiter.kube.connection import Access
+from waiter.kube.credentials import Access
 from waiter.kube.errors import ApiError
 from waiter.kube.streaming import members
-from waiter.kube.transport import Transport
+from waiter.kube.transport import Request, Transport
 from waiter.resources.grants import GET, Grant
 from waiter.resources.model import Resource
 
@@ -163,22 +163,24 @@ class Client:
         given = {key: value for key, value in query.items() if value}
         target = f"{path}?{urlencode(given, errors='replace')}" if given else path
         headers = {"Accept": accept} | ({"Content-Type": write.content_type} if write else {})
-        request = write.method if write else "GET", target, headers, json.dumps(write.body) if write else None, patience
         is_watch = "watch" in given
+        request = Request(
+            write.method if write else "GET", target, headers, write.body if write else None, patience, is_watch
+        )
         transport, response = self._connect(), None
         try:
             with self._listening():
-                response = transport.send(*request, is_watch=is_watch)
+                response = transport.send(request)
             if response.status == 401 and (renewed := self._connect(refused=transport)) is not transport:
                 response.close()
                 with self._listening():
-                    response = renewed.send(*request, is_watch=is_watch)
+                    response = renewed.send(request)
             with suppress(ValueError):
                 self.clock_offset = (
                     parsedate_to_datetime(response.headers.get("Date", "")).timestamp() - time.monotonic()
                 )
             if not 200 <= response.status < 300:
-                raise self._explained(_refusal(response, grant, transport.connection.if_unauthorized))
+                raise self._explained(_refusal(response, grant, transport.credentials.if_unauthorized))
             self._granted.add(grant)
             yield response
         except (urllib3.exceptions.HTTPError, HTTPException, OSError) as error:
@@ -200,7 +202,7 @@ class Client:
         """Build the transport at first use, and again once its credentials are refused, since they may have rotated."""
         with self._lock:
             if self._transport is None or (self._transport is refused and time.monotonic() - self._built > 1):
-                self._transport, self._built = Transport(self._access.connection()), time.monotonic()
+                self._transport, self._built = Transport(self._access.credentials()), time.monotonic()
             return self._transport
 
 

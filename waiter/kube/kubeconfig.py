@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from kubernetes.client import Configuration
-from kubernetes.client.rest import should_bypass_proxies
 from kubernetes.config import ConfigException
 from kubernetes.config.kube_config import KubeConfigLoader
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, mapping, mappings, show, text
 from waiter.base.parsing import MAX_BYTES, parse
-from waiter.kube.connection import Connection
+from waiter.kube.credentials import Credentials
 from waiter.kube.errors import ApiError, NoClusterError
 from waiter.kube.plugin import run_plugin
 
@@ -41,7 +40,7 @@ class Kubeconfig:
             self._unused: _Chosen | None = self._choose()  # kept, since a pipe can be read only once
         self.namespace = self._unused.namespace or "default"
 
-    def connection(self) -> Connection:
+    def credentials(self) -> Credentials:
         with _explained(self._place):
             (_, cluster, user, folder), self._unused = self._unused or self._choose(), None
             server = urlsplit(cluster["server"])
@@ -56,19 +55,12 @@ class Kubeconfig:
                 if not user["token"]:
                     raise ApiError(f"the kubeconfig has no id-token; {_RUN_KUBECTL}", refused=True)
             loaded = _load(cluster, user)
-            token = loaded.api_key.get("BearerToken")
-            is_direct = _is_loopback(server.hostname) or should_bypass_proxies(loaded.host, loaded.no_proxy or "")
-            return Connection(
-                loaded.host,
-                (*([("Authorization", token)] if token else []), *_impersonation(user)),
-                loaded.ssl_ca_cert,
-                loaded.cert_file,
-                loaded.key_file,
-                loaded.verify_ssl,
-                loaded.tls_server_name,
-                cluster.get("proxy-url") or (None if is_direct else loaded.proxy),
-                _RUN_KUBECTL if is_oidc else Connection.if_unauthorized,
-            )
+            if cluster.get("proxy-url"):  # as in kubectl, NO_PROXY does not apply to this one
+                loaded.proxy, loaded.no_proxy = cluster["proxy-url"], ""
+            elif _is_loopback(server.hostname):
+                loaded.proxy = None
+            if_unauthorized = _RUN_KUBECTL if is_oidc else Credentials.if_unauthorized
+            return Credentials(loaded, tuple(_impersonation(user)), if_unauthorized)
 
     def _choose(self) -> _Chosen:
         """The first file to name something wins, and an empty file names nothing."""
