@@ -13,7 +13,7 @@ PARTS = [
     ["one", "unstamped", "latency", "many", "idle"],
     ["image", "template", "schema", "busy", "large"],
     ["wide", "owners"],
-    ["churn"],
+    ["churn", "record"],
     ["crds"],
 ]
 

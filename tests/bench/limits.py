@@ -1,5 +1,7 @@
 """Waits that are wide, large, busy or far from their server."""
 
+import base64
+import gzip
 import json
 import os
 import resource
@@ -18,7 +20,7 @@ from tests.bench.basics import Bench, beside, row
 from tests.support.api import eventually
 from tests.support.helm import Helm, add_snippet, write_chart
 from tests.support.image import ACCOUNT, Image, why_unavailable
-from tests.support.kinds import OPEN, Kind, ready
+from tests.support.kinds import OPEN, Kind, ready, unready
 from tests.support.node import account_files
 from tests.support.process import Process
 from tests.support.proxy import Proxy
@@ -220,6 +222,29 @@ class Limits(Bench):
         ((_, diagnosing),) = self.measure([*command, "--timeout=20s"], runs=1, code=1)
         figures = f"{seconds:.1f} s, {passing:.0f} MB; {diagnosing:.0f} MB with the diagnosis"
         row("1,000 owners among 5,000 pods", figures, max(passing, diagnosing) <= 128)
+
+    def record(self):
+        namespace, text = self.api.namespace(), "all work and no play é😀\n" * 3000
+        made = self.api.create(self.kind.object("a", namespace, {"conditions": unready()["conditions"]}))
+        settings = [
+            {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"c{index}"}, "data": {"a": text}}
+            for index in range(750)
+        ]
+        manifest = "".join(
+            f"---\n{json.dumps(obj, ensure_ascii=False)}\n" for obj in (*settings, self.kind.object("a"))
+        )
+        time.sleep(2)
+        for revision in (1, 2):
+            content = {"name": "app", "namespace": namespace, "version": revision, "manifest": manifest}
+            unpacked = json.dumps(content, ensure_ascii=False).encode()
+            metadata = {"name": f"sh.helm.release.v1.app.v{revision}", "namespace": namespace}
+            data = {"release": base64.b64encode(gzip.compress(unpacked)).decode()}
+            labels = {"labels": {"status": "deployed"}}
+            self.api.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata | labels, "data": data})
+        command = [*self.waiter[:3], "-n", made["metadata"]["namespace"], "--release=app", "--revision=2"]
+        ((seconds, megabytes),) = self.measure([*command, "--preexisting=warn"], runs=3)
+        work = f"Two records of {len(unpacked) / 2**20:.0f} MiB, under preexisting"
+        row(work, f"{megabytes:.0f} MB, {seconds:.1f} s", megabytes <= 256 * 1.048)
 
     def churn(self):
         namespace = self.api.namespace()

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from waiter.base.durations import format_duration, parse_duration
 from waiter.base.errors import InputError
 from waiter.base.parsing import MAX_BYTES, parse
-from waiter.helm.release import Record, from_release
+from waiter.helm.record import Record
+from waiter.helm.release import from_release
 from waiter.kube.streaming import members
 from waiter.plan import document
 from waiter.plan.manifests import from_manifests, objects_in
@@ -89,7 +90,7 @@ def test_input_past_the_size_limit_is_refused():
 def test_a_helm_record_that_unpacks_past_the_limit_is_refused():
     packed = base64.b64encode(gzip.compress(bytes(2 * MAX_BYTES), 1)).decode()
     with pytest.raises(InputError, match="limit of 64 MiB"):
-        Record.decode({"kind": "ConfigMap", "data": {"release": packed}})
+        Record({"kind": "ConfigMap", "data": {"release": packed}})
 
 
 @given(
@@ -101,7 +102,7 @@ def test_a_helm_record_that_unpacks_past_the_limit_is_refused():
 def test_a_random_helm_record_is_targets_or_an_input_error(content):
     packed = base64.b64encode(json.dumps({"name": "a", "chart": content}).encode()).decode()
     with suppress(InputError):
-        assert from_release(Record.decode({"kind": "ConfigMap", "data": {"release": packed}})).targets == ()
+        assert from_release(Record({"kind": "ConfigMap", "data": {"release": packed}})).targets == ()
 
 
 @given(trees(st.text(), st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()))
@@ -181,3 +182,13 @@ def test_of_many_merged_sources_the_first_wins():
     sources = ", ".join(f"{{k{index}: {index}, all: {index}}}" for index in range(40_000))
     (merged,) = parse(f"<<: [{sources}]")
     assert (len(merged), merged["all"]) == (40_001, 0)
+
+
+@given(st.lists(pieces('---|\n|\\|\\n|"|\n---\n|\n--- #|{|]|manifest'), max_size=4), st.booleans())
+def test_a_record_gives_each_object_whatever_its_texts_hold(texts, only_ascii):
+    objects = [{"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": each}} for each in texts]
+    manifest = yaml.safe_dump_all(objects, explicit_start=True)
+    content = {"config": {"manifest": texts}, "manifest": manifest, "name": "a", "version": 7}
+    packed = base64.b64encode(gzip.compress(json.dumps(content, ensure_ascii=only_ascii).encode())).decode()
+    record = Record({"kind": "ConfigMap", "data": {"release": packed}})
+    assert (record.revision, list(record.objects())) == (7, objects)

@@ -154,7 +154,7 @@ def test_an_example_that_would_pass_anything_is_refused(example):
         from_document(json.dumps({"overrides": [{"resource": "widgets", "like": [example]}]}))
 
 
-def test_every_healthy_case_of_the_catalogue_teaches_an_essence_that_stays_the_same():
+def test_every_healthy_case_of_the_catalogue_teaches_an_example_that_stays_the_same():
     learnt = 0
     for _, obj, state in operator_cases():
         if state == "ready" and (kept := telling_part(obj.get("status"), Context.of(obj))):

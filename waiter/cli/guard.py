@@ -5,7 +5,7 @@ from waiter.cli.reporting import finish, open_channels
 from waiter.cli.sources import Sources
 from waiter.engine.model import Outcome
 from waiter.engine.session import Session
-from waiter.helm.release import POLICY
+from waiter.helm.record import POLICY
 from waiter.plan.plan import timeout_of
 from waiter.report.output import Reporter
 from waiter.steps.guard import GuardFeed

@@ -15,8 +15,9 @@ from waiter.feeds.shapes import Shapes
 from waiter.helm.marked import MarkedObjects
 from waiter.helm.own_hook import OwnHook, Runner, is_own_hook
 from waiter.helm.past import Past
+from waiter.helm.record import Record
 from waiter.helm.records import ELSEWHERE, Records
-from waiter.helm.release import Record, from_release
+from waiter.helm.release import from_release
 from waiter.kube.access import kubeconfig_reader, service_account
 from waiter.kube.client import Client
 from waiter.kube.credentials import Access

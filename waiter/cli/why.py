@@ -11,8 +11,8 @@ from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session, UnfinishedError
 from waiter.explain.following import LOG_LINES, FollowFeed
 from waiter.explain.hooks import Hook, Hooks
+from waiter.helm.record import Record
 from waiter.helm.records import Records
-from waiter.helm.release import Record
 from waiter.kube.errors import ApiError
 from waiter.report import markdown
 from waiter.report.log import print_result

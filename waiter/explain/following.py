@@ -9,7 +9,7 @@ from dataclasses import replace
 from waiter.base.fields import text
 from waiter.engine.model import Feed, Reading, Sighting, Subject
 from waiter.explain.hooks import Hook
-from waiter.helm.release import Record
+from waiter.helm.record import Record
 from waiter.rules.verdict import State, Verdict
 
 LOG_LINES = 2000

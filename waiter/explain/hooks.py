@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, mapping, mappings, text
-from waiter.helm.release import Record
+from waiter.helm.record import Record
 from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
 from waiter.kube.errors import ApiError
@@ -41,7 +41,8 @@ class Hooks:
 
     def of_release(self, release: str, record: Record | None) -> list[Hook]:
         """Oldest first. The post-renderer can only guess the release's name for its label, so the record counts too."""
-        recorded = record.hooks() if record else {}
+        parts = [each for each in record.hooks() if each.stage] if record else []
+        recorded = {each.name for each in parts}
         test_pods = self._list(POD, selector=f"{_OURS},waiter/hook,!job-name")
         own = [
             obj
@@ -51,9 +52,9 @@ class Hooks:
         ]
         own.sort(key=lambda obj: text(obj, "metadata", "creationTimestamp"))
         hooks = [self._of_job(obj) if obj["kind"] == JOB.kind else self._of_test(obj) for obj in own]
-        failed = record.failed_hook() if record else None
-        if failed and not any(each.name == failed.name and each.kind == failed.kind for each in hooks):
-            hooks.append(Hook(failed.name, failed.stage, "failed", [f"Helm says: {failed.said}"], failed.kind))
+        failed = next((each for each in parts if each.has_failed), None)  # as is one that the server refused
+        if record and failed and not any(each.name == failed.name and each.kind == failed.kind for each in hooks):
+            hooks.append(Hook(failed.name, failed.stage, "failed", [f"Helm says: {record.description}"], failed.kind))
         return hooks
 
     def _of_test(self, pod: Json) -> Hook:

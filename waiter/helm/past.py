@@ -1,12 +1,15 @@
 """For `preexisting`: when a release began, and which objects it has changed."""
 
+import hashlib
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from waiter.base.fields import Json, mapping, text
-from waiter.helm.release import Record
+from waiter.helm.record import Record
 from waiter.resources.types import group_of
 
 Key = tuple[str, str, str, str]
@@ -34,9 +37,9 @@ class Past:
     @classmethod
     def between(cls, good: Record, current: Record, began: float | None) -> "Past":
         before, edits = _by_key(good), {}
-        for key, obj in _by_key(current).items():
-            if before.get(key) != obj:
-                is_alike = key in before and _unlabelled(before[key]) == _unlabelled(obj)
+        for key, digests in _by_key(current).items():
+            if before.get(key) != digests:
+                is_alike = key in before and before[key].unlabelled == digests.unlabelled
                 edits[key] = Edit.RELABELLED if is_alike else Edit.CHANGED
         return cls(began or -math.inf, edits)
 
@@ -53,17 +56,19 @@ class Past:
         return next((edit for key, edit in self.edits.items() if (key[0], key[1], key[3]) == (group, kind, name)), None)
 
 
-def _by_key(record: Record) -> dict[Key, Json]:
-    return {
-        (
-            group_of(obj),
-            obj["kind"],
-            text(obj, "metadata", "namespace") or record.namespace,
-            text(obj, "metadata", "name"),
-        ): obj
-        for obj in record.objects()
-    }
+class _Digests(NamedTuple):
+    whole: bytes
+    unlabelled: bytes
 
 
-def _unlabelled(obj: Json) -> Json:
-    return obj | {"metadata": mapping(obj, "metadata") | {"labels": None}}
+def _by_key(record: Record) -> dict[Key, _Digests]:
+    found = {}
+    for obj in record.objects():
+        metadata = mapping(obj, "metadata")
+        key = group_of(obj), obj["kind"], text(metadata, "namespace") or record.namespace, text(metadata, "name")
+        found[key] = _Digests(_digest(obj), _digest(obj | {"metadata": metadata | {"labels": None}}))
+    return found
+
+
+def _digest(obj: Json) -> bytes:
+    return hashlib.sha256(json.dumps(obj, sort_keys=True).encode()).digest()

@@ -10,7 +10,7 @@ from waiter.engine.model import Subject
 from waiter.engine.session import FinalError
 from waiter.helm.own_hook import OwnHook, Runner
 from waiter.helm.past import Past
-from waiter.helm.release import AT_WORK, Record, record_name
+from waiter.helm.record import AT_WORK, Record, record_name
 from waiter.kube.client import JSON, Client, as_kind
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
@@ -76,7 +76,7 @@ class Records:
         if not revision or not (stored := self._find(revision, JSON)):
             return None
         with at(f"{stored['kind']} {self.namespace}/{record_name(self.release, revision)}"):
-            return Record.decode(stored)
+            return Record(stored)
 
     def at_work(self, rendered: int) -> Record | None:
         """The record that Helm is working on, for a hook that was rendered as that revision.

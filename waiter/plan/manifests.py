@@ -101,8 +101,8 @@ def from_manifests(objects: list[Json], *, compare_crds: bool = False) -> Part:
 
 def custom_hooks(objects: Iterable[Json]) -> tuple[Target, ...]:
     """Tests aside, since those are not there until `helm test`."""
-    custom = [obj for obj in objects if group_of(obj) not in BUILT_IN_GROUPS and text(obj, "metadata", "name")]
-    hooks = [obj for obj in custom if hook_events(obj) & {"pre-install", "post-install", "pre-upgrade", "post-upgrade"}]
+    custom = (obj for obj in objects if group_of(obj) not in BUILT_IN_GROUPS and text(obj, "metadata", "name"))
+    hooks = (obj for obj in custom if hook_events(obj) & {"pre-install", "post-install", "pre-upgrade", "post-upgrade"})
     return tuple(filter(None, (target_for(obj, compare_crds=False) for obj in hooks)))
 
 

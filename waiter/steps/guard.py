@@ -7,8 +7,8 @@ from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
 from waiter.engine.model import Feed, Reading, Sighting, Subject
 from waiter.engine.session import FinalError
+from waiter.helm.record import AT_WORK, POLICY, Record, is_kept, record_name
 from waiter.helm.records import Records
-from waiter.helm.release import AT_WORK, POLICY, Record, is_kept, record_name
 from waiter.kube.client import as_kind
 from waiter.resources.builtin import CRD
 from waiter.resources.types import is_crd
@@ -16,7 +16,9 @@ from waiter.rules.verdict import Field, Rule, State, Verdict
 
 
 def _crds(record: Record) -> dict[str, Json]:
-    return {text(obj, "metadata", "name"): obj for obj in record.objects() if is_crd(obj)}
+    return {
+        text(obj, "metadata", "name"): {"metadata": obj["metadata"]} for obj in record.objects(CRD.kind) if is_crd(obj)
+    }
 
 
 class GuardFeed(Feed):

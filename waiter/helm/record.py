@@ -1,0 +1,135 @@
+"""Helm's record of a release. It holds the release's values, so none of it is ever quoted.
+
+A record of 1 MiB can unpack to 64. So it is kept packed, and its objects are parsed one at a time.
+"""
+
+import base64
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from waiter.base.errors import InputError, at
+from waiter.base.fields import Json, integer, mapping, text, timestamp
+from waiter.base.parsing import MAX_BYTES
+from waiter.helm import spans
+from waiter.plan.manifests import helms_objects
+from waiter.resources.builtin import SECRET
+
+AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
+POLICY = "helm.sh/resource-policy"
+_OURS = "waiter/hook"
+
+
+def is_kept(obj: Json) -> bool:
+    return text(obj, "metadata", "annotations", POLICY).strip().lower() == "keep"
+
+
+def record_name(release: str, revision: int) -> str:
+    return f"sh.helm.release.v1.{release}.v{revision}"
+
+
+class Hook(NamedTuple):
+    weight: int
+    name: str
+    kind: str
+    events: frozenset[str]
+    has_failed: bool
+    stage: str
+    """Empty unless it is a part of a waiter hook."""
+
+    @classmethod
+    def of(cls, written: Json) -> "Hook":
+        manifest, events = text(written, "manifest"), written.get("events")
+        stage = ""
+        if _OURS in manifest:
+            labels = mapping(next(iter(helms_objects(manifest)), None), "metadata", "labels")
+            stage = text(labels, "app.kubernetes.io/component") if _OURS in labels else ""
+        return cls(
+            weight=integer(written, "weight") or 0,
+            name=text(written, "name"),
+            kind=text(written, "kind"),
+            events=frozenset(map(text, events)) if isinstance(events, list) else frozenset(),
+            has_failed=text(written, "last_run", "phase") == "Failed",
+            stage=stage,
+        )
+
+
+class Record:
+    def __init__(self, stored: Json) -> None:
+        """Open the Secret or ConfigMap that Helm keeps."""
+        self.created = timestamp(stored, "metadata", "creationTimestamp")
+        """By the cluster's clock. Helm makes the record before it changes anything."""
+        with _reading():
+            self._packed = base64.b64decode(text(stored, "data", "release"))
+            if stored["kind"] == SECRET.kind:
+                self._packed = base64.b64decode(self._packed)
+            content = self._unpacked()
+            self._parts = spans.members(content, slice(0, len(content)))
+            self._chart = spans.members(content, self._parts.get("chart"))
+            head = {
+                key: spans.value_at(content, self._parts.get(key)) for key in ("name", "namespace", "version", "info")
+            }
+            manifest = self._parts.get("manifest")
+            if not text(head, "name") or (manifest and not content.startswith(b'"', manifest.start)):
+                raise ValueError("not a record")
+            self.chart_version = text(spans.value_at(content, self._chart.get("metadata")), "version")
+        self.namespace, self.revision = text(head, "namespace"), integer(head, "version") or 0
+        self.status, self.description = text(head, "info", "status"), text(head, "info", "description")
+
+    @property
+    def is_at_work(self) -> bool:
+        return self.status in AT_WORK
+
+    def objects(self, containing: str = "") -> Iterator[Json]:
+        """A document without that text is not parsed."""
+        if "manifest" not in self._parts:
+            return
+        with at("its manifest"), _reading():
+            for document in spans.yaml_documents(self._unpacked(), self._parts["manifest"]):
+                if containing in document:
+                    yield from helms_objects(document)
+
+    def hooks(self) -> list[Hook]:
+        with at("its hooks"):
+            return [Hook.of(each) for each in self._listed(self._parts.get("hooks"))]
+
+    def hook_objects(self) -> Iterator[Json]:
+        """Those that are not the waiter's own."""
+        with at("its hooks"):
+            for manifest in (text(each, "manifest") for each in self._listed(self._parts.get("hooks"))):
+                if _OURS not in manifest:
+                    yield from helms_objects(manifest)
+
+    def chart_files(self, folder: str) -> Iterator[tuple[str, bytes]]:
+        """The `files` or the `templates` of the chart itself. Helm keeps none of a subchart's."""
+        with _reading():
+            for file in self._listed(self._chart.get(folder)):
+                yield text(file, "name"), base64.b64decode(text(file, "data"))
+
+    def _listed(self, span: slice | None) -> Iterator[Json]:
+        with _reading():
+            content = self._unpacked()
+            for each in spans.elements(content, span):
+                yield mapping(spans.value_at(content, each))
+
+    def _unpacked(self) -> spans.Text:
+        if not self._packed.startswith(b"\x1f\x8b"):
+            return self._packed
+        content = bytearray()  # it grows in place, where joining the pieces would take twice the room
+        with gzip.open(io.BytesIO(self._packed)) as file:
+            while piece := file.read(2**20):
+                content += piece
+                if len(content) > MAX_BYTES:
+                    raise InputError(f"unpacks to more than the limit of {MAX_BYTES // 2**20} MiB")
+        return content
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, zlib.error, OSError, EOFError, RecursionError):
+        raise InputError("is not a Helm release record, or is damaged") from None
