@@ -125,7 +125,10 @@ def test_an_ipv6_service_host(api, widgets, make, in_cluster):
     with socket.create_server(("::1", 0), family=socket.AF_INET6) as listener:
         threading.Thread(target=lambda: tunnel(listener.accept()[0], api.port), daemon=True).start()
         in_cluster(
-            f"{widgets.name}/a", KUBERNETES_SERVICE_HOST="::1", KUBERNETES_SERVICE_PORT=str(listener.getsockname()[1])
+            f"{widgets.name}/a",
+            "--no-owned",
+            KUBERNETES_SERVICE_HOST="::1",
+            KUBERNETES_SERVICE_PORT=str(listener.getsockname()[1]),
         ).ends(0)
 
 

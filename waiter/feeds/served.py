@@ -13,10 +13,10 @@ from waiter.kube.sharing import Shared
 from waiter.plan.model import Target
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
-from waiter.readiness.schema import field_tree
 from waiter.resources.builtin import CRD
 from waiter.resources.grants import LIST
 from waiter.rules.verdict import Rule, State, Verdict
+from waiter.schemas.plain import plain
 
 FEW = 10
 
@@ -63,7 +63,12 @@ class _ServedFeed(Feed):
         @cache
         def schemas(version: str) -> dict[str, Json]:
             published = self._cluster.discovery.schemas(self._targets[0].name.partition(".")[2], version)
-            return {kind: field_tree(schema) for kind, schema in published}
+            try:
+                return {kind: plain(schema) for kind, schema in published}
+            except ApiError as error:
+                if error.status != 403 or not all(each.criteria.needs.only_warns for each in self._targets):
+                    raise
+                return {}
 
         verdicts = (with_hint(self._judge(target, schemas, since), target) for target in self._targets)
         return Reading([Sighting(self.subjects[index], verdict, index) for index, verdict in enumerate(verdicts)])

@@ -1,17 +1,18 @@
 """When a CustomResourceDefinition can be used."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from waiter.base.fields import Json, listing, mapping, timestamp
+from waiter.base.fields import Json, listing, text, timestamp
 from waiter.base.timing import CONFLICT_GRACE
-from waiter.readiness.schema import field_tree, missing_fields
 from waiter.resources.types import defined_by
 from waiter.rules import status
 from waiter.rules.holds import lasting
 from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
+from waiter.schemas.names import field_tree, missing_fields
+from waiter.schemas.narrowing import GONE, Loss, Narrowing, narrowing
+from waiter.schemas.plain import schema_of
 
-_ALWAYS = ("apiVersion", "kind", "metadata")
 _VERSIONS = (Field("spec.versions"),)
 
 
@@ -24,46 +25,62 @@ class Needs:
     """Wanted in each of `versions`, or else in the main version."""
     schemas: Mapping[str, Json] = field(default_factory=dict)
     """Wanted in one version each."""
+    copies: Mapping[str, Json] = field(default_factory=dict)
+    """A manifest's schemas, by version. The live ones must take all that these do."""
     only_warns: bool = False
-    """Whether missing fields are a warning, and not waited for."""
+    """Whether what the live CRD lacks of `copies` is a warning, and not waited for."""
+    in_use: Sequence[Json] = ()
+    """Objects that are about to be applied. What they use is never only a warning."""
 
     @classmethod
     def like(cls, manifest: Json, *, only_warns: bool) -> "Needs":
         """All that this copy of the CRD has."""
-        schemas = {
-            each.version: field_tree(mapping(entry, "schema", "openAPIV3Schema"))
-            for each, entry in defined_by(manifest)
-            if entry.get("served")
-        }
-        own = {
-            version: {name: tree for name, tree in top.items() if name not in _ALWAYS}
-            for version, top in schemas.items()
-        }
-        return cls(tuple(served_versions(manifest)), schemas=own, only_warns=only_warns)
+        copies = {each.version: schema_of(entry) for each, entry in defined_by(manifest) if entry.get("served")}
+        return cls(tuple(served_versions(manifest)), copies=copies, only_warns=only_warns)
 
     def __bool__(self) -> bool:
-        return bool(self.versions or self.fields or self.schemas)
+        return bool(self.versions or self.fields or self.schemas or self.copies)
 
-    def applied_to(self, ready: Verdict, served: list[str], fields_of: Callable[[str], Json | None]) -> Verdict:
+    def applied_to(self, ready: Verdict, served: list[str], live_schema: Callable[[str], Json | None]) -> Verdict:
         """`served` starts with the main version."""
-        problems = []
+        problems, doubts = [], []
         if absent := [version for version in dict.fromkeys((*self.versions, *self.schemas)) if version not in served]:
             problems.append(f"version {', '.join(absent)} is not served (only {', '.join(served)})")
-        for version, wanted in [*((each, self.fields) for each in self.versions or served[:1]), *self.schemas.items()]:
-            if not wanted or version not in served:
-                continue
-            if (present := fields_of(version)) is None:
+        doubts += [f"version {each} is not served" for each in self.copies if each not in (*served, *absent)]
+        by_name = [*((each, self.fields) for each in self.versions or served[:1] if self.fields), *self.schemas.items()]
+        for version in (each for each in served if each in self.copies or each in dict(by_name)):
+            if (live := live_schema(version)) is None:
                 if self.only_warns:
                     continue
                 return Verdict(State.PENDING, f"the server has not published the schema of {version} yet", Rule.BUILTIN)
-            if lacking := list(missing_fields(present, wanted)):
+            wanted = (names for each, names in by_name if each == version)
+            if lacking := [path for names in wanted for path in missing_fields(field_tree(live), names)]:
                 problems.append(f"the schema of {version} lacks {listing(lacking, 20)}")
-        if not problems:
-            return ready
-        reason = f"the live CRD is outdated: {'; '.join(problems)}"
-        if self.only_warns and not absent:
-            return replace(ready, warning=f"{reason}. To wait for these fields, use --compare-crds")
-        return Verdict(State.PENDING, reason, Rule.BUILTIN, _VERSIONS, "the versions and fields that are required")
+            less = narrowing(self.copies.get(version), live)
+            if used := self._used_of(less, version):
+                problems.append(used)
+            elif lacks := list(less.lacks()):
+                doubts.append(f"the schema of {version} {_in_words(lacks)}")
+        if problems or (doubts and not self.only_warns):
+            reason = f"the live CRD is outdated: {'; '.join((*problems, *doubts))}"
+            expected = "the versions and fields that are required"
+            return Verdict(State.PENDING, reason, Rule.BUILTIN, _VERSIONS, expected, gap=Gap.NEWER_CRD)
+        return replace(ready, warning=f"the live CRD is outdated: {'; '.join(doubts)}") if doubts else ready
+
+    def _used_of(self, less: Narrowing, version: str) -> str:
+        for obj in (each for each in self.in_use if each["apiVersion"].endswith(f"/{version}")):
+            sent = {key: value for key, value in obj.items() if key != "status"}
+            if harm := list(dict.fromkeys(less.harm_to(sent))):
+                user = f"{obj['kind']} {text(obj, 'metadata', 'name')}"
+                return f"the schema of {version} {_in_words(harm)}, which {user} uses"
+        return ""
+
+
+def _in_words(losses: list[Loss]) -> str:
+    gone = [each.path for each in losses if each.says == GONE]
+    narrower = [str(each) for each in losses if each.says != GONE]
+    said = (gone and f"lacks {listing(gone, 5)}", narrower and f"says that {listing(narrower, 2)}")
+    return ", and ".join(each for each in said if each)
 
 
 def served_versions(crd: Json) -> list[str]:
@@ -73,8 +90,8 @@ def served_versions(crd: Json) -> list[str]:
 
 
 def with_needs(crd: Json, ready: Verdict, needs: Needs) -> Verdict:
-    schemas = {each.version: mapping(entry, "schema", "openAPIV3Schema") for each, entry in defined_by(crd)}
-    return needs.applied_to(ready, served_versions(crd), lambda version: field_tree(schemas[version]))
+    schemas = {each.version: entry for each, entry in defined_by(crd)}
+    return needs.applied_to(ready, served_versions(crd), lambda version: schema_of(schemas[version]))
 
 
 def judge(crd: Json) -> Verdict:

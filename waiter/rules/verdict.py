@@ -55,6 +55,7 @@ class Gap(Enum):
     MEANING = auto()  # nothing understands it
     SCHEMA = auto()  # the caller has not given it
     WORKLOADS = auto()  # they have not been read
+    NEWER_CRD = auto()  # the live one lacks something
     DISCOVERY = auto()  # a CRD is established, and not served yet
 
 

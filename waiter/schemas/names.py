@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from waiter.base.fields import Json, mapping, mappings
+from waiter.base.fields import Json, mapping
+from waiter.schemas.plain import PRESERVES
 
-_ANY_FIELD = "$ref"
+_ANY_FIELD = "*"
 
 
 def field_tree(schema: Json) -> Json:
     """A schema's field names alone. Lists and maps are stepped through."""
     while inner := mapping(schema, "items") or mapping(schema, "additionalProperties"):
         schema = inner
-    if any("$ref" in part for part in (schema, *mappings(schema, "allOf"))):
-        return {_ANY_FIELD: {}}  # the server's own schema of object metadata
-    return {name: field_tree(mapping(field)) for name, field in mapping(schema, "properties").items()}
+    fields = mapping(schema, "properties")
+    tree = {name: field_tree(mapping(field)) for name, field in fields.items()}
+    is_a_whole_object = fields.keys() >= {"apiVersion", "kind"} and mapping(fields, "metadata").get(PRESERVES)
+    return tree | {"metadata": {_ANY_FIELD: {}}} if is_a_whole_object else tree
 
 
 def missing_fields(present: Json, wanted: Json, path: str = "") -> Iterator[str]:

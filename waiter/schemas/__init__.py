@@ -1,0 +1,1 @@
+"""The schemas of CRDs: what one lacks that another has, and which values that would harm."""

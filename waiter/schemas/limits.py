@@ -1,0 +1,186 @@
+"""What one node of a schema refuses that its older self took. Fields and items are for narrowing.py."""
+
+import base64
+import ipaddress
+import json
+import operator
+import re
+import uuid
+from collections.abc import Callable, Iterator, Sized
+from datetime import date, datetime
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, clip, listing, mapping, mappings, show, text
+from waiter.rules.cel import Expression, UndecidableError
+from waiter.schemas.plain import INT_OR_STRING
+
+_TYPES: dict[type, str] = {bool: "boolean", str: "string", list: "array", dict: "object"}
+_ALL_TYPES = frozenset((*_TYPES.values(), "integer", "number"))
+_SIZES = {"Length": (str, "character"), "Items": (list, "item"), "Properties": (dict, "key")}
+_FORMATS: dict[str, Callable[[str], object]] = {
+    "byte": partial(base64.b64decode, validate=True),
+    "cidr": ipaddress.ip_interface,
+    "date": date.fromisoformat,
+    "date-time": lambda written: datetime.strptime(re.sub(r"\.\d+", "", written.upper()), "%Y-%m-%dT%H:%M:%S%z"),
+    "ipv4": ipaddress.IPv4Address,
+    "ipv6": ipaddress.IPv6Address,
+    "uuid": uuid.UUID,
+}
+
+
+class Limit(NamedTuple):
+    says: str
+    """What completes a sentence that starts with the field."""
+    refuses: Callable[[Any], bool]
+    is_a_lack: bool = True
+    """False for a rule that is merely new or different. Only an object can show whether it takes less."""
+
+
+def new_limits(old: Json, new: Json) -> Iterator[Limit]:
+    for find in (_of_types, _of_enums, _of_bounds, _of_sizes, _of_texts, _of_members, _of_rules):
+        yield from find(old, new)
+
+
+def _types(schema: Json) -> frozenset[str]:
+    if schema.get(INT_OR_STRING):
+        return frozenset(("integer", "string"))
+    named = text(schema, "type")
+    return frozenset(("integer", "number") if named == "number" else [named]) if named else _ALL_TYPES
+
+
+def _type_of(value: Any) -> str:
+    return _TYPES.get(type(value)) or ("integer" if value == int(value) else "number")
+
+
+def _is_a_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _of_types(old: Json, new: Json) -> Iterator[Limit]:
+    if not _types(old) <= (taken := _types(new)):
+        yield Limit(
+            f"must be of type {new.get('type') or 'integer or string'}", lambda value: _type_of(value) not in taken
+        )
+
+
+def _of_enums(old: Json, new: Json) -> Iterator[Limit]:
+    if not (taken := new.get("enum")):
+        return
+    lost = [show(each, 40) for each in old.get("enum") or () if each not in taken]
+    if lost or not old.get("enum"):
+        says = (
+            f"cannot be {listing(lost, 3)}"
+            if lost
+            else f"must be one of {listing([show(each, 40) for each in taken], 3)}"
+        )
+        yield Limit(says, lambda value: value not in taken)
+
+
+def _of_bounds(old: Json, new: Json) -> Iterator[Limit]:
+    for key, word, is_past in (("maximum", "most", operator.gt), ("minimum", "least", operator.lt)):
+        flag = f"exclusive{key.title()}"
+        if not _is_a_number(new.get(key)):
+            continue
+        bound = new[key]
+        is_tighter = (
+            key not in old or is_past(old[key], bound) or (old[key] == bound and new.get(flag) and not old.get(flag))
+        )
+        if is_tighter:
+            says = f"must be at {word} {bound}{', and not that' if new.get(flag) else ''}"
+            yield Limit(says, partial(_is_out_of_bounds, is_past, new[key], bool(new.get(flag))))
+    if (step := new.get("multipleOf")) and step != old.get("multipleOf"):
+        yield Limit(
+            f"must be a multiple of {step}", lambda value: _is_a_number(value) and round(value / step, 9) % 1 != 0
+        )
+    if new.get("format") == "int32" != old.get("format"):
+        yield Limit("must fit into 32 bits", lambda value: _is_a_number(value) and not -(2**31) <= value < 2**31)
+
+
+def _is_out_of_bounds(is_past: Callable[[Any, Any], bool], bound: float, is_exclusive: bool, value: Any) -> bool:
+    return _is_a_number(value) and (is_past(value, bound) or (is_exclusive and value == bound))
+
+
+def _of_sizes(old: Json, new: Json) -> Iterator[Limit]:
+    for name, (kind, noun) in _SIZES.items():
+        for key, word, is_past in ((f"max{name}", "most", operator.gt), (f"min{name}", "least", operator.lt)):
+            if _is_a_number(new.get(key)) and (key not in old or is_past(old[key], new[key])):
+                yield Limit(f"must have at {word} {new[key]} {noun}s", partial(_is_wrong_size, kind, is_past, new[key]))
+
+
+def _is_wrong_size(kind: type, is_past: Callable[[Any, Any], bool], bound: int, value: Any) -> bool:
+    return isinstance(value, Sized) and type(value) is kind and is_past(len(value), bound)
+
+
+def _of_texts(old: Json, new: Json) -> Iterator[Limit]:
+    if (pattern := text(new, "pattern")) and pattern != old.get("pattern"):
+        # CEL has the server's own dialect of patterns, and takes linear time.
+        fails = partial(_is_false, "self.matches(pattern)", pattern=pattern)
+        yield Limit(f"must match {clip(pattern, 60)}", fails, is_a_lack=False)
+    if (name := text(new, "format")) in _FORMATS and name != old.get("format"):
+        yield Limit(f"must have the format {name}", partial(_is_unreadable, _FORMATS[name]), is_a_lack=False)
+
+
+def _is_unreadable(read: Callable[[str], object], value: object) -> bool:
+    try:
+        if isinstance(value, str):
+            read(value)
+    except (ValueError, OverflowError):
+        return True
+    return False
+
+
+def _of_members(old: Json, new: Json) -> Iterator[Limit]:
+    for name in new.get("required") or ():
+        if name not in (old.get("required") or ()) and name not in _defaults(new):
+            yield Limit(f"must have {name}", partial(_lacks, name), is_a_lack=False)
+    identity = ("x-kubernetes-list-type", "x-kubernetes-list-map-keys")
+    if new.get(identity[0]) in ("set", "map") and any(new.get(key) != old.get(key) for key in identity):
+        repeats = partial(_has_repeats, new.get(identity[1]) or [], _defaults(mapping(new, "items")))
+        yield Limit("cannot hold the same item twice", repeats, is_a_lack=False)
+
+
+def _defaults(schema: Json) -> Json:
+    return {name: field["default"] for name, field in mapping(schema, "properties").items() if "default" in field}
+
+
+def _lacks(name: str, value: object) -> bool:
+    return isinstance(value, dict) and name not in value
+
+
+def _has_repeats(keys: list[str], defaults: Json, value: object) -> bool:
+    if not isinstance(value, list):
+        return False
+    named = [[(defaults | mapping(item)).get(key) for key in keys] if keys else item for item in value]
+    return len({json.dumps(each, sort_keys=True) for each in named}) < len(value)
+
+
+def _of_rules(old: Json, new: Json) -> Iterator[Limit]:
+    known = {text(each, "rule") for each in mappings(old, "x-kubernetes-validations")}
+    for rule in (text(each, "rule") for each in mappings(new, "x-kubernetes-validations")):
+        if rule not in known and "__" not in rule:  # that is an escaped name, which only the server can read
+            yield Limit(f"must pass the rule {clip(rule, 80)}", partial(_breaks, rule, _defaults(new)), is_a_lack=False)
+
+
+def _breaks(rule: str, defaults: Json, value: object) -> bool:
+    """As in a write that changes nothing."""
+    value = defaults | value if isinstance(value, dict) else value
+    return _is_false(rule, value, oldSelf=value)
+
+
+def _is_false(source: str, value: object, **others: object) -> bool:
+    """What cannot be decided here, such as a function of Kubernetes' own, refuses nothing."""
+    expression = _compiled(source)
+    try:
+        return expression is not None and not expression.holds({"self": value, **others})
+    except UndecidableError:
+        return False
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: str) -> Expression | None:
+    try:
+        return Expression(source)
+    except InputError:
+        return None
