@@ -9,12 +9,12 @@ import yaml
 from waiter import __version__
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.helm.records import LOOK_AHEAD, LOOK_BACK
-from waiter.plan import document, model
+from waiter.plan import document
 from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.catalogue import stood_for
 from waiter.readiness.criteria import Unknown
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
-from waiter.resources.workloads import CHILD_GROUPS, DIAGNOSED, OF_A_RELEASE, WORKLOADS
+from waiter.resources.workloads import CHILD_GROUPS, CONTROLLERS, DIAGNOSED, OF_A_RELEASE, WORKLOADS
 
 HERE = Path(__file__).parent
 PARTS = HERE / "source"
@@ -30,53 +30,43 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
 """
 SCHEMA = json.loads((HERE / "values.schema.json").read_text())
 DURATION = SCHEMA["definitions"]["duration"]
-TEXT = {"type": "string"}, "text; put it in quotes"
-TEXTS = {"type": ["string", "array"], "items": {"type": "string"}}, "text or a list"
-MAPPING = {"type": "object"}, "a mapping"
-SHAPES: dict[object, tuple[dict[str, Any], str]] = {
+TEXT, MAPPING = {"type": "string"}, {"type": "object"}
+TEXTS = {"type": ["string", "array"], "items": TEXT}
+SHAPES: dict[object, dict[str, Any]] = {
     **dict.fromkeys((document._text, document._name, document._type, document._expression), TEXT),
     **dict.fromkeys((document._texts, document._field_paths, document._goal, document._checks), TEXTS),
     **dict.fromkeys((document._field_trees, document._admitted), MAPPING),
-    document._examples: ({"type": "array", "items": {"type": "object"}}, "a list of statuses"),
-    document._flag: ({"type": "boolean"}, "true or false"),
-    document._count: ({"type": "integer", "minimum": 0, "pattern": "^[0-9]+$"}, "a whole number of at least 0"),
-    document._scope: ({"type": "string", "pattern": "^(Cluster|Namespaced)$"}, "Cluster or Namespaced"),
-    Unknown.parse: ({"type": "string", "pattern": f"^({'|'.join(Unknown)})$"}, "wait, pass or fail"),
-    parse_duration: (DURATION, "a duration, like 90s, 5m or 1h30m"),
-    parse_settle: (DURATION | {"pattern": f"{DURATION['pattern']}|^never$"}, "a duration, like 15s, or never"),
+    document._examples: {"type": "array", "items": MAPPING},
+    document._flag: {"type": "boolean"},
+    document._count: {"type": "integer", "minimum": 0, "pattern": "^[0-9]+$"},
+    document._scope: {"type": "string", "pattern": "^(Cluster|Namespaced)$"},
+    Unknown.parse: {"type": "string", "pattern": f"^({'|'.join(Unknown)})$"},
+    parse_duration: DURATION,
+    parse_settle: DURATION | {"pattern": f"{DURATION['pattern']}|^never$"},
 }
-"""For each of the document's readers: its JSON schema, and that in words."""
-NUMBERS = ["float64", "int", "int64"]
-KINDS = {"string": ["string"], "array": ["slice"], "object": ["map"], "boolean": ["bool"], "number": NUMBERS}
-KINDS["integer"] = [*NUMBERS, "string"]
-
-
-def for_the_template(readers: dict[str, Any]) -> dict[str, Any]:
-    shapes = {}
-    for key, reader in readers.items():
-        schema, like = SHAPES[reader]
-        types = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
-        shapes[key] = {"kinds": [kind for each in types for kind in KINDS[each]], "like": like}
-        shapes[key] |= {"pattern": schema["pattern"]} if "pattern" in schema else {}
-    return shapes
+"""The JSON schema for each of the document's readers."""
+MOST_APPLIED_BYTES = 180_000
+"""What `kubectl apply` can copy into its annotation of 256 KiB, once the quotes are escaped."""
+MOST_COMPARED_BYTES = 6_000_000
+"""Of schemas without their descriptions. They pack to about a twentieth, and Helm's record holds 1 MiB."""
 
 
 def for_the_schema(readers: dict[str, Any], *required: str) -> dict[str, Any]:
-    properties = {key: SHAPES[reader][0] for key, reader in readers.items()}
+    properties = {key: SHAPES[reader] for key, reader in readers.items()}
     item = {"type": "object", "additionalProperties": False, "properties": properties}
     return {"type": "array", "items": item | ({"required": list(required)} if required else {})}
 
 
 def facts() -> dict[str, Any]:
-    settings = {key: document.DOCUMENT[key] for key in ("stableFor", "settle", "unknown", "owned", "giveUpAfter")}
-    patterns = {"name": model.NAME, "namespace": model.NAMESPACE, "crd": model.CRD_NAME}
     return {
         "crds": CRD.name,
         "lookAhead": LOOK_AHEAD,
         "lookBack": LOOK_BACK,
         "workloads": [each.name for each in OF_A_RELEASE],
         "mostWatchedByName": MOST_WATCHED_BY_NAME,
-        "patterns": {name: f"^{pattern}$" for name, pattern in patterns.items()},
+        "mostAppliedBytes": MOST_APPLIED_BYTES,
+        "mostComparedBytes": MOST_COMPARED_BYTES,
+        "controllers": [each.name for each in CONTROLLERS],
         "builtInGroups": sorted(BUILT_IN_GROUPS),
         "beneath": [each.name for each in DIAGNOSED],
         "owned": [each.name for each in WORKLOADS],
@@ -84,10 +74,6 @@ def facts() -> dict[str, Any]:
         "childGroups": CHILD_GROUPS,
         "scopes": {each.name: "Namespaced" if each.namespaced else "Cluster" for each in BUILT_IN},
         "plurals": {f"{each.kind.lower()}.{each.group}".rstrip("."): each.name for each in BUILT_IN},
-        "settings": for_the_template(settings),
-        "target": for_the_template(document.TARGET),
-        "override": for_the_template(document.OVERRIDE),
-        "healthCheck": for_the_template(document.HEALTH_CHECK),
     }
 
 

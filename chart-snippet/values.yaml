@@ -39,15 +39,16 @@ hook:
   events: [post-install, post-upgrade]
   weight: 0
 
-# Waited for with `targets`: every CRD and custom resource of the release.
+# The whole release: its CRDs, custom resources, Deployments, StatefulSets and DaemonSets.
 release:
-  enabled: false
-  by: record      # Helm's record lists them. Or `annotations`, for Flux, Argo CD and helmfile: those marked as the release's.
-  name: ""        # another release in the namespace, for the gate chart
-  workloads: false  # also its Deployments, StatefulSets, DaemonSets and APIServices, with the diagnosis
+  enabled: ""     # while this is empty, it is waited for unless there are `targets`
+  by: auto        # Helm's `record` where it can be read, and otherwise the `annotations` that mark the objects
+  name: ""        # another release in the namespace, for the gate chart. Under Argo CD, the Application.
+  workloads: ""   # true adds APIServices, and waits even if a later hook may be what they need. false leaves them all out.
+  # The hook may read every custom group in its namespaces, until you list a namespaced kind or a group.
   resources: []   # kinds to grant besides those of crds/: plural.group, or {resource, scope: Cluster, owned: false}
   apiGroups: []   # whole groups to grant; the installer must itself hold resources: ["*"] in them
-  namespaces: []  # besides the release's own, if it has custom resources elsewhere
+  namespaces: []  # besides the release's own, if it has objects elsewhere
 
 # Waited for before each install and upgrade. Not for the release's own objects, which are still the old ones then.
 prerequisites: []
@@ -55,8 +56,8 @@ prerequisites: []
 # Before each install and upgrade, every CRD under crds/, in enabled subcharts too, must be served.
 crds:
   auto: true
-  compare: false  # and have every version and field of the chart's copy, since Helm never upgrades crds/
-  exclude: []
+  compare: ""     # an outdated one fails the release if that uses what it lacks. true fails on any lack. false does not look.
+  exclude: []     # names, in which * is any text
   weight: -20     # raise it above that of a hook of the chart's own that applies the CRDs
   timeout: 1m
 
@@ -65,11 +66,11 @@ stages: {}
 
 # Refuses an upgrade that would delete a CRD, and with it every object of its kind.
 guard:
-  enabled: false
+  enabled: ""     # it goes by Helm's records. true also reads the live CRDs, and refuses where it cannot tell. false is off.
   allowDelete: []
   timeout: 1m
 
-# For `release.by: record`, `preexisting` and the guard: where Helm keeps its records, if not in the release's namespace.
+# Where Helm keeps its records, if not in the release's namespace.
 # Flux uses the HelmRelease's.
 storageNamespace: ""
 
@@ -79,10 +80,11 @@ serviceAccount:
 rbac:
   create: true
   leases: true   # lets the hook see whether an operator is running, so that `settle` runs only while it is
-  events: false  # lets the summary quote Warning Events, and so lets the hook list all Events of the namespace
-  diagnose: false  # lets it follow an unready object down to its pods, and so list the workloads of the namespace
-  # The custom kinds that may be beneath a target, as plural.group. For `owned` and `diagnose`, a group that has no
-  # kind here or under crds/ is granted whole, which an installer can do only if it holds resources: ["*"] there.
+  # These two are granted in the namespaces that the hook watches. true also grants them under allNamespaces.
+  events: ""     # lets the summary quote Warning Events
+  diagnose: ""   # lets it follow an unready object down to its pods
+  # The custom kinds that may be beneath a target, as plural.group. Under `owned: true` or `diagnose: true`, a group that
+  # has no kind here or under crds/ is granted whole, which an installer can do only if it holds resources: ["*"] there.
   children: []
 
 # Where the reason goes, besides the hook's log.

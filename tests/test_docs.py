@@ -16,6 +16,8 @@ from tests.unit import operators_table
 from tests.unit.cases import build
 from waiter.cli.options import COMMANDS, flags_of, parse_options
 from waiter.plan import document
+from waiter.plan.arguments import Selection, from_arguments
+from waiter.preflight.audit import stages_in, validate
 from waiter.readiness.catalogue import Entry
 
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -36,9 +38,9 @@ def test_values_render_into_documents_that_the_waiter_accepts(offline_helm, tmp_
             tmp_path / "app", yaml.safe_load(block)["waiter"], values={"global": {"imageRegistry": "a"}}
         )
         (chart / "templates/waiter.yaml").write_text(include)
-        for obj in offline_helm.render(chart):
-            if obj["kind"] == "ConfigMap":
-                assert document.from_config_map(obj).timeout
+        stages = stages_in(offline_helm.render(chart))
+        assert stages
+        validate(stages)
 
 
 @pytest.mark.parametrize("way", ["helm package", "cp"])
@@ -66,7 +68,13 @@ def test_documents_and_command_lines_are_accepted():
     lines = re.findall(r"(?m)(?:^|\| )waiter (.*)", "".join(blocks("sh")))
     assert len(lines) > 3
     for line in lines:
-        assert flags_of(parse_options(shlex.split(line.partition(" >")[0])))
+        words = shlex.split(line.partition(" >")[0], comments=True)
+        options = parse_options(words)
+        flags_of(options)  # it raises for a rule that is wrong
+        assert options.command == words[0]
+        if vars(options).get("targets"):
+            selection = Selection(options.selector or "", options.field_selector or "", options.all)
+            assert from_arguments(options.targets, selection).targets
 
 
 def test_transcripts():

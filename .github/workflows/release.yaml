@@ -14,8 +14,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0  # the tests run the chart of an earlier release
       - name: The lint and the tests
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0  # the tests run the image under bubblewrap

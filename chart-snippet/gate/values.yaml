@@ -4,4 +4,5 @@
 #     image: {repository: registry.example.com/waiter}
 #     targets:
 #       - {crd: certificates.cert-manager.io, for: [served]}
-waiter: {}
+waiter:
+  guard: {enabled: false}  # the gate has no CRD to lose

@@ -1,38 +1,57 @@
-{{- /* The entry point: which stages there are. */ -}}
+{{- /* The entry point: which Jobs there are. */ -}}
 
 {{- define "waiter.hook" -}}
   {{- $v := include "waiter.defaults" . | fromYaml -}}
   {{- include "waiter.applyValues" (dict "root" . "into" $v) -}}
   {{- if $v.enabled -}}
     {{- $crds := dict -}}
-    {{- include "waiter.findCrds" (dict "chart" . "path" "" "into" $crds) -}}
+    {{- include "waiter.findCrds" (dict "chart" . "path" "" "from" .Chart "into" $crds) -}}
     {{- $c := dict "root" . "v" $v "crds" $crds "facts" (include "waiter.facts" . | fromJson) -}}
     {{- include "waiter.indexKinds" $c -}}
     {{- include "waiter.readOverrides" $c -}}
-    {{- include "waiter.overridesForKinds" $c -}}
-    {{- $before := list "pre-install" "pre-upgrade" -}}
-    {{- if $v.guard.enabled -}}
-      {{- include "waiter.guard" $c -}}
+    {{- $jobs := list -}}
+    {{- range include "waiter.stages" $c | fromJsonArray -}}
+      {{- $jobs = append $jobs (include "waiter.waitJob" (dict "c" $c "stage" .) | fromJson) -}}
     {{- end -}}
-    {{- if or $v.crds.auto $v.crds.compare -}}
-      {{- $stage := dict "name" "crds" "place" "waiter.crds" "events" $before "weight" $v.crds.weight "timeout" $v.crds.timeout -}}
-      {{- include "waiter.crdTargets" (dict "c" $c "into" $stage) -}}
-      {{- include "waiter.wait" (dict "c" $c "stage" $stage) -}}
+    {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) | compact -}}
+    {{- range $jobs -}}
+      {{- include "waiter.resources" (dict "c" $c "stage" .) -}}
     {{- end -}}
-    {{- $stage := dict "name" "prerequisites" "place" "waiter.prerequisites" "events" $before "weight" -10 -}}
-    {{- include "waiter.wait" (dict "c" $c "stage" (set $stage "targets" $v.prerequisites)) -}}
-    {{- $stage = dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $v.hook.weight -}}
-    {{- include "waiter.wait" (dict "c" $c "stage" (merge $stage (dict "targets" $v.targets "release" $v.release.enabled))) -}}
-    {{- range $name, $given := $v.stages -}}
-      {{- if not (kindIs "invalid" $given) -}}
-        {{- $place := printf "waiter.stages.%s" $name -}}
-        {{- include "waiter.checkKeys" (dict "place" $place "given" $given "known" (list "events" "weight" "timeout" "targets")) -}}
-        {{- if not (regexMatch "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" $name) -}}
-          {{- fail (printf "%s: a stage's name is made of lower-case letters, digits and dashes" $place) -}}
-        {{- end -}}
-        {{- include "waiter.wait" (dict "c" $c "stage" (set (set $given "name" $name) "place" (print $place ".targets"))) -}}
-      {{- end -}}
-    {{- end -}}
-    {{- include "waiter.warnings" $c -}}
+    {{- include "waiter.warnings" (dict "c" $c "jobs" $jobs) -}}
   {{- end -}}
+{{- end -}}
+
+{{- /* "true" if the whole release is waited for */ -}}
+{{- define "waiter.waitsForRelease" -}}
+  {{- $enabled := toString .v.release.enabled -}}
+  {{- if or (eq $enabled "true") (and (ne $enabled "false") (not .v.targets)) }}true{{ end -}}
+{{- end -}}
+
+{{- /* The stages that wait, as a JSON list */ -}}
+{{- define "waiter.stages" -}}
+  {{- $v := .v -}}
+  {{- $release := not (empty (include "waiter.waitsForRelease" .)) -}}
+  {{- $given := list
+    (dict "name" "prerequisites" "place" "waiter.prerequisites" "events" (list "pre-install" "pre-upgrade") "weight" -10 "targets" $v.prerequisites)
+    (dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $v.hook.weight "targets" $v.targets "isMain" true "release" $release)
+  -}}
+  {{- range $name, $stage := $v.stages -}}
+    {{- if not (kindIs "invalid" $stage) -}}
+      {{- $place := printf "waiter.stages.%s" $name -}}
+      {{- include "waiter.checkKeys" (dict "place" $place "given" $stage "known" (list "events" "weight" "timeout" "targets")) -}}
+      {{- if not (regexMatch "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" $name) -}}
+        {{- fail (printf "%s: a stage's name is made of lower-case letters, digits and dashes" $place) -}}
+      {{- end -}}
+      {{- $given = append $given (merge (dict "name" $name "place" (print $place ".targets")) $stage) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $stages := list -}}
+  {{- range $given -}}
+    {{- if or .targets .release -}}
+      {{- $_ := set . "events" (include "waiter.list" .events | fromJsonArray) -}}
+      {{- $_ := set . "reportOnly" $v.reportOnly -}}
+      {{- $stages = append $stages . -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $stages -}}
 {{- end -}}

@@ -11,21 +11,6 @@
   {{- end -}}
 {{- end -}}
 
-{{- /* Checks each key of `given` against `shapes`, from "waiter.facts", and drops those that are null. */ -}}
-{{- define "waiter.checkShapes" -}}
-  {{- include "waiter.checkKeys" (dict "place" .place "given" .given "known" (keys .shapes)) -}}
-  {{- range $key, $value := .given -}}
-    {{- $shape := get $.shapes $key -}}
-    {{- if kindIs "invalid" $value -}}
-      {{- $_ := unset $.given $key -}}
-    {{- else if not (has (kindOf $value) $shape.kinds) -}}
-      {{- fail (printf "%s: %s must be %s" $.place $key $shape.like) -}}
-    {{- else if and $shape.pattern (not (regexMatch $shape.pattern (toJson $value | trimAll "\""))) -}}
-      {{- fail (printf "%s: %s must be %s" $.place $key $shape.like) -}}
-    {{- end -}}
-  {{- end -}}
-{{- end -}}
-
 {{- /* Lays `given` over `into`. Unlike in Sprig's merges, false and 0 are values, and null removes a key. */ -}}
 {{- define "waiter.overlay" -}}
   {{- range $key, $value := .given -}}
@@ -63,6 +48,15 @@
   {{- include "waiter.checkKeys" (dict "place" "global.waiter.image" "given" $shared "known" (keys $v.image)) -}}
   {{- include "waiter.overlay" (dict "given" $given "into" $v) -}}
   {{- $_ := merge $v.image $shared -}}
+  {{- /* These have three values. From here on each is the text "true", "false" or "". */ -}}
+  {{- range list "release.enabled" "release.workloads" "crds.compare" "guard.enabled" "rbac.diagnose" "rbac.events" -}}
+    {{- $path := splitList "." . -}}
+    {{- $section := get $v (first $path) -}}
+    {{- $_ := set $section (last $path) (get $section (last $path) | toString) -}}
+    {{- if not (has (get $section (last $path)) (list "true" "false" "")) -}}
+      {{- fail (printf "waiter.%s must be true or false, or be left empty" .) -}}
+    {{- end -}}
+  {{- end -}}
 {{- end -}}
 
 {{- /* `duration` in whole seconds, rounded up */ -}}

@@ -1,7 +1,9 @@
 {{- /* The chart's crds/, and what is known of kinds. */ -}}
 
-{{- /* Fills `into` with NAME: {spec, file}, for this chart and its enabled subcharts. */ -}}
+{{- /* Fills `into` with NAME: {manifest, chart, version}, for this chart and its enabled subcharts. */ -}}
 {{- define "waiter.findCrds" -}}
+  {{- /* A subchart that only holds CRDs often stays at 0.0.0. Then the version is that of the chart above it. */ -}}
+  {{- $from := ternary .from .chart.Chart (eq .chart.Chart.Version "0.0.0") -}}
   {{- range $file, $_ := .chart.Files.Glob "crds/**" -}}
     {{- if has (ext $file | lower) (list ".yaml" ".yml" ".json") -}}
       {{- range regexSplit "(?m)^---([ \t].*)?\r?$" ($.chart.Files.Get $file | trimPrefix "\ufeff") -1 -}}
@@ -12,7 +14,7 @@
         {{- range $document.items | default (list $document) -}}
           {{- if eq (toString .kind) "CustomResourceDefinition" -}}
             {{- if not (hasKey $.into .metadata.name) -}}
-              {{- $_ := set $.into .metadata.name (dict "spec" .spec "file" (print $.path $file)) -}}
+              {{- $_ := set $.into .metadata.name (dict "manifest" . "chart" $from.Name "version" $from.Version) -}}
             {{- end -}}
           {{- end -}}
         {{- end -}}
@@ -20,46 +22,71 @@
     {{- end -}}
   {{- end -}}
   {{- range $name, $subchart := .chart.Subcharts -}}
-    {{- include "waiter.findCrds" (dict "chart" $subchart "path" (printf "%scharts/%s/" $.path $name) "into" $.into) -}}
+    {{- include "waiter.findCrds" (dict "chart" $subchart "path" (printf "%scharts/%s/" $.path $name) "from" $from "into" $.into) -}}
   {{- end -}}
 {{- end -}}
 
-{{- /* Fills `into` with a schema's field names alone, which take a twentieth of its size. */ -}}
-{{- define "waiter.fieldTree" -}}
-  {{- $inner := .schema.items | default .schema.additionalProperties -}}
-  {{- if kindIs "map" $inner -}}
-    {{- include "waiter.fieldTree" (dict "schema" $inner "into" .into) -}}
-  {{- else -}}
-    {{- range $name, $field := .schema.properties -}}
-      {{- $children := dict -}}
-      {{- $_ := set $.into $name $children -}}
-      {{- include "waiter.fieldTree" (dict "schema" ($field | default dict) "into" $children) -}}
-    {{- end -}}
-  {{- end -}}
-{{- end -}}
-
-{{- define "waiter.crdTargets" -}}
-  {{- $targets := list -}}
+{{- /*
+The CRDs that the first Job is to see to, as JSON. `listed` has their names, and `configMaps` the manifests of those
+that it compares. `name` is the Job's.
+*/ -}}
+{{- define "waiter.chartCrds" -}}
+  {{- $v := .c.v -}}
+  {{- $listed := dict -}}
+  {{- $texts := dict -}}
+  {{- $total := 0 -}}
   {{- range $name, $found := .c.crds -}}
-    {{- $served := list -}}
-    {{- range $found.spec.versions -}}
-      {{- $served = ternary (append $served .) $served (not (empty .served)) -}}
+    {{- $isServed := false -}}
+    {{- range $found.manifest.spec.versions -}}
+      {{- $isServed = or $isServed .served -}}
     {{- end -}}
-    {{- if and $served (not (has $name ($.c.v.crds.exclude | default list))) -}}
-      {{- $hint := printf "It comes from the chart's %s. Helm applies crds/ only on a first install without --skip-crds, and never updates a CRD. Apply them: helm show crds CHART | kubectl apply --server-side --force-conflicts -f -" $found.file -}}
-      {{- $target := dict "crd" $name "for" (list "served") "hint" $hint -}}
-      {{- $schemas := dict -}}
-      {{- range $served -}}
-        {{- if $.c.v.crds.compare -}}
-          {{- $tree := dict -}}
-          {{- include "waiter.fieldTree" (dict "schema" (dig "schema" "openAPIV3Schema" dict .) "into" $tree) -}}
-          {{- $_ := set $schemas .name (omit $tree "apiVersion" "kind" "metadata") -}}
-        {{- end -}}
+    {{- if and $isServed (not (include "waiter.isExcluded" (dict "name" $name "patterns" $v.crds.exclude))) -}}
+      {{- $_ := set $listed $name (pick $found "chart" "version") -}}
+      {{- if ne $v.crds.compare "false" -}}
+        {{- /* Descriptions are most of a CRD's size, and the comparison has no use for them. */ -}}
+        {{- $text := regexReplaceAll `"description":"(?:[^"\\]|\\.)*"` (toJson $found.manifest) `"description":""` -}}
+        {{- $_ := set $texts $name $text -}}
+        {{- $total = add $total (len $text) -}}
       {{- end -}}
-      {{- $targets = append $targets (ternary (merge (dict "schemas" $schemas) $target) $target (not (empty $schemas))) -}}
     {{- end -}}
   {{- end -}}
-  {{- $_ := set .into "targets" $targets -}}
+  {{- $areTooLarge := gt (int $total) (int .c.facts.mostComparedBytes) -}}
+  {{- if and $areTooLarge (eq $v.crds.compare "true") -}}
+    {{- fail "waiter.crds.compare: the schemas are more than Helm's record holds; use waiter.crds.exclude" -}}
+  {{- end -}}
+  {{- $configMaps := dict -}}
+  {{- $room := 0 -}}
+  {{- $holder := "" -}}
+  {{- range $name, $text := ternary dict $texts $areTooLarge -}}
+    {{- if gt (len $text) (int $room) -}}
+      {{- $holder = printf "%s-%d" $.name (len $configMaps) -}}
+      {{- $room = $.c.facts.mostAppliedBytes -}}
+      {{- $_ := set $configMaps $holder dict -}}
+    {{- end -}}
+    {{- $_ := set (get $configMaps $holder) $name $text -}}
+    {{- $_ := set (get $listed $name) "configMap" $holder -}}
+    {{- $room = sub $room (len $text) -}}
+  {{- end -}}
+  {{- toJson (dict "listed" $listed "configMaps" $configMaps "areTooLarge" $areTooLarge) -}}
+{{- end -}}
+
+{{- /* "true" if `name` fits one of the `patterns`, in which * is any text */ -}}
+{{- define "waiter.isExcluded" -}}
+  {{- range .patterns -}}
+    {{- if regexMatch (printf "^%s$" (toString . | regexQuoteMeta | replace `\*` ".*")) $.name }}true{{ end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* The custom groups that the cluster serves, as a JSON list. Under `helm template` there are none. */ -}}
+{{- define "waiter.servedGroups" -}}
+  {{- $groups := dict -}}
+  {{- range .root.Capabilities.APIVersions -}}
+    {{- $group := splitList "/" . | first -}}
+    {{- if and (contains "." $group) (not (has $group $.facts.builtInGroups)) -}}
+      {{- $_ := set $groups $group true -}}
+    {{- end -}}
+  {{- end -}}
+  {{- keys $groups | sortAlpha | toJson -}}
 {{- end -}}
 
 {{- /* Adds `scopes` (by plural.group), `plurals` (by any other spelling) and `children` (by group) to the context. */ -}}
@@ -69,11 +96,12 @@
   {{- $children := dict -}}
   {{- $ownable := .v.rbac.children | default list -}}
   {{- range $name, $found := .crds -}}
-    {{- $_ := set $scopes $name $found.spec.scope -}}
-    {{- $_ := set $plurals (printf "%s.%s" (lower $found.spec.names.kind) $found.spec.group) $name -}}
-    {{- $_ := set $children $found.spec.group (get $children $found.spec.group | default dict) -}}
-    {{- if ne (toString $found.spec.scope) "Cluster" -}}
-      {{- $_ := set (get $children $found.spec.group) $name true -}}
+    {{- $spec := $found.manifest.spec -}}
+    {{- $_ := set $scopes $name $spec.scope -}}
+    {{- $_ := set $plurals (printf "%s.%s" (lower $spec.names.kind) $spec.group) $name -}}
+    {{- $_ := set $children $spec.group (get $children $spec.group | default dict) -}}
+    {{- if ne (toString $spec.scope) "Cluster" -}}
+      {{- $_ := set (get $children $spec.group) $name true -}}
     {{- end -}}
   {{- end -}}
   {{- $_ := set . "scopes" $scopes -}}

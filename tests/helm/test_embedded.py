@@ -6,7 +6,6 @@ LOG = "helm.sh/hook-output-log-policy"
 EVERY_STAGE = {
     "targets": [{"resource": "widgets.example.com", "name": "a"}],
     "prerequisites": [{"crd": "widgets.example.com"}],
-    "guard": {"enabled": True},
 }
 AS_EMBEDDED = """
 {{- $capabilities := dict "HelmVersion" (dict "GitCommit" "") }}

@@ -47,9 +47,9 @@ def test_owned_holds_a_release_with_the_charts_own_permissions(api, helm, namesp
 def test_a_refusal_names_the_setting_that_cures_it(api, helm, widgets, chart):
     wide = Kind("Wide", scope="Cluster").install(api)
     targets = [{"resource": f"widget.{widgets.group}", "name": "a"}, {"resource": wide.name, "name": "other"}]
-    values = {"targets": targets, "timeout": "5s", "release": {"enabled": True, "apiGroups": [wide.group]}}
+    values = {"targets": targets, "timeout": "5s"}
     done = helm.deploy(chart(values, templates=[wide.object("a")])).ends(
-        1, f"`resource: {widgets.name}`", "add `scope: Cluster`", f"add {{resource: {wide.name}, scope: Cluster}} to"
+        1, f"`resource: {widgets.name}`", "add `scope: Cluster`"
     )
     assert "release.apiGroups" not in done.err
     assert "a Role in namespace" not in done.err

@@ -21,7 +21,7 @@ def test_an_install_and_an_upgrade_are_held_until_the_resource_is_ready(api, hel
 
 
 def test_a_missing_prerequisite_stops_an_upgrade_before_anything_changes(helm, widgets, held, live):
-    helm.deploy(held({"targets": []})).ends(0)
+    helm.deploy(held({"enabled": False})).ends(0)
     chart = held({"targets": [], "timeout": "5s", "prerequisites": [{"crd": f"widgts.{widgets.group}"}]})
     helm.deploy(chart, "--set=size=large").ends(1, "pre-upgrade", "does not exist yet", f"did you mean {widgets.name}?")
     assert live()["spec"] == {"size": "small"}

@@ -52,7 +52,7 @@ def test_a_job_that_a_quota_blocks_ends_and_why_says_so(api, helm, namespace, he
     quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "none", "namespace": namespace}}
     api.create(quota | {"spec": {"hard": {"pods": "0"}}})
     eventually(lambda: api.get(quota)["status"])
-    helm.deploy(held({"timeout": "1s", "startupTimeout": "1s"})).ends(1)
+    helm.deploy(held({"timeout": "1s", "startupTimeout": "1s", "guard": {"timeout": "1s"}})).ends(1)
     waiter("why", "app", kubeconfig=api.kubeconfig(namespace)).ends(
         0, "failed: Job", "DeadlineExceeded", "no pod could be made", "exceeded quota: none"
     )

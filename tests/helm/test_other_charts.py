@@ -46,7 +46,7 @@ def test_plans_values_are_enough_for_the_first_release(api, helm, namespace, wid
         f"waiter learn {widgets.name}/NAME",
     )
     values = yaml.safe_load(plan("-o", "values").ends(0).out)["waiter"]
-    assert (values["owned"], values["rbac"]["diagnose"]) == (True, True)
+    assert set(values) == {"release"}
 
     def gated(given):
         return chart(given | {"settle": "1s"}, templates=templates, crds=[own.crd()])
@@ -127,7 +127,7 @@ def test_what_learn_prints_for_a_release_gates_its_next_upgrade(
     def learn(*sources):
         return waiter("learn", *sources, "-o", "values", kubeconfig=api.kubeconfig(namespace))
 
-    helm.deploy(written({})).ends(0)
+    helm.deploy(written({"enabled": False})).ends(0)
     learn("--release=app").ends(2, "it has no status")
     learn(f"{widgets.name}/absent").ends(2, "there is no Widget absent")
     api.set_status(live(), status(1, 3))

@@ -5,11 +5,9 @@ import yaml
 
 from tests.support import tools
 from tests.support.api import eventually
-from tests.support.helm import SNIPPET, Helm
+from tests.support.helm import Helm
 from tests.support.kinds import Kind, ready
 from tests.support.process import Process
-
-ARGO_CD = SNIPPET / "examples/recipes/argo-cd.values.yaml"
 
 
 @pytest.fixture
@@ -19,10 +17,12 @@ def helm3(api, node, namespace, tmp_path):
 
 @pytest.fixture
 def ended(api, namespace):
-    """Wait for the one hook pod to end, and return its phase and its log."""
+    """Wait for a stage's pod to end, and return its phase and its log."""
 
-    def find():
-        (pod,) = eventually(lambda: api.list("v1", "Pod", namespace))
+    def find(stage="targets"):
+        (pod,) = eventually(
+            lambda: api.list("v1", "Pod", namespace, f"labelSelector=app.kubernetes.io/component={stage}")
+        )
         eventually(lambda: api.get(pod)["status"]["phase"] in ("Succeeded", "Failed"))
         return api.get(pod)["status"]["phase"], api.send("GET", f"{api.path(pod)}/log").data.decode()
 
@@ -33,24 +33,26 @@ def ended(api, namespace):
 def sync(api, helm3, namespace):
     """Apply the chart's ordinary objects and one stage, as the Application `shop`."""
 
-    def apply(chart, *arguments, stage="targets"):
+    def apply(chart, *arguments, stage="targets", by_label=False):
         for obj in helm3.render(chart, "-n", namespace, *arguments):
             metadata = obj["metadata"]
             if metadata.get("labels", {}).get("app.kubernetes.io/component", stage) == stage:
                 place = metadata.setdefault("namespace", namespace)
                 mark = f"shop:{obj['apiVersion'].rpartition('/')[0]}/{obj['kind']}:{place}/{metadata['name']}"
-                metadata.setdefault("annotations", {})["argocd.argoproj.io/tracking-id"] = mark
-                api.patch(obj, obj, "argocd-controller") or api.create(obj)
+                if not by_label:
+                    metadata.setdefault("annotations", {})["argocd.argoproj.io/tracking-id"] = mark
+                made = f"{api.path(obj, named=False)}?fieldManager=argocd-controller"
+                api.patch(obj, obj, "argocd-controller") or api.call("POST", made, obj)
 
     return apply
 
 
-def test_argos_recipe_holds_a_new_resource_after_a_move_from_helm(
+def test_under_argo_it_holds_a_new_resource_after_a_move_from_helm(
     api, helm3, widgets, make, chart, sync, live, hook_says, ended
 ):
     values = {"release": {"enabled": True, "resources": [widgets.name]}}
     helm3.deploy(chart(values, templates=[widgets.object("dropped")]), "--no-hooks").ends(0)
-    sync(chart(values, templates=[widgets.object("new")]), "-f", ARGO_CD)
+    sync(chart(values, templates=[widgets.object("new")]))
     hook_says("for 1 target")
     hook_says("/new: it has no status yet")
     api.set_status(live("new"), ready())
@@ -63,25 +65,37 @@ def test_a_child_with_its_parents_tracking_mark_is_not_the_applications(
     mark = f"shop:{widgets.group}/Widget:{namespace}/app"
     make("app", ready())
     make("child", annotations={"argocd.argoproj.io/tracking-id": mark})
-    sync(chart({"release": {"resources": [widgets.name]}}, templates=[widgets.object("app")]), "-f", ARGO_CD)
+    sync(chart({"release": {"resources": [widgets.name]}}, templates=[widgets.object("app")]))
     assert ended()[0] == "Succeeded"
 
 
 @pytest.mark.parametrize("has_a_record", [True, False])
-@pytest.mark.parametrize(("stage", "switch"), [("targets", "release"), ("guard", "guard")])
-def test_helms_old_record_is_never_judged_under_argo(helm3, chart, sync, ended, stage, switch, has_a_record):
-    written = chart({switch: {"enabled": True}})
+@pytest.mark.parametrize("values", [{"release": {"by": "record"}}, {"guard": {"enabled": True}}])
+def test_helms_old_record_is_never_judged_under_argo(helm3, chart, sync, ended, values, has_a_record):
+    written = chart(values)
     if has_a_record:
         helm3.deploy(written, "--no-hooks").ends(0)
-    sync(written, stage=stage)
-    phase, log = ended()
-    assert (phase, "release.by: annotations" in log, "storageNamespace" in log) == ("Failed", True, False)
+    sync(written, stage="before")
+    phase, log = ended("before")
+    assert (phase, "it keeps no Helm record" in log, "storageNamespace" in log) == ("Failed", True, False)
 
 
-def test_under_argo_the_crd_stage_has_nothing_to_wait_for(chart, sync, ended):
-    sync(chart(crds=[Kind().crd()]), stage="crds")
-    phase, log = ended()
-    assert (phase, "nothing to wait for" in log) == ("Succeeded", True)
+def test_under_argo_the_first_job_has_nothing_to_wait_for(chart, sync, ended):
+    sync(chart(crds=[Kind().crd()]), stage="before")
+    phase, log = ended("before")
+    assert (phase, "nothing to wait for" in log, "cannot tell whether" in log) == ("Succeeded", True, True)
+
+
+@pytest.mark.parametrize("stage", ["before", "targets"])
+def test_tracking_by_label_is_refused_by_name_also_over_helms_old_marks(
+    api, helm3, widgets, chart, sync, live, ended, stage
+):
+    written = chart(templates=[widgets.object("app")])
+    helm3.deploy(written, "--no-hooks").ends(0)
+    api.set_status(live(), ready())
+    sync(written, stage=stage, by_label=True)
+    phase, log = ended(stage)
+    assert (phase, "resourceTrackingMethod" in log) == ("Failed", True)
 
 
 @pytest.mark.parametrize(
@@ -92,9 +106,19 @@ def test_under_argo_the_crd_stage_has_nothing_to_wait_for(chart, sync, ended):
         ({"targets": [{"resource": "serviceaccounts", "name": "default"}]}, "Succeeded"),
     ],
 )
-def test_under_kubectl_apply_it_says_that_helm_is_not_running_it(api, helm3, namespace, chart, ended, values, phase):
+@pytest.mark.parametrize("manager", ["kubectl", "pulumi-kubernetes-9880894e"])
+def test_under_a_plain_apply_it_says_that_helm_is_not_running_it(
+    api, helm3, namespace, chart, ended, values, phase, manager
+):
     rendered = yaml.safe_dump_all(helm3.render(chart(values), "-n", namespace))
-    command = [tools.tool("kubectl"), "apply", "-f", "-", f"--cache-dir={api.folder}/cache"]
+    command = [
+        tools.tool("kubectl"),
+        "apply",
+        "-f",
+        "-",
+        f"--field-manager={manager}",
+        f"--cache-dir={api.folder}/cache",
+    ]
     Process(command, helm3.environment, rendered).ends(0)
     assert ended()[0] == phase
     assert "Helm is not running this hook" in ended()[1]

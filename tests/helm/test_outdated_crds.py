@@ -2,10 +2,8 @@
 
 import json
 
-from tests.support import tools
 from tests.support.helm import write_chart
 from tests.support.kinds import Kind
-from tests.support.process import Process
 
 
 def large_kind(seed):
@@ -30,7 +28,7 @@ def large_kind(seed):
     return Kind(schema={"type": "object", "properties": {"spec": spec, "metadata": {"type": "object"}}})
 
 
-def test_large_crds_two_subcharts_down(api, helm, chart):
+def test_large_crds_two_subcharts_down(api, helm, chart, waiter):
     kinds = [large_kind(seed) for seed in range(6)]
     parent = chart({"crds": {"compare": True}})
     write_chart(parent / "charts/middle", snippet=None)
@@ -56,20 +54,12 @@ def test_large_crds_two_subcharts_down(api, helm, chart):
         "lacks spec.brandNew",
         kinds[1].name,
         "version v2 is not served",
-        "helm show crds CHART | kubectl apply",
+        "helm show crds CHART | waiter apply-crds -f -",
     )
-    helm.deploy(parent, "--set=waiter.crds.timeout=15s").ends(1, *said, "2 pending, 4 ready")
+    assert helm.deploy(parent).ends(1, *said, within=55).err.count("helm show crds") == 1
 
-    apply = [
-        tools.tool("kubectl"),
-        "apply",
-        "--server-side",
-        "--force-conflicts",
-        "-f",
-        "-",
-        f"--cache-dir={api.folder}/cache",
-    ]
-    Process(apply, helm.environment, helm("show", "crds", parent).ends(0).out).ends(0)
+    shown = helm("show", "crds", parent).ends(0).out
+    waiter("apply-crds", "-f", "-", stdin=shown, kubeconfig=api.kubeconfig()).ends(0)
     helm.deploy(parent).ends(0)
     for crd in crds:
         api.delete(crd)

@@ -11,6 +11,8 @@ from tests.support.helm import Helm
 from tests.support.kinds import OPEN, Kind, ready, stalled
 from tests.unit.cases import build, closed
 
+OFF = {"release": {"enabled": False}}
+
 
 def built_in(version, kind, name="a", spec=None, **annotations):
     return {
@@ -28,7 +30,7 @@ def test_it_says_what_a_namespaces_admin_cannot_grant_and_its_advice_works(
     sibling = Kind("Sibling", kind.group).install(api)
     account, token = api.account(namespace)
     own = {
-        "apiGroups": ["", "apps", "batch", RBAC],
+        "apiGroups": ["", "apps", "batch", "coordination.k8s.io", RBAC],
         "resources": ["*"],
         "verbs": ["get", "list", "watch", "create", "update", "patch", "delete"],
     }
@@ -41,10 +43,12 @@ def test_it_says_what_a_namespaces_admin_cannot_grant_and_its_advice_works(
         manifest = helm("template", "app", written).ends(0).out
         return written, waiter("plan", "-f", "-", "-o", "values", stdin=manifest, kubeconfig=kubeconfig)
 
+    helm.deploy(chart(templates=[kind.object("app")])).ends(1, "pre-install", "attempting to grant RBAC permissions")
+    assert api.get(kind.object("app", namespace)) is None
+    values = yaml.safe_load(plan(None)[1].ends(0).out)["waiter"]
     said = f"cannot grant access to {sibling.name} in {namespace}: list in waiter.rbac.children only"
-    values = yaml.safe_load(plan(None)[1].ends(2, said).out)["waiter"]
-    plan(values)[1].ends(2, said)
-    written, planned = plan(values | {"rbac": {"children": [kind.name]}})
+    plan(values | {"rbac": {"children": [sibling.name]}})[1].ends(2, said)
+    written, planned = plan(values)
     planned.ends(0)
     installing = helm.deploy(written)
     api.set_status(live(kind=kind), ready())
@@ -62,8 +66,7 @@ def test_it_says_what_it_leaves_out(waiter):
         built_in("example.com/v1", "Widget", "early", **{"helm.sh/hook": "post-install"}),
     ]
     said = [
-        "not waited for: Deployment (1)",
-        "APIService (1)",
+        "not waited for: APIService (1)",
         "WebhookConfiguration (1)",
         "early is itself a Helm hook",
     ]
@@ -81,14 +84,18 @@ def test_a_wait_for_a_release_names_a_custom_resource_that_is_a_hook(helm, widge
 @pytest.mark.parametrize(
     ("values", "said"),
     [
-        ({}, "waiter.image has no effect"),
-        ({"owned": True}, "waiter.owned has no effect"),
+        (OFF | {"guard": {"enabled": False}}, "waiter.image has no effect"),
+        ({"crds": {"exclude": ["*.example.com"]}}, "fits no CRD"),
+        (OFF | {"owned": True}, "waiter.owned has no effect"),
         (
-            {"release": {"resources": ["a.example.com"]}},
+            {"release": {"enabled": False, "resources": ["a.example.com"]}},
             "waiter.release.resources has no effect without waiter.release.enabled",
         ),
         ({"stages": {"late": {"events": ["test"]}}}, "waiter.stages.late has no effect"),
-        ({"targets": [{"crd": "a.example.com"}], "guard": {"allowDelete": ["a.b"]}}, "guard.allowDelete has no effect"),
+        (
+            {"targets": [{"crd": "a.example.com"}], "guard": {"enabled": False, "allowDelete": ["a.b"]}},
+            "guard.allowDelete has no effect",
+        ),
     ],
 )
 def test_values_that_can_have_no_effect_still_install_and_are_reported(helm, chart, waiter, values, said):

@@ -13,7 +13,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.helm import IMAGE, SNIPPET, Helm, write_chart
+from tests.support.helm import IMAGE, SNIPPET, Helm, targets_document, write_chart
 from tests.support.kinds import Kind, ready, stalled
 from tests.support.process import WAITER, Process
 from tests.support.tools import ROOT
@@ -94,13 +94,12 @@ def test_a_target_replaces_its_own_objects_entry_and_not_a_namesakes(
     (tmp_path / "waiter.yaml").write_text(json.dumps({"targets": [target]}))
     arguments = [f"--post-renderer-args={each}" for each in (*flags, f"--values={tmp_path / 'waiter.yaml'}")]
     written = chart(snippet=None, templates=[widgets.object("a", each) for each in in_chart])
-    (document,) = (each for each in helm4.render(written, *POST_RENDERER, *arguments) if each["kind"] == "ConfigMap")
-    *own, given = yaml.safe_load(document["data"]["waiter.yaml"])["targets"]
+    *own, given = targets_document(helm4.render(written, *POST_RENDERER, *arguments))["targets"]
     assert ([each["namespace"] for each in own], given["for"]) == (automatic, ["create"])
 
 
-def test_it_holds_the_charts_own_workloads_on_request(api, helm4, namespace, chart, tmp_path):
-    (tmp_path / "waiter.yaml").write_text("{release: {workloads: true}, timeout: 8s}")
+def test_it_holds_the_charts_own_workloads_and_names_the_pod_at_fault(api, helm4, namespace, chart, tmp_path):
+    (tmp_path / "waiter.yaml").write_text("{timeout: 8s}")
     installing = helm4.deploy(
         chart(snippet=None, templates=[unowned()]),
         *POST_RENDERER,
@@ -112,6 +111,26 @@ def test_it_holds_the_charts_own_workloads_on_request(api, helm4, namespace, cha
 
 def test_with_nothing_to_wait_for_there_is_no_hook(helm4, chart):
     written = chart(snippet=None, templates=[SETTINGS])
+    assert helm4.render(written, *POST_RENDERER) == helm4.render(written)
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        ({"crds": {"compare": True}}, "waiter.crds.compare cannot work here"),
+        ({"guard": {"enabled": True}}, "waiter.guard.enabled cannot work here"),
+        ({"targets": [{"crd": "a.example.com", "for": "cel=("}]}, "does not compile"),
+    ],
+)
+def test_it_refuses_what_it_cannot_honour(helm4, chart, tmp_path, values, said):
+    (tmp_path / "waiter.yaml").write_text(json.dumps(values))
+    flag = f"--post-renderer-args=--values={tmp_path / 'waiter.yaml'}"
+    helm4("template", chart(snippet=None, templates=[SETTINGS]), *POST_RENDERER, flag).ends(1, said)
+
+
+def test_it_leaves_out_workloads_that_a_later_hook_may_be_for(helm4, chart):
+    hook = SETTINGS | {"metadata": {"name": "migrate", "annotations": {"helm.sh/hook": "post-upgrade"}}}
+    written = chart(snippet=None, templates=[unowned(), hook])
     assert helm4.render(written, *POST_RENDERER) == helm4.render(written)
 
 

@@ -2,11 +2,14 @@
 
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
 
+from tests.support.helm import of_stage, targets_document, told
 from tests.support.kinds import Kind, ready
+from tests.support.proxy import Proxy
 
 
 def permissions(roles):
@@ -41,8 +44,11 @@ def test_the_rules_suffice_and_the_chart_grants_the_same(api, helm, namespace, w
         {"resource": widgets.name, "admits": widgets.object("probe")},
         *({"resource": many.name, "name": f"m{index}", "for": "delete"} for index in range(21)),
     ]
-    rendered = helm.render(chart({"targets": targets, "rbac": {"events": True}}), "-n", namespace)
-    (config_map,) = (api.create(obj) for obj in rendered if obj["kind"] == "ConfigMap")
+    rendered = of_stage(
+        helm.render(chart({"targets": targets, "rbac": {"events": True, "diagnose": False}}), "-n", namespace)
+    )
+    document = {"data": {"waiter.yaml": json.dumps(targets_document(rendered))}}
+    (config_map,) = (api.create(obj | document) for obj in rendered if obj["kind"] == "ConfigMap")
     source = ("--configmap", config_map["metadata"]["name"])
     roles = list(
         yaml.safe_load_all(waiter("rbac", *source, "--events", kubeconfig=api.kubeconfig(namespace)).ends(0).out)
@@ -65,6 +71,30 @@ def test_the_rules_suffice_and_the_chart_grants_the_same(api, helm, namespace, w
     api.create(wide.object("a", status=ready()))
     assert "forbidden" not in running.ends(0).err
     assert {verb for *_, verb, _ in permissions(roles)} == {"get", "list", "watch", "create"}
+
+
+def test_each_rule_is_needed(api, namespace, widgets, make, waiter, wait):
+    made = make("a", {"conditions": ready()["conditions"]})
+    api.patch(made, {"spec": {"size": 2}})  # so that it settles, which asks for the Leases
+    document = json.dumps({"settle": "1s", "targets": [{"resource": widgets.name, "name": "a"}]})
+    rules = yaml.safe_load(
+        waiter("rbac", "--config=-", stdin=document, kubeconfig=api.kubeconfig(namespace)).ends(0).out
+    )["rules"]
+
+    def refusals(granted):
+        account, token = api.account(namespace)
+        api.grant(namespace, account, granted)
+        with Proxy(api) as proxy:
+            wait("--config=-", "--timeout=4s", stdin=document, token=token, cluster={"server": proxy.url}).popen.wait()
+        return {path.partition("?")[0].rpartition("/")[2] for path in proxy.refused if f"/{namespace}/" in path}
+
+    with ThreadPoolExecutor(3) as pool:
+        needless, *lacking = pool.map(
+            refusals, [rules, *([each for each in rules if each is not rule] for rule in rules)]
+        )
+    assert [set(rule["resources"]) & (found - needless) for rule, found in zip(rules, lacking, strict=True)] == [
+        set(rule["resources"]) for rule in rules
+    ]
 
 
 KINDS = ["widgets.example.com", "certificates.cert-manager.io", "wides.example.com", "deployments.apps", "services"]
@@ -94,8 +124,8 @@ def some_values(dice):
 @pytest.mark.parametrize("seed", range(20))
 def test_the_chart_and_the_command_grant_the_same(offline_helm, chart, waiter, seed):
     values = some_values(random.Random(f"{offline_helm.name} {seed}"))
-    rendered = offline_helm.render(chart(values), "-n", "prod")
-    (document,) = (obj["data"]["waiter.yaml"] for obj in rendered if obj["kind"] == "ConfigMap")
+    rendered = of_stage(offline_helm.render(chart(values), "-n", "prod"))
+    document = json.dumps(targets_document(rendered) | {"report": told(rendered).get("report")})
     flags = [f"--{name}" for name, is_on in values["rbac"].items() if is_on]
     printed = yaml.safe_load_all(waiter("rbac", "--config=-", "-n", "prod", *flags, stdin=document).ends(0).out)
     difference = permissions(rendered) ^ permissions(printed)

@@ -35,7 +35,7 @@ def test_events_on_the_job_are_bounded_however_often_the_status_changes(api, hel
     eventually(lambda: any("step 99" in each["message"] for each in ours(api, namespace)))
     api.set_status(made, ready())
     installing.ends(0)
-    events = ours(api, namespace)
+    events = [each for each in ours(api, namespace) if each["message"].startswith("stage targets")]
     assert {each["reason"] for each in events} == {"WaiterWaiting", "WaiterPending", "WaiterReady"}
     assert len(events) <= 8
     assert all(each["involvedObject"]["kind"] == "Job" and each["involvedObject"]["uid"] for each in events)
@@ -119,7 +119,7 @@ def test_the_guards_refusal_is_an_event_that_names_its_stage(api, helm3, namespa
     helm3.deploy(chart(values, templates=[Kind().crd()])).ends(0)
     helm3.deploy(chart(values)).ends(1)
     (refusal,) = (each["message"] for each in ours(api, namespace) if each["type"] == "Warning")
-    assert refusal.startswith("stage guard: ")
+    assert refusal.startswith("stage before: ")
     assert "this upgrade would delete it" in refusal
 
 

@@ -11,13 +11,12 @@ import yaml
 
 from tests.support import tools
 from tests.support.api import eventually
-from tests.support.helm import SNIPPET, Helm, example, install_flux_crds, write_chart
+from tests.support.helm import SNIPPET, Helm, example, install_flux_crds, targets_document, write_chart
 from tests.support.kinds import Kind, absent, ready, stalled
 from tests.support.process import Process
 from tests.support.webhook import Webhook
 from tests.support.workloads import run_kubectl_pod
 from waiter.base.durations import parse_duration
-from waiter.plan.document import from_config_map
 
 RECIPES = SNIPPET / "examples/recipes"
 
@@ -44,8 +43,9 @@ def test_the_flux_recipes_fit_fluxs_own_crd_and_outlast_their_hooks(api, offline
     release["metadata"]["namespace"] = namespace
     assert api.call("POST", f"{api.path(release, named=False)}?fieldValidation=Strict", release)
     rendered = offline_helm.render(chart(release["spec"]["values"]["waiter"]))
-    (document,) = (from_config_map(obj) for obj in rendered if obj["kind"] == "ConfigMap")
-    assert document.timeout + 60 <= parse_duration(release["spec"].get("timeout", "5m"))
+    assert parse_duration(targets_document(rendered)["timeout"]) + 60 <= parse_duration(
+        release["spec"].get("timeout", "5m")
+    )
 
 
 def test_a_rollback_and_an_uninstall_are_held_and_a_trial_only_reports(api, helm, widget, chart, live, hook_says):
@@ -221,7 +221,9 @@ def test_the_workspace_example_asks_for_an_apply_on_each_upgrade_and_waits_for_i
     kind, chart = Kind("Workspace", "app.terraform.io", "v1alpha2").install(api), example("workspace", tmp_path)
     for generation, end, code in ((1, "applied", 0), (2, "applied", 0), (3, "errored", 1)):
         deploying = helm.deploy(chart, f"--set=size={generation}")
-        (pod,) = eventually(lambda: api.list("v1", "Pod", namespace, "fieldSelector=status.phase=Pending"))
+        (pod,) = eventually(
+            lambda: api.list("v1", "Pod", namespace, "fieldSelector=status.phase=Pending&labelSelector=!waiter/hook")
+        )
         run_kubectl_pod(api, pod)
         hook_says("pending: Workspace")
         made = live(generation=generation, kind=kind)

@@ -1,9 +1,11 @@
 """Waiting for a whole release, from Helm's own record."""
 
+import re
+
 import pytest
 import yaml
 
-from tests.support.helm import IMAGE, SNIPPET, Helm
+from tests.support.helm import IMAGE, SNIPPET, Helm, of_stage
 from tests.support.kinds import Kind, ready
 
 RELEASE = {"release": {"enabled": True}}
@@ -41,18 +43,20 @@ def test_every_custom_resource_of_the_release_is_waited_for(api, helm, widgets, 
     installing.ends(0)
 
 
-def test_a_kind_that_was_not_granted_names_the_setting_and_no_values_leak(helm, widgets, chart):
-    written = chart(RELEASE | {"timeout": "6s"}, templates=[widgets.object("a")], values={"password": "hunter2"})
-    done = helm.deploy(written).ends(1, f"add {widgets.name} to waiter.release.resources")
-    assert "hunter2" not in done.err
-
-
-def test_an_object_in_another_namespace_needs_that_namespace_named(api, helm, widgets, chart, live):
-    other = api.namespace()
-    written = chart({"release": {"enabled": True, "resources": [widgets.name]}}, templates=[widgets.object("a", other)])
-    helm.deploy(written, "--set=waiter.timeout=6s").ends(1, f"add {other} to waiter.release.namespaces")
-    api.set_status(live("a", where=other), ready())
-    helm.deploy(written, f"--set=waiter.release.namespaces={{{other}}}").ends(0)
+@pytest.mark.parametrize("listed", [[], ["services"]])
+def test_what_is_not_granted_stops_it_at_once_with_the_line_that_cures_it(
+    api, helm, namespace, widgets, chart, live, tmp_path, listed
+):
+    wide, other = Kind("Wide", scope="Cluster").install(api), api.namespace()
+    templates = [widgets.object("a"), widgets.object("b", other), wide.object(namespace)]
+    written = chart({"release": {"resources": listed}}, templates=templates, values={"password": "hunter2"})
+    refused = helm.deploy(written).ends(1, "pre-install", wide.name)
+    assert (api.get(widgets.object("a", namespace)), "hunter2" in refused.err) == (None, False)
+    (tmp_path / "cure.yaml").write_text(re.search(r"Add this line to the values: (.*\})", refused.err)[1])
+    installing = helm.deploy(written, "-f", tmp_path / "cure.yaml")
+    for made in (live("a"), live("b", where=other), live(namespace, kind=wide)):
+        api.set_status(made, ready())
+    installing.ends(0)
 
 
 def test_the_record_may_be_in_another_namespace(api, helm, namespace, widgets, chart, live, wait, tmp_path):
@@ -67,8 +71,8 @@ def test_the_record_may_be_in_another_namespace(api, helm, namespace, widgets, c
     wait("--release=app", f"--storage-namespace={storage}", "--timeout=0").ends(1, f"Widget {namespace}/a")
 
     api.set_status(live("a"), ready())
-    written = chart({"storageNamespace": storage, "release": {"enabled": True, "resources": [widgets.name]}})
-    for obj in Helm(helm.name, tmp_path).render(written, "-n", namespace):
+    written = chart({"storageNamespace": storage, "release": {"by": "record", "resources": [widgets.name]}})
+    for obj in of_stage(Helm(helm.name, tmp_path).render(written, "-n", namespace)):
         made = api.create(obj)
     assert made["kind"] == "Job"
     wait(f"job/{made['metadata']['name']}").ends(0)
@@ -85,9 +89,8 @@ def test_a_crd_that_never_came_is_explained(helm, chart, wait):
     wait("--release=app", f"{dropped.name}/a", "--timeout=0").ends(
         1, "templates/0.yaml makes its CRD with Helm 2's crd-install", "--skip-crds"
     )
-    helm.deploy(chart({"crds": {"timeout": "5s"}}, crds=[skipped.crd()])).ends(
-        1, skipped.name, "only on a first install"
-    )
+    helm.deploy(chart(crds=[skipped.crd()])).ends(1, skipped.name, "an upgrade leaves the chart's crds/", within=45)
+    helm.deploy(chart({"crds": {"exclude": [f"*.{skipped.group}"]}}, crds=[skipped.crd()])).ends(0)
 
 
 def test_the_output_of_helm_template_can_be_piped_in(api, helm, held, live, wait):

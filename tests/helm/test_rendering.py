@@ -6,8 +6,9 @@ import runpy
 import pytest
 import yaml
 
-from tests.support.helm import SNIPPET, write_chart
+from tests.support.helm import SNIPPET, of_stage, targets_document, told, write_chart
 from tests.support.kinds import Kind
+from waiter import __version__
 from waiter.plan.document import from_document
 
 TARGET = {"resource": "widgets.example.com", "name": "a"}
@@ -15,7 +16,7 @@ SNIPPETS = pytest.mark.parametrize("snippet", ["dependency", "copied"])
 
 
 def the(kind, rendered):
-    (found,) = (obj for obj in rendered if obj["kind"] == kind)
+    (found,) = (obj for obj in of_stage(rendered) if obj["kind"] == kind)
     return found
 
 
@@ -28,17 +29,22 @@ def test_what_is_generated_is_current_and_the_schema_has_every_value():
 
 @SNIPPETS
 def test_with_nothing_to_wait_for_it_renders_nothing_and_needs_no_image(offline_helm, chart, snippet):
-    assert offline_helm.render(chart({"image": None}, snippet=snippet)) == []
+    assert (
+        offline_helm.render(
+            chart({"image": None, "release": {"enabled": False}, "guard": {"enabled": False}}, snippet=snippet)
+        )
+        == []
+    )
     assert offline_helm.render(chart({"enabled": False, "targets": [TARGET]}, snippet=snippet)) == []
 
 
 @SNIPPETS
 def test_the_default_job(offline_helm, chart, snippet):
-    rendered = offline_helm.render(chart({"targets": [TARGET]}, snippet=snippet))
+    rendered = of_stage(offline_helm.render(chart({"targets": [TARGET]}, snippet=snippet)))
     assert sorted(obj["kind"] for obj in rendered) == ["ConfigMap", "Job", "Role", "RoleBinding", "ServiceAccount"]
     job, name = the("Job", rendered), the("ConfigMap", rendered)["metadata"]["name"]
     pod = job["spec"]["template"]
-    assert pod["spec"]["containers"][0]["args"] == ["wait", "--configmap", name]
+    assert pod["spec"]["containers"][0]["args"] == ["wait", "--configmap", name, f"--needs-image={__version__}"]
     assert (job["spec"]["backoffLimit"], pod["spec"]["restartPolicy"], pod["spec"]["activeDeadlineSeconds"]) == (
         0,
         "Never",
@@ -82,7 +88,7 @@ def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespa
         "settle": "never",
         "stableFor": 5,
         "healthCheckExprs": [{"apiVersion": "example.com/v1", "kind": "Widget", "current": "true"}],
-        "hook": {"events": ["post-rollback"], "weight": -7},
+        "hook": {"events": ["post-delete"], "weight": -7},
         "resources": {"limits": {"cpu": "1"}},
         "tolerations": [{"operator": "Exists"}],
         "affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone"}]}},
@@ -96,11 +102,11 @@ def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespa
     written = chart(
         values, values={"global": {"waiter": {"image": {"registry": "mirror.example.com", "repository": "unused"}}}}
     )
-    rendered = helm.render(written, "-n", namespace)
+    rendered = of_stage(helm.render(written, "-n", namespace))
     for obj in rendered:
         assert api.call("POST", f"{api.path(obj, named=False)}?dryRun=All&fieldValidation=Strict", obj)
         assert obj["metadata"]["labels"].items() >= {"team": "1234567", "app.kubernetes.io/name": "waiter"}.items()
-        assert obj["metadata"]["annotations"].items() >= {"note": "a: b", "helm.sh/hook": "post-rollback"}.items()
+        assert obj["metadata"]["annotations"].items() >= {"note": "a: b", "helm.sh/hook": "post-delete"}.items()
     pod = the("Job", rendered)["spec"]["template"]
     (container,) = pod["spec"]["containers"]
     assert container["image"] == f"mirror.example.com/team/waiter@sha256:{'0' * 64}"
@@ -111,7 +117,7 @@ def test_the_usual_values_reach_a_job_that_the_server_accepts(api, helm, namespa
         the("NetworkPolicy", rendered)["spec"]["podSelector"]["matchLabels"].items()
         <= pod["metadata"]["labels"].items()
     )
-    document = the("ConfigMap", rendered)["data"]["waiter.yaml"]
+    document = json.dumps(targets_document(rendered))
     assert json.loads(document)["targets"] == values["targets"]
     assert from_document(document.encode()).stable_for == 5
 
@@ -124,7 +130,9 @@ def test_crds_are_found_in_enabled_subcharts_however_they_were_saved(offline_hel
         + "---\n"
     )
     parent = chart(
-        {"crds": {"exclude": [excluded.name]}}, crds=[stream.replace("\n", "\r\n")], values={"off": {"enabled": False}}
+        {"crds": {"exclude": [f"*.{excluded.group}"]}},
+        crds=[stream.replace("\n", "\r\n")],
+        values={"off": {"enabled": False}},
     )
     retired = Kind().crd()
     retired["spec"]["versions"][0]["served"] = False
@@ -136,8 +144,7 @@ def test_crds_are_found_in_enabled_subcharts_however_they_were_saved(offline_hel
         json.dumps({"apiVersion": "v2", "name": "app", "version": "1.0.0", "dependencies": [dependency]})
     )
     rendered = offline_helm.render(parent)
-    targets = json.loads(the("ConfigMap", rendered)["data"]["waiter.yaml"])["targets"]
-    assert {target["crd"] for target in targets} == {first.name, second.name, deep.name}
+    assert set(told(rendered, "before")["crds"]) == {first.name, second.name, deep.name}
     assert not any(obj["kind"].startswith("Cluster") for obj in rendered)
 
 
@@ -147,12 +154,10 @@ def test_crds_are_found_in_enabled_subcharts_however_they_were_saved(offline_hel
     [
         ({"timout": "5m"}, "timout"),
         ({"guard": {"enable": True}}, "enable"),
-        ({"targets": [TARGET | {"selecter": "a=b"}]}, "selecter"),
         ({"targets": [TARGET | {"resource": "Widget"}]}, "plural.group"),
         ({"targets": [TARGET | {"resource": "deployments"}]}, "plural.group"),
-        ({"targets": [TARGET | {"name": 123}]}, "name"),
-        ({"targets": [TARGET | {"for": ["Ready"]}]}, "is not a rule"),
-        ({"targets": [{"resource": "widgets.example.com"}]}, "waiter.targets[0] needs"),
+        ({"targets": ["widgets.example.com/a"]}, "targets"),
+        ({"release": {"workloads": "yes"}}, "workloads"),
         ({"targets": [TARGET], "timeout": "5mm"}, "timeout"),
         ({"targets": [TARGET], "image": {}}, "waiter.image.repository"),
         ({"stages": {"late": {"events": ["post-instal"], "targets": [TARGET]}}}, "events"),

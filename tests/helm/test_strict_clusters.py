@@ -24,7 +24,15 @@ def test_restricted_pods_a_quota_any_user_id_a_long_name_and_a_namespaced_instal
     eventually(lambda: api.get(quota)["status"].get("used"))
     account, token = api.account(namespace)
     api.grant(
-        namespace, account, [{"apiGroups": ["", "batch", RBAC, widgets.group], "resources": ["*"], "verbs": ["*"]}]
+        namespace,
+        account,
+        [
+            {
+                "apiGroups": ["", "apps", "batch", "coordination.k8s.io", RBAC, widgets.group],
+                "resources": ["*"],
+                "verbs": ["*"],
+            }
+        ],
     )
 
     chart, release = held({"podSecurityContext": {"runAsUser": 1000710000}}, crds=[widgets.crd()]), "r" * 53
@@ -68,6 +76,6 @@ def test_an_existing_account_is_used_and_left_alone(api, helm, namespace, widget
     make("a", ready())
     values = {"serviceAccount": {"create": False, "name": account}, "rbac": {"create": False}}
     written = chart(values | {"targets": [{"resource": widgets.name, "name": "a"}]})
-    assert sorted(obj["kind"] for obj in helm.render(written)) == ["ConfigMap", "Job"]
+    assert sorted(obj["kind"] for obj in helm.render(written)) == ["ConfigMap", "ConfigMap", "Job", "Job"]
     helm.deploy(written).ends(0)
     assert api.token_for(namespace, account)

@@ -72,3 +72,18 @@ class Helm:
     def render(self, chart, *arguments, release="app"):
         rendered = self("template", release, chart, *arguments).ends(0).out
         return [obj for obj in yaml.load_all(rendered, yaml.CSafeLoader) if obj]
+
+
+def of_stage(rendered, stage="targets"):
+    return [obj for obj in rendered if obj["metadata"].get("labels", {}).get("app.kubernetes.io/component") == stage]
+
+
+def told(rendered, stage="targets"):
+    """All that a stage's Job is told."""
+    (text,) = (obj["data"]["waiter.yaml"] for obj in of_stage(rendered, stage) if "waiter.yaml" in obj.get("data", ()))
+    return json.loads(text)
+
+
+def targets_document(rendered, stage="targets"):
+    (step,) = told(rendered, stage)["steps"]
+    return step["document"]

@@ -82,6 +82,8 @@ class Exchange(BaseHTTPRequestHandler):
         upstream = http.client.HTTPSConnection("127.0.0.1", proxy.api.port, context=proxy.api.trust)
         upstream.request("GET", self.path, headers=dict(self.headers))
         with upstream.getresponse() as response:
+            if response.status == 403:
+                proxy.refused.append(self.path)
             self.send_response(response.status)
             self.send_header("Content-Type", response.getheader("Content-Type", ""))
             self.send_header("Transfer-Encoding", "chunked")
@@ -103,6 +105,7 @@ class Proxy:
     def __init__(self, api):
         self.api, self.requests, self.watches, self.era = api, [], 0, 0
         self.fault, self.closed = lambda _: False, threading.Event()
+        self.refused = []
         self.ahead = 0
         """How much later than it is the server's clock is to seem."""
 

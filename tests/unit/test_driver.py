@@ -130,11 +130,10 @@ def test_it_ends_ready_only_once_all_are_ready_together_and_then_it_does(widths)
     for seed, (world, (end, when)) in enumerate(zip(worlds, results, strict=True)):
         assert world.ended, seed
         if world.ending == "failed":
-            assert end in (End.FAILED, End.NOT_READY), seed
+            assert end is End.FAILED, seed
         else:
             assert end is End.READY, seed
             assert when >= world.ended + world.stable_for + SETTLE * (world.ending == "settles"), seed
-    assert len(widths) < 10 or End.FAILED in dict(results)
 
 
 class Stuck(Feed):

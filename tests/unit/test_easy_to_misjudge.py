@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.unit.cases import build, verdict
-from waiter.readiness.conventions import health, words
+from waiter.readiness.conventions import words
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
 
@@ -19,16 +19,32 @@ def test_verdict(case):
     assert (found.state, case.get("says", "") in found.reason) == (case["state"], True), found
 
 
-@pytest.mark.parametrize("phase", [*health.TABLE["phases"], *health.TABLE["phasesInService"]])
-def test_a_phase_of_the_table_passes_whole_and_not_with_another_word(phase):
-    phase = phase.replace("KIND", "Widget")
+# Written out, so that a word cannot leave health.yaml unnoticed.
+HEALTH = """
+    Ready Available Healthy Succeeded Successful Success Complete Completed Established Programmed Synced Synchronized
+    InSync Reconciled Accepted Admitted Valid Deployed Applied Installed Provisioned Bound UpToDate Released Connected
+    Published Operational Online OK Active Compliant Issued Promoted Passed Stable Serving RolledOut Converged
+    WidgetReady WidgetAvailable WidgetHealthy ClusterReady AllReady ReconcileSucceeded InstallSucceeded
+"""
+PHASES = "Running Started Green Up Done Finished Live Normal Enabled Processed Updated Upgraded InUse CreateComplete"
+CONDITIONS = "isReady WidgetSynced AllReplicasReady PodsReady ResourcesAvailable DeploymentAvailable SyncSucceeded"
+# And so that none of these can enter it.
+NO_HEALTH = "Created Initialized Scheduled Configured Idle Known Present Registered Submitted Observed Approved Set"
+
+
+@pytest.mark.parametrize("word", NO_HEALTH.split())
+def test_a_step_on_the_way_is_not_health(word):
+    assert {verdict(build(each)).state for each in (f"phase: {word}", f"conditions: {word}=True")} == {"pending"}
+
+
+@pytest.mark.parametrize("phase", [*HEALTH.split(), *PHASES.split()])
+def test_a_healthy_phase_passes_whole_and_not_with_another_word(phase):
     assert verdict(build({"phase": phase})).state == "ready"
     assert {verdict(build({"phase": each})).state for each in (f"Frob{phase}", f"{phase}Frob")} == {"pending"}
 
 
-@pytest.mark.parametrize("name", [*health.TABLE["summaries"], *health.TABLE["conditions"]])
-def test_a_condition_of_the_table_passes_only_when_true(name):
-    name = name.replace("KIND", "Widget")
+@pytest.mark.parametrize("name", [*HEALTH.split(), *CONDITIONS.split()])
+def test_a_healthy_condition_passes_only_when_true(name):
     states = [
         verdict(build(f"conditions: {each}")).state for each in (f"{name}=True", f"{name}=False", f"Frob{name}=True")
     ]

@@ -19,6 +19,7 @@ from waiter.helm.release import from_release
 from waiter.kube.streaming import members
 from waiter.plan import document
 from waiter.plan.manifests import from_manifests, objects_in
+from waiter.plan.model import By, Release
 from waiter.resources.types import TypeName
 from waiter.rules.checks import parse_check
 
@@ -102,7 +103,12 @@ def test_a_helm_record_that_unpacks_past_the_limit_is_refused():
 def test_a_random_helm_record_is_targets_or_an_input_error(content):
     packed = base64.b64encode(json.dumps({"name": "a", "chart": content}).encode()).decode()
     with suppress(InputError):
-        assert from_release(Record({"kind": "ConfigMap", "data": {"release": packed}})).targets == ()
+        assert (
+            from_release(
+                Record({"kind": "ConfigMap", "data": {"release": packed}}), Release("a", "b", By.RECORD)
+            ).targets
+            == ()
+        )
 
 
 @given(trees(st.text(), st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()))

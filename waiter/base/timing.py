@@ -32,6 +32,12 @@ REFUSAL_GRACE = 15.0
 """How long access may be refused, since a new RoleBinding takes a moment to count."""
 DISCOVERY_GRACE = 3.0
 """Just after a restart, the server can leave out a group that exists."""
+MARKS_SOUGHT_EVERY = 3.0
+"""While no object has a release's marks."""
+OUTDATED_CRD_GRACE = 5.0
+"""Before an upgrade, Helm does nothing to crds/. Only an earlier hook can have, and that shows within this time."""
+INSTALLED_CRD_GRACE = 20.0
+"""The same before an install, for which Helm 4 applies crds/ and does not wait."""
 PUBLISHED_WITHIN = 1.2
 """The server looks for new and changed CRDs once a second."""
 SCHEMA_GRACE = 3.0

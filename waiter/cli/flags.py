@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from argparse import SUPPRESS, ArgumentParser
+from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
@@ -88,12 +88,6 @@ def _release(parser: ArgumentParser, *, required: bool = False) -> None:
     add("--revision", type=_whole(1), required=required, metavar="N", help="its revision")
     if not required:
         add("--workloads", action="store_true", help="also its Deployments, StatefulSets, DaemonSets and APIServices")
-        # Only the chart passes these. In a hook: judge the revision that Helm is working on, N or later.
-        add("--at-work", action="store_true", help=SUPPRESS)
-        # In a gate: first wait until Helm has deployed the release.
-        add("--once-deployed", action="store_true", help=SUPPRESS)
-        # The release gives no targets, and is named for `preexisting` alone.
-        add("--history-only", action="store_true", help=SUPPRESS)
     add("--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n")
 
 
@@ -166,7 +160,10 @@ def _output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json", "m
 
 def _guard(parser: ArgumentParser) -> None:
     parser.add_argument("--allow-delete", action="append", default=[], metavar="CRD", help="let Helm delete this CRD")
-    parser.add_argument("--configmap", type=_given, metavar="NAME", help=SUPPRESS)  # the chart's hook passes its own
+
+
+def _hook(parser: ArgumentParser) -> None:
+    parser.add_argument("--needs-image", metavar="VERSION", help="from the chart: --configmap holds a hook's steps")
 
 
 def _rbac(parser: ArgumentParser) -> None:
@@ -200,7 +197,7 @@ def _shell(parser: ArgumentParser) -> None:
 
 _WAIT = (_deadline, _patience, _targets, _more_targets, _files, _config, _release, _rules, _cluster)
 GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
-    "wait": (*_WAIT, _output),
+    "wait": (*_WAIT, _hook, _output),
     "check": (_files, _config, _rules, _output),
     "plan": (_image, _files, _cluster, partial(_output, formats=("text", "values", "json"))),
     "learn": (

@@ -10,7 +10,7 @@ from waiter.base.fields import Json
 from waiter.base.writing import to_yaml
 from waiter.cli.files import read_manifests
 from waiter.cli.options import Options, flags_of
-from waiter.cli.sources import Sources
+from waiter.cli.sources import Sources, context_for
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session
 from waiter.feeds.samples import Sample, samples
@@ -42,7 +42,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if not (options.filename or options.targets or options.release):
         raise InputError("there is nothing to learn from: give healthy objects, as targets, with -f or with --release")
     session.timeout = 0
-    sources, by_kind = Sources(options, session), defaultdict(list)
+    sources, by_kind = Sources(options, context_for(options, session, reporter)), defaultdict(list)
     for sample in (*_saved(sources), *_live(sources)):
         by_kind[sample.resource].append(sample)
     lessons = {resource: _lesson(found) for resource, found in sorted(by_kind.items())}
@@ -66,8 +66,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 def _saved(sources: Sources) -> Iterator[Sample]:
     if not sources.options.filename:
         return
-    objects = read_manifests(sources.options, sources.session).objects
-    known = Known(sources.served(custom_types(objects)), defined_in(objects))
+    objects = read_manifests(sources.options, sources.context.session).objects
+    known = Known(sources.context.connection.served(custom_types(objects)), defined_in(objects))
     definitions, criteria = Definitions(objects), shared_criteria([], flags_of(sources.options))
     for obj in gated(objects):
         own = own_criteria(obj)
@@ -83,8 +83,9 @@ def _live(sources: Sources) -> list[Sample]:
         return []
     options.filename = []  # those are examples themselves, and name no targets
     plan = sources.plan(timeout=0)
-    return sources.session.fetch(
-        Subject("", "examples"), lambda: list(samples(sources.client, sources.discovery, plan, time.monotonic()))
+    connection = sources.context.connection
+    return connection.session.fetch(
+        Subject("", "examples"), lambda: list(samples(connection.client, connection.discovery, plan, time.monotonic()))
     )
 
 

@@ -35,4 +35,4 @@ def run(argv: list[str], started: float, inbox: Inbox) -> int:
         outcome = Outcome(End.NOT_READY, [])
     # `rbac` takes the flags of a wait too, but its exit code says whether it has printed the roles.
     is_only_a_report = vars(options).get("report_only") and options.command != "rbac" and not outcome.signal
-    return 0 if is_only_a_report else _EXIT_CODES[outcome.end] + outcome.signal
+    return 0 if is_only_a_report or outcome.is_excused else _EXIT_CODES[outcome.end] + outcome.signal

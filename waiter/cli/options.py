@@ -86,6 +86,7 @@ def whole_parser(file: object) -> argparse.ArgumentParser:
 def parse_options(argv: list[str]) -> Options:
     if argv and all(word.startswith(("--image=", "--values=", "--namespace=", "--wait-for-kinds=")) for word in argv):
         argv = ["post-render", *argv]  # `--post-renderer waiter` under Helm 3, which must be told what to use instead
+    _require_version(argv)
     argv = _with_a_negative_timeout_joined(argv)
     command = next((word for word in argv if not word.startswith("-")), "")
     if command not in COMMANDS:
@@ -108,6 +109,20 @@ def parse_options(argv: list[str]) -> Options:
         parser.error(f"unknown argument {show(unknown[0])}{did_you_mean(unknown[0].partition('=')[0], known)}")
     options.command = command
     return options
+
+
+def _require_version(argv: list[str]) -> None:
+    """Before all else, since a newer chart may pass what this version does not know."""
+
+    def numbers(version: str) -> list[int]:
+        return [int(each) for each in re.findall("[0-9]{1,9}", version)[:3]]
+
+    for wanted in (word.partition("=")[2] for word in argv if word.startswith("--needs-image=")):
+        if numbers(wanted) > numbers(__version__):
+            raise InputError(
+                f"this image is waiter {__version__}, which is older than its chart: "
+                f"build and push {show(wanted, 40)}, and set waiter.image.tag to that"
+            )
 
 
 def _with_a_negative_timeout_joined(argv: list[str]) -> list[str]:

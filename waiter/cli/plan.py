@@ -7,14 +7,16 @@ from waiter.base.fields import Json, text
 from waiter.base.writing import to_yaml
 from waiter.cli.files import read_manifests
 from waiter.cli.options import Options
-from waiter.cli.sources import Sources
+from waiter.cli.sources import connect
+from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
+from waiter.feeds.shapes import Shapes
 from waiter.plan.manifests import custom_hooks
 from waiter.plan.plan import passed_over
 from waiter.plan.rbac import Known
 from waiter.preflight import installer
-from waiter.preflight.audit import lacking, targets_in_hooks, too_short, waits_for_workloads
+from waiter.preflight.audit import lacking, stages_in, too_short, validate, waits_in
 from waiter.preflight.forecast import Forecast, forecast, values_for
 from waiter.preflight.hook import image_values
 from waiter.preflight.kinds import GatedKind, custom_types, kinds_of, schemas_in
@@ -26,11 +28,7 @@ from waiter.report.text import as_json_text, printable
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.resources.types import defined_in
-
-_ADVICE = (
-    "# `owned` also holds each object for the workloads that it owns, and `rbac.diagnose` names the pod at fault.\n"
-    "# Both are recommended. They let the hook list the workloads and Events of its namespaces.\n"
-)
+from waiter.resources.workloads import CONTROLLERS
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
@@ -39,35 +37,36 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             "there is nothing to plan: try `helm template RELEASE CHART --include-crds | waiter plan -f -`"
         )
     objects, warnings = read_manifests(options, session, from_helm=True)
-    sources, session.timeout = Sources(options, session), 0
-    sources.settle_namespace()
-    named = targets_in_hooks(objects)
+    connection, session.timeout = connect(options, session), 0
+    connection.settle_namespace()
+    stages = stages_in(objects)
+    validate(stages)
+    waits = waits_in(stages)
+    named = [target for wait in waits for target in wait.document.targets]
     asked = custom_types(objects) | {target.type for target in named}
-    known = Known(sources.served(asked, with_relatives=True), defined_in(objects))
-    workloads = waits_for_workloads(objects)
-    kinds = kinds_of(objects, known, workloads=workloads)
-    values = {
-        "waiter": ({"image": image_values(options.image)} if options.image else {})
-        | values_for(kinds, known, options.namespace)
-    }
-    if workloads:
-        values["waiter"]["release"]["workloads"] = True
+    known = Known(connection.served(asked), defined_in(objects))
+    workloads = next((wait.release.workloads for wait in waits if wait.release), CONTROLLERS)
+    kinds = kinds_of(objects, known, workloads)
+    image = {"image": image_values(options.image)} if options.image else {}
+    values = {"waiter": image | values_for(kinds, connection.namespace)}
+    if workloads != CONTROLLERS:
+        values["waiter"]["release"]["workloads"] = bool(workloads)
     if (weight := weight_for_crds(objects)) is not None:
         values["waiter"]["crds"] = {"weight": weight}
     guesses, omitted = [_guess(kind) for kind in kinds if kind.is_guessed], list(left_out(objects, kinds))
     notes = [*(f"guessed: {each}" for each in guesses), *(f"not waited for: {each}" for each in omitted)]
     if options.output == "values":
-        print_result(_as_yaml(values))
+        print_result(to_yaml([values]))
         warnings += notes
     elif options.output == "json":
-        print_result(_as_json(kinds, _forecasts(kinds, known, objects, sources), omitted, values))
+        print_result(_as_json(kinds, _forecasts(kinds, known, objects, connection), omitted, values))
     else:
-        print_result(_as_text(kinds, _forecasts(kinds, known, objects, sources), notes, values))
-    warnings += [*too_short(objects, kinds), *crd_stage_too_early(objects)]
+        print_result(_as_text(kinds, _forecasts(kinds, known, objects, connection), notes, values))
+    warnings += [*too_short(waits, kinds), *crd_stage_too_early(objects)]
     warnings += passed_over(custom_hooks(objects), named, [*known.served, *known.defined])
     with_guesses = Known(known.served, [*known.defined, *(each.resource for each in kinds if each.is_guessed)])
-    faults = list(lacking(objects, kinds, with_guesses))
-    is_the_installer, ungrantable = _ask_the_server(objects, kinds, known, values["waiter"], sources)
+    faults = list(lacking(objects, stages, kinds, with_guesses))
+    is_the_installer, ungrantable = _ask_the_server(objects, kinds, values["waiter"], connection)
     if is_the_installer:
         faults += ungrantable
     elif ungrantable:
@@ -80,26 +79,31 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 
 
 def _ask_the_server(
-    objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known, values: Json, sources: Sources
+    objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, connection: Connection
 ) -> tuple[bool, list[str]]:
     """About the hooks in the input or, if it has none yet, about the values."""
-    namespace = sources.options.namespace
+    namespace = connection.namespace
     has_a_hook = any(text(obj, "metadata", "labels", "waiter/hook") for obj in objects)
     wanted = list(
-        installer.in_hooks(objects, namespace) if has_a_hook else installer.in_values(values, kinds, known, namespace)
+        installer.in_hooks(objects, namespace) if has_a_hook else installer.in_values(values, kinds, namespace)
     )
 
     def ask(_: object) -> tuple[bool, list[str]]:
-        account = installer.Installer(sources.client, namespace)
+        account = installer.Installer(connection.client, namespace)
         return account.could_install(), account.cannot_grant(wanted, kinds)
 
-    return (sources.if_there_is_a_cluster(ask) if wanted else None) or (False, [])
+    return (connection.if_there_is_a_cluster(ask) if wanted else None) or (False, [])
 
 
-def _forecasts(kinds: Sequence[GatedKind], known: Known, objects: Sequence[Json], sources: Sources) -> list[Forecast]:
+def _forecasts(
+    kinds: Sequence[GatedKind], known: Known, objects: Sequence[Json], connection: Connection
+) -> list[Forecast]:
     """The live schema is the one that will count, since Helm never upgrades crds/."""
     custom = [each.resource for each in kinds if each.resource.group not in BUILT_IN_GROUPS]
-    live, given = sources.shapes([each for each in custom if each in known.served]), schemas_in(objects)
+    served, given = [each for each in custom if each in known.served], schemas_in(objects)
+    live: dict[Resource, Shape] = {}
+    if served:
+        live = connection.if_there_is_a_cluster(lambda discovery: Shapes(discovery).of_each(served)) or {}
 
     def shape(resource: Resource) -> Shape | None:
         schema = given.get((resource.api_version, resource.kind))
@@ -114,10 +118,6 @@ def _guess(kind: GatedKind) -> str:
     return f"{unknown}, so it is taken to be {kind.resource.name}, and {scope}"
 
 
-def _as_yaml(values: Json) -> str:
-    return (_ADVICE if "owned" in values["waiter"] else "") + to_yaml([values])
-
-
 def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], notes: Sequence[str], values: Json) -> str:
     def rows() -> Iterator[str]:
         for kind, (how, risk, _) in zip(kinds, forecasts, strict=True):
@@ -126,12 +126,12 @@ def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], notes: S
                 yield f"  may never be recognised: {risk}"
                 yield f"  if so, once one is healthy: waiter learn {kind.resource.name}/NAME -o values"
         if not (kinds):
-            yield "This manifest has no CRD and no custom resource to wait for."
+            yield "This manifest has no CRD, custom resource or workload to wait for."
         yield from notes
 
     return (
         "".join(f"{printable(row)}\n" for row in rows())
-        + f"\nThe values that gate it (`-o values` prints only these):\n\n{_as_yaml(values)}"
+        + f"\nThe values that gate it (`-o values` prints only these):\n\n{to_yaml([values])}"
     )
 
 

@@ -5,16 +5,18 @@ import time
 from collections.abc import Sequence
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, listing, mapping
+from waiter.base.fields import Json, dig, integer, listing, mapping
 from waiter.base.parsing import parse
 from waiter.cli.options import Options
-from waiter.cli.sources import Sources
+from waiter.cli.sources import connect
+from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import NotYetError, Session
 from waiter.plan.manifests import helms_objects, is_hook, read_bytes
 from waiter.plan.rbac import Known
 from waiter.preflight.hook import hook_for, image_values
 from waiter.preflight.kinds import custom_types, kinds_of
+from waiter.preflight.leftout import workloads_to_wait_for
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -37,16 +39,19 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     is_from_helm_4 = _FROM_HELM_4.encode() in manifest if objects else "HELM_PLUGIN_DIR" in os.environ
     if not is_from_helm_4 and (objects or values.get("targets")):
         raise InputError(_NEEDS_HELM_4)
-    sources = Sources(options, session)
+    connection = connect(options, session)
     if options.wait_for_kinds is not None:
-        _wait_for_kinds(objects, sources)
+        _wait_for_kinds(objects, connection, options.wait_for_kinds)
     session.timeout = 0
-    known = Known(sources.served(custom_types(objects), with_relatives=True), defined_in(objects))
-    workloads = mapping(values, "release").get("workloads") is True
-    kinds = kinds_of(objects, known, workloads=workloads)
+    known = Known(connection.served(custom_types(objects), with_relatives=True), defined_in(objects))
+    release = mapping(values, "release")
+    workloads = workloads_to_wait_for(objects, release.get("workloads"), integer(values, "hook", "weight") or 0)
+    kinds = [] if release.get("enabled") is False else kinds_of(objects, known, workloads)
     for kind in (each for each in kinds if each.is_guessed):
         reporter.log.warning("guessed", object=kind.resource.kind, reason=f"it is taken to be {kind.resource.name}")
-    if children := known.named_children(kind.resource for kind in kinds):
+    # Without the list, these settings would be granted whole groups. The default takes only the release's own kinds.
+    looks_beneath = values.get("owned") or values.get("giveUpAfter") or dig(values, "rbac", "diagnose")
+    if looks_beneath and (children := known.named_children(kind.resource for kind in kinds)):
         values["rbac"] = {"children": children} | mapping(values, "rbac")
     hook = hook_for(objects, kinds, values, options.namespace)
     # The hook goes first, since even a newline after the manifest could change its last value. Helm refuses no output.
@@ -55,15 +60,15 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     return Outcome(End.READY, [])
 
 
-def _wait_for_kinds(objects: Sequence[Json], sources: Sources) -> None:
+def _wait_for_kinds(objects: Sequence[Json], connection: Connection, timeout: float) -> None:
     """Helm is about to look these up. It makes hooks later, and a CRD of the manifest itself too late."""
     defined = {(each.api_version, each.kind) for each in defined_in(objects)}
     custom = (obj for obj in objects if group_of(obj) not in BUILT_IN_GROUPS and not is_hook(obj))
     wanted = sorted({(obj["apiVersion"], obj["kind"]) for obj in custom} - defined)
     if not wanted:
         return
-    sources.session.timeout = sources.options.wait_for_kinds
-    discovery = sources.discovery
+    connection.session.timeout = timeout
+    discovery = connection.discovery
 
     def look() -> bool:
         since = time.monotonic()
@@ -76,7 +81,7 @@ def _wait_for_kinds(objects: Sequence[Json], sources: Sources) -> None:
             raise NotYetError(f"not served yet: {listing(missing, 10)}", "check that its CRD is installed")
         return True
 
-    sources.session.fetch(Subject("", "the manifest's kinds"), look)
+    connection.session.fetch(Subject("", "the manifest's kinds"), look)
 
 
 def _values(options: Options) -> Json:

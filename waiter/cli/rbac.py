@@ -5,7 +5,7 @@ from typing import Any
 
 from waiter.base.writing import to_yaml
 from waiter.cli.options import Options
-from waiter.cli.sources import Sources
+from waiter.cli.sources import Sources, context_for
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
 from waiter.plan.model import Preexisting
@@ -16,29 +16,30 @@ from waiter.resources.grants import rules
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
-    sources = Sources(options, session)
+    context = context_for(options, session, reporter)
+    sources, connection = Sources(options, context), context.connection
     session.timeout = 0
-    sources.settle_namespace()
+    connection.settle_namespace()
     plan = sources.plan(timeout=0)
     if plan.preexisting is Preexisting.WARN and options.release:
-        sources.grants += sources.records.grants_for_the_past(options.revision)
+        sources.grants += context.reader().records.grants_for_the_past()
     kinds = Known((), plan.defined)
     wants_children = (
         options.diagnose or plan.give_up_after is not None or any(target.is_owned for target in plan.targets)
     )
     asked = {target.type for target in plan.targets if not kinds.find(target.type)}
-    kinds = Known(sources.served(asked, with_relatives=wants_children), plan.defined)
+    kinds = Known(connection.served(asked, with_relatives=wants_children), plan.defined)
     grants = [
         *sources.grants,
         *grants_for(
             plan,
             kinds,
-            options.namespace,
+            connection.namespace,
             events=options.events,
             diagnose=options.diagnose,
             workloads=sources.has_workloads,
         ),
-        *grants_to_report(sources.report, options.namespace),
+        *grants_to_report(context.report, connection.namespace),
     ]
     roles: list[Any] = [
         {

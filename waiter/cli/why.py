@@ -6,7 +6,7 @@ from functools import partial
 
 from waiter.base.errors import InputError
 from waiter.cli.options import Options
-from waiter.cli.sources import Sources
+from waiter.cli.sources import context_for
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session, UnfinishedError
 from waiter.explain.following import LOG_LINES, FollowFeed
@@ -18,15 +18,17 @@ from waiter.report import markdown
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
+from waiter.steps.model import Context
 
 _GONE = "A hook leaves nothing if it passes, if Helm could not create it, or once it is cleaned up."
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     session.timeout = options.timeout or 0
-    sources = Sources(options, session)
-    hooks, records = Hooks(sources.client, sources.namespace), sources.records
-    followed = _follow(sources, reporter) if options.follow else []
+    context = context_for(options, session, reporter)
+    sources = context.connection
+    hooks, records = Hooks(sources.client, sources.namespace), context.reader().records
+    followed = _follow(options, context) if options.follow else []
     subject = Subject("", "hooks of release", sources.namespace, options.release)
     found, record = session.fetch(subject, partial(_look, hooks, records))
     if record and record.status == "deployed":  # Helm has removed those that passed
@@ -50,12 +52,13 @@ def _look(hooks: Hooks, records: Records) -> tuple[list[Hook], Record | None]:
     return hooks.of_release(records.release, record), record
 
 
-def _follow(sources: Sources, reporter: Reporter) -> list[Hook]:
+def _follow(options: Options, context: Context) -> list[Hook]:
+    sources, reporter = context.connection, context.reporter
     hooks, session = Hooks(sources.client, sources.namespace, LOG_LINES), sources.session
     feed = FollowFeed(
-        Subject("", "release", sources.namespace, sources.options.release), partial(_look, hooks, sources.records)
+        Subject("", "release", sources.namespace, options.release), partial(_look, hooks, context.reader().records)
     )
-    session.timeout = math.inf if sources.options.timeout is None else sources.options.timeout
+    session.timeout = math.inf if options.timeout is None else options.timeout
     reporter.go_live()
     outcome = session.run([feed])
     reporter.end_live()

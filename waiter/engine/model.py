@@ -222,6 +222,8 @@ class Outcome(NamedTuple):
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """Hints that are about no one target."""
+    is_excused: bool = False
+    """Under `reportOnly`, the exit code is 0 all the same."""
 
     @property
     def state(self) -> State:

@@ -27,6 +27,12 @@ class UnfinishedError(Exception):
     def __init__(self, outcome: Outcome) -> None:
         self.outcome = outcome
 
+    def with_reason(self, subject: Subject, reason: "NotYetError") -> "UnfinishedError":
+        """The deadline has cut another look short, so what the last one found is still the news."""
+        if self.outcome.end is not End.NOT_READY:
+            return self
+        return UnfinishedError(self.outcome._replace(lines=[Sighting(subject, reason.verdict)]))
+
 
 class FinalError(Exception):
     """What is being fetched will never come."""
@@ -67,6 +73,20 @@ class Session:
     @property
     def deadline(self) -> float:
         return self.started + self.timeout if self.timeout else time.monotonic() + ONE_LOOK
+
+    def allow(self, timeout: float) -> None:
+        """Give the next step a timeout of its own."""
+        self.started, self.timeout = time.monotonic(), timeout
+
+    def pause(self, subject: Subject, reason: NotYetError, until: float) -> None:
+        """Let time pass, under the deadline and open to signals."""
+
+        def is_over() -> bool:
+            if time.monotonic() < until:
+                raise reason
+            return True
+
+        self.fetch(subject, is_over)
 
     def fetch(self, subject: Subject, attempt: Callable[[], T | None], *, repeatable: bool = True) -> T:
         """Call `attempt` until it gives something, under the deadline and the rules of any other target."""

@@ -1,8 +1,11 @@
 """CRDs judged from discovery alone, which needs no permission."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from waiter.base.fields import Json, text
 from waiter.engine.model import Feed, Reading, Sighting
@@ -15,19 +18,27 @@ from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
 from waiter.resources.builtin import CRD
 from waiter.resources.grants import LIST
-from waiter.rules.verdict import Rule, State, Verdict
+from waiter.rules.holds import lasting
+from waiter.rules.verdict import Gap, Rule, State, Verdict
 from waiter.schemas.plain import plain
 
 FEW = 10
 
 
-def served_feeds(cluster: Cluster, targets: Sequence[Target]) -> list[Feed]:
+class Patience(NamedTuple):
+    """How long a CRD may be so before that is a failure."""
+
+    missing: float = math.inf
+    outdated: float = math.inf
+
+
+def served_feeds(cluster: Cluster, targets: Sequence[Target], patience: Patience | None = None) -> list[Feed]:
     """One for each group, so that the requests for many groups are made side by side."""
     by_group = defaultdict(list)
     for target in targets:
         by_group[target.name.partition(".")[2], target.criteria.optional].append(target)
     definitions = _Definitions(cluster, is_for_many=len(targets) > FEW)
-    return [_ServedFeed(cluster, group, definitions) for group in by_group.values()]
+    return [_ServedFeed(cluster, group, definitions, patience or Patience()) for group in by_group.values()]
 
 
 class _Definitions:
@@ -54,7 +65,10 @@ class _Definitions:
 
 
 class _ServedFeed(Feed):
-    def __init__(self, cluster: Cluster, targets: Sequence[Target], definitions: _Definitions) -> None:
+    def __init__(
+        self, cluster: Cluster, targets: Sequence[Target], definitions: _Definitions, patience: Patience
+    ) -> None:
+        self._patience = patience
         self._cluster, self._targets, self._definitions = cluster, targets, definitions
         self.subjects = [subject_of(target) for target in targets]
         self.optional = targets[0].criteria.optional
@@ -76,8 +90,14 @@ class _ServedFeed(Feed):
     def _judge(self, target: Target, schemas: Callable[[str], dict[str, Json]], since: float) -> Verdict:
         kinds = {each.version: each.kind for each in self._cluster.discovery.served(target.name, since)}
         if not kinds:
-            return self._definitions.complaint(target.name, since) or self._cluster.not_served(target)
+            complaint = self._definitions.complaint(target.name, since)
+            return complaint or _failing(self._cluster.not_served(target), self._patience.missing)
         ready = Verdict(State.READY, f"discovery serves it in {', '.join(kinds)}", Rule.BUILTIN)
-        return target.criteria.needs.applied_to(
+        verdict = target.criteria.needs.applied_to(
             ready, list(kinds), lambda version: schemas(version).get(kinds[version])
         )
+        return _failing(verdict, self._patience.outdated) if verdict.gap is Gap.NEWER_CRD else verdict
+
+
+def _failing(pending: Verdict, after: float) -> Verdict:
+    return pending if after == math.inf else replace(pending, state=State.FAILED).held(lasting(after))

@@ -1,58 +1,127 @@
 """Lists the granted kinds for the objects that are marked as a release's."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from waiter.base.fields import listing
+from waiter.base.fields import Json, counted, listing
 from waiter.base.timing import DISCOVERY_GRACE
-from waiter.engine.session import FinalError, NotYetError
-from waiter.helm.marks import from_marked, is_marked
-from waiter.helm.own_hook import OwnHook, Runner
-from waiter.kube.client import Client
+from waiter.engine.connection import Connection
+from waiter.engine.model import End, Feed, Reading, Sighting, Subject
+from waiter.engine.session import NotYetError, UnfinishedError
 from waiter.kube.collection import Collection, View
-from waiter.kube.discovery import Discovery
-from waiter.plan.model import MarkedRelease, Part
+from waiter.kube.errors import ApiError
+from waiter.plan.model import Release
 from waiter.resources.grants import FOLLOW, Grant
-from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
+from waiter.rules.verdict import State, Verdict
+
+_TRIES_OF_A_BROKEN_KIND = 3
 
 
-class MarkedObjects:
-    def __init__(self, client: Client, discovery: Discovery, release: MarkedRelease, hook: OwnHook) -> None:
-        self._client, self._discovery, self._release, self._hook = client, discovery, release, hook
-        self._began = time.monotonic()
-        self.grants: list[Grant] = []
+class Place(NamedTuple):
+    grant: Grant
+    is_named: bool
+    """If not, it is looked at only because the cluster serves it, and the release most likely has none."""
 
-    def read(self) -> Part:
-        """A post hook runs once all is applied, so one list finds the whole release."""
-        if self._hook.runner is Runner.APPLY:
-            raise FinalError(self._hook.not_helm, "nothing has marked the objects, so name them in waiter.targets")
-        since = time.monotonic()
-        served = {kind: self._served(kind, since) for kind in self._release.resources}
-        unserved = [kind for kind, resources in served.items() if not resources]
-        if unserved and since < self._began + DISCOVERY_GRACE:
-            raise NotYetError(f"the kind {unserved[0]} is not served yet")
-        self.grants = list(dict.fromkeys(self._places(served)))
-        objects = [
-            item.obj
-            for grant in self.grants
-            for item in Collection(self._client, grant.resource, grant.namespace, view=View.METADATA).list()
-            if is_marked(item.obj, self._release, self._hook)
+
+class Found(NamedTuple):
+    objects: list[Json]
+    places: list[Place]
+    warnings: list[str]
+
+    @property
+    def where(self) -> str:
+        grants = [place.grant for place in self.places]
+        kinds = counted(len({grant.resource for grant in grants}), "kind")
+        namespaces = listing(sorted({grant.scope for grant in grants} - {""}), 5) or "no namespace"
+        wide = listing(sorted({grant.resource.name for grant in grants if not grant.scope}), 5) or "none"
+        return f"{kinds}, in {namespaces}; of cluster-scoped kinds, {wide}"
+
+
+class Search:
+    def __init__(self, connection: Connection, release: Release, is_marked: Callable[[Json], bool]) -> None:
+        self._connection, self._release, self._is_marked = connection, release, is_marked
+        self.subject = Subject("", "release", release.namespace, release.name)
+        self._missing_since: dict[TypeName, float] = {}
+
+    def find(self) -> Found:
+        """A post hook runs once all is applied, so one list of each kind finds the whole release."""
+        places, warnings = self._connection.session.fetch(self.subject, self._places)
+        # Each is a feed, so that they are read side by side, and only one that has failed is read again.
+        feeds = [_PlaceFeed(self._connection, place, self._is_marked) for place in places]
+        outcome = self._connection.session.run(feeds, quiet=True)
+        if outcome.end is not End.READY:
+            raise UnfinishedError(outcome)
+        if unread := sorted({feed.unread for feed in feeds} - {""}):
+            warnings.append(f"could not look at {listing(unread, 5)}")
+        return Found([obj for feed in feeds for obj in feed.found or ()], places, warnings)
+
+    def _places(self) -> tuple[list[Place], list[str]]:
+        since, release = time.monotonic(), self._release
+        groups = {TypeName("*", group): list(release.namespaces) for group in release.served_groups or ()}
+        try:
+            served = {
+                kind: self._grants(kind, places, since) for kind, places in (groups | dict(release.resources)).items()
+            }
+        except ApiError:
+            self._missing_since.clear()  # it is after an outage that discovery leaves groups out
+            raise
+        missing = [kind for kind, grants in served.items() if grants is None]
+        if late := [kind for kind in missing if since < self._missing_since.setdefault(kind, since) + DISCOVERY_GRACE]:
+            raise NotYetError(f"the kind {late[0]} is not served yet")
+        is_named = {grant: kind in release.resources for kind, grants in served.items() for grant in grants or ()}
+        warnings = [f"could not look at what is not served: {listing(list(map(str, missing)), 5)}"] if missing else []
+        return [Place(*each) for each in is_named.items()], warnings
+
+    def _grants(self, kind: TypeName, namespaces: list[str], since: float) -> list[Grant] | None:
+        """None if it is not served."""
+        discovery = self._connection.discovery
+        if kind.word != "*":
+            resource = discovery.resolve(kind, since)
+            return [Grant(resource, FOLLOW, each) for each in namespaces] if resource else None
+        kinds = discovery.kinds_of(kind.group or "", since)
+        followed = (each for each in kinds if set(FOLLOW) <= set(each.verbs))
+        grants = [
+            Grant(each, FOLLOW, place) for each in followed for place in namespaces if each.namespaced == bool(place)
         ]
-        if not objects:
-            kinds = listing(list(map(str, self._release.resources)), 10)
-            hint = f"only these kinds are looked at: {kinds}. Add the others to waiter.release.resources"
-            raise NotYetError("no object is marked as this release's", hint)
-        warnings = tuple(f"{kind} is not served, so the release can have none" for kind in unserved)
-        return from_marked(objects, self._release)._replace(warnings=warnings)
+        return grants if kinds else None
 
-    def _served(self, kind: TypeName, since: float) -> list[Resource]:
-        if kind.word == "*" and kind.group:
-            relatives = self._discovery.relatives(kind.group, since)
-            return [each for each in relatives if each.group == kind.group and each.namespaced and "list" in each.verbs]
-        return list(filter(None, [self._discovery.resolve(kind, since)]))
 
-    def _places(self, served: dict[TypeName, list[Resource]]) -> Iterator[Grant]:
-        for kind, resources in served.items():
-            for resource in resources:
-                yield from (Grant(resource, FOLLOW, namespace) for namespace in self._release.resources[kind])
+class _PlaceFeed(Feed):
+    """It is ready once it has been listed."""
+
+    def __init__(self, connection: Connection, place: Place, is_marked: Callable[[Json], bool]) -> None:
+        self._connection, self._place, self._is_marked = connection, place, is_marked
+        resource = place.grant.resource
+        self.subjects = [Subject(resource.api_version, resource.kind, place.grant.scope, selection="(marked)")]
+        self.found: list[Json] | None = None
+        self.unread = ""
+        self._failures = 0
+
+    def read(self, since: float) -> Reading:
+        if self.found is None:
+            self.found = list(self._list(since))
+        return Reading([Sighting(self.subjects[0], Verdict(State.READY, "it was listed"))])
+
+    def _list(self, since: float) -> Iterator[Json]:
+        grant = self._place.grant
+        try:
+            listed = Collection(self._connection.client, grant.resource, grant.namespace, view=View.METADATA).list()
+            yield from (item.obj for item in listed if self._is_marked(item.obj))
+        except ApiError as error:
+            if self._place.is_named or not self._is_its_own_fault(error, since):
+                raise
+            self._failures += 1
+            if error.status != 403 and self._failures < _TRIES_OF_A_BROKEN_KIND:
+                raise
+            self.unread = grant.resource.name
+
+    def _is_its_own_fault(self, error: ApiError, since: float) -> bool:
+        """An unrelated API that is down must not fail the release. A server that is down must not pass it."""
+        resource, discovery = self._place.grant.resource, self._connection.discovery
+        if error.status == 503:
+            return resource.group in discovery.unavailable(since)
+        if error.status == 404:
+            return discovery.resolve(TypeName(resource.plural, resource.group), since) is None
+        return error.status == 403 or "conversion webhook" in str(error)

@@ -1,27 +1,34 @@
-"""A release's objects, found by the annotations that Helm or Argo CD has put on them."""
+"""A release's objects, told by the annotations that Helm or Argo CD has put on them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from waiter.base.fields import Json, mapping, mappings, text
+from waiter.base.fields import Json, listing, mapping, mappings, text
 from waiter.helm.own_hook import OwnHook, Runner
 from waiter.helm.release import of_release
 from waiter.plan.manifests import is_gated, target_for
-from waiter.plan.model import MarkedRelease, Part
+from waiter.plan.model import Part, Release
 from waiter.readiness.criteria import Criteria
 from waiter.resources.marks import ARGO_TRACKING, RELEASE_NAME, RELEASE_NAMESPACE
 from waiter.resources.types import group_of
 from waiter.rules.checks import Goal
 
+_INSTALLERS = ("helm", "kubectl", "terraform-", "pulumi-", "before-first-apply")
+"""How the field managers start that write Helm's marks by right. With kubectl, people hand an object over to Helm."""
 
-def is_marked(obj: Json, release: MarkedRelease, hook: OwnHook) -> bool:
+
+def is_marked(obj: Json, release: Release, hook: OwnHook) -> bool:
     annotations = mapping(obj, "metadata", "annotations")
-    if "argocd.argoproj.io/hook" in annotations:
-        return False
     if hook.runner is Runner.ARGO_CD:
-        return _is_tracked(obj, release.application or hook.application)
-    marks = text(annotations, RELEASE_NAME), text(annotations, RELEASE_NAMESPACE)
-    return marks == (release.name, release.namespace) and not _has_inherited_the_marks(obj, hook)
+        return "argocd.argoproj.io/hook" not in annotations and _is_tracked(
+            obj, release.application or hook.application
+        )
+    return has_helms_marks(obj, release)
+
+
+def has_helms_marks(obj: Json, release: Release) -> bool:
+    annotations = mapping(obj, "metadata", "annotations")
+    return (annotations.get(RELEASE_NAME), annotations.get(RELEASE_NAMESPACE)) == (release.name, release.namespace)
 
 
 def _is_tracked(obj: Json, application: str) -> bool:
@@ -34,23 +41,41 @@ def _is_tracked(obj: Json, application: str) -> bool:
     return is_here and (owner, kind, name) == (application, f"{group_of(obj)}/{obj['kind']}", obj["metadata"]["name"])
 
 
-def _has_inherited_the_marks(obj: Json, hook: OwnHook) -> bool:
-    """An owner alone proves nothing, since operators adopt what Helm made. A child has both from the one writer."""
-    writers_of_marks, writers_of_owners = set(), set()
-    for entry in mappings(obj, "metadata", "managedFields"):
-        written = mapping(entry, "fieldsV1", "f:metadata")
-        if f"f:{RELEASE_NAME}" in mapping(written, "f:annotations"):
-            writers_of_marks.add(text(entry, "manager"))
-        if "f:ownerReferences" in written:
-            writers_of_owners.add(text(entry, "manager"))
-    return bool(writers_of_marks) and writers_of_marks <= writers_of_owners - {hook.manager}
-
-
-def from_marked(objects: Iterable[Json], release: MarkedRelease) -> Part:
+def from_marked(objects: list[Json], release: Release, hook: OwnHook) -> Part:
+    copies = [] if hook.runner is Runner.ARGO_CD else _copies(objects, hook)
     targets = []
-    for obj in (each for each in objects if is_gated(each, workloads=release.workloads)):
+    for obj in (each for each in objects if is_gated(each, release.workloads) and each not in copies):
         if target := target_for(obj, compare_crds=False):
             if text(obj, "metadata", "deletionTimestamp"):  # the upgrade has dropped it, so it will never be ready
                 target = replace(target, criteria=Criteria(Goal.parse(["delete"]), optional=target.criteria.optional))
             targets.append(of_release(target, release.namespace))
-    return Part(tuple(targets), may_be_empty=True)
+    return Part(tuple(targets), may_be_empty=True, is_by_marks=True, warnings=tuple(_doubts_about(copies)))
+
+
+def _copies(objects: list[Json], hook: OwnHook) -> list[Json]:
+    """Operators copy annotations to what they make. An owner alone proves nothing, since they adopt objects too."""
+
+    def installs(manager: str) -> bool:
+        return manager == hook.manager or manager.startswith(_INSTALLERS)
+
+    writers = [_writers(obj, "f:annotations", f"f:{RELEASE_NAME}") for obj in objects]
+    # Otherwise the release is the work of a program that is not known here.
+    knows_the_installer = any(map(installs, set().union(*writers)))
+    return [
+        obj
+        for obj, own in zip(objects, writers, strict=True)
+        if own and not any(map(installs, own)) and (knows_the_installer or own <= _writers(obj, "f:ownerReferences"))
+    ]
+
+
+def _writers(obj: Json, *field: str) -> set[str]:
+    entries = mappings(obj, "metadata", "managedFields")
+    return {
+        text(each, "manager") for each in entries if field[-1] in mapping(each, "fieldsV1", "f:metadata", *field[:-1])
+    }
+
+
+def _doubts_about(copies: list[Json]) -> Iterable[str]:
+    named = [f"{obj['kind']} {obj['metadata']['name']}" for obj in copies if not obj["metadata"].get("ownerReferences")]
+    if named:
+        yield f"not waited for, since their marks were not written by Helm: {listing(named, 5)}"

@@ -1,4 +1,4 @@
-"""What a hook learns from its own ConfigMap: its stage, and who runs it."""
+"""What a hook learns from its own ConfigMap: its events, and who runs it."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.resources.marks import ARGO_TRACKING
 
-_APPLIERS = ("kubectl", "kustomize-controller")
+_APPLIERS = ("kubectl", "kustomize-controller", "pulumi-kubernetes")  # the last is not that of Pulumi's Release
 _CHANGES_A_RELEASE = {f"{when}-{what}" for when in ("pre", "post") for what in ("install", "upgrade", "rollback")}
 
 
@@ -20,7 +20,6 @@ class OwnHook(NamedTuple):
     """With the defaults, the waiter is no hook of the chart's."""
 
     name: str = ""
-    stage: str = ""
     events: frozenset[str] = frozenset()
     manager: str = ""
     """The field manager that made the ConfigMap, and so the release's objects too."""
@@ -35,7 +34,6 @@ class OwnHook(NamedTuple):
         managers = [text(entry, "manager") for entry in mappings(config_map, "metadata", "managedFields")]
         return cls(
             name=text(config_map, "metadata", "name"),
-            stage=text(labels, "app.kubernetes.io/component"),
             events=frozenset(filter(None, text(annotations, "helm.sh/hook").split(","))),
             manager=managers[0] if managers else "",
             application=text(annotations, ARGO_TRACKING).partition(":")[0],
@@ -44,7 +42,7 @@ class OwnHook(NamedTuple):
 
     @property
     def runner(self) -> Runner:
-        if self.application:
+        if self.application or self.manager.startswith("argocd-"):
             return Runner.ARGO_CD
         return Runner.APPLY if self.manager.startswith(_APPLIERS) else Runner.HELM
 

@@ -24,8 +24,6 @@ LOOK_AHEAD = 200
 """How many revisions after the one that a hook was rendered for can be the one that it runs for."""
 LOOK_BACK = 20
 """How many revisions back `preexisting` looks for one that was deployed."""
-PRUNED = ". On a rollback, Helm may have pruned it, and only a chart of version 0.2 or later looks for the new one"
-_INSTALL_OR_UPGRADE = {"pre-install", "post-install", "pre-upgrade", "post-upgrade"}
 
 
 @dataclass
@@ -33,7 +31,10 @@ class Records:
     client: Client
     namespace: str
     release: str
+    revision: int | None = None
+    """The one that was asked for, or that the hook was rendered as."""
     hook: OwnHook = field(default_factory=OwnHook)
+    """Set if the waiter runs as a hook of this very release."""
     storage: Resource | None = None
     """Known once a record has been found."""
 
@@ -41,18 +42,16 @@ class Records:
         name = record_name(self.release, revision) if revision else self.release
         return Subject("v1", "Helm release record", self.namespace, name)
 
-    def grants(self, revision: int | None, *, at_work: bool) -> Iterator[Grant]:
+    def grants(self) -> Iterator[Grant]:
         storage = self.storage or SECRET
-        if revision and at_work:
-            for later in range(revision + 1, revision + LOOK_AHEAD + 1):
-                yield Grant(storage, GET, self.namespace, record_name(self.release, later))
-        yield Grant(storage, GET, self.namespace, record_name(self.release, revision) if revision else "")
-        if not revision:
-            yield Grant(storage, LIST, self.namespace)
+        if self.revision:
+            yield Grant(storage, GET, self.namespace, record_name(self.release, self.revision))
+        else:
+            yield from (Grant(storage, verbs, self.namespace) for verbs in (GET, LIST))
 
-    def grants_for_the_past(self, revision: int | None) -> Iterator[Grant]:
-        if revision:
-            for each in range(max(revision - LOOK_BACK, 1), revision + 1):
+    def grants_for_the_past(self) -> Iterator[Grant]:
+        if self.revision:
+            for each in range(max(self.revision - LOOK_BACK, 1), self.revision + 1):
                 yield Grant(self.storage or SECRET, GET, self.namespace, record_name(self.release, each))
 
     def past(self, record: Record) -> Past:
@@ -70,6 +69,14 @@ class Records:
         is_a_first_install = record.revision <= LOOK_BACK + 1
         return Past() if is_a_first_install else Past.unknown(f"none of the last {LOOK_BACK} revisions was deployed")
 
+    def current(self) -> Record | None:
+        return self._at_work(self.revision) if self.hook.name and self.revision else self.open(self.revision)
+
+    def deployed_before(self, revision: int) -> int:
+        """The revision that Helm compares with: the last deployed one or, if none ever was, the last one."""
+        earlier = range(revision - 1, 0, -1)
+        return next((each for each in earlier if self.status(each) == "deployed"), revision - 1)
+
     def open(self, revision: int | None) -> Record | None:
         """That revision, or the latest."""
         revision = revision or self._in_any_storage(self._latest)
@@ -78,7 +85,7 @@ class Records:
         with at(f"{stored['kind']} {self.namespace}/{record_name(self.release, revision)}"):
             return Record(stored)
 
-    def at_work(self, rendered: int) -> Record | None:
+    def _at_work(self, rendered: int) -> Record | None:
         """The record that Helm is working on, for a hook that was rendered as that revision.
 
         An install over a kept history renders as 1, and a rollback runs the hooks of the old revision. The record at
@@ -100,9 +107,6 @@ class Records:
         record = self.open(last) if last else None
         if status in AT_WORK:
             return record
-        may_be_a_rollback = last == rendered and not saw_the_end and not self.hook.events <= _INSTALL_OR_UPGRADE
-        if record and may_be_a_rollback and status != "deployed":
-            return record  # it has the same manifest as the later record, which may not be read
         if self.hook.runs_only_in_a_change and (not record or saw_the_end or status == "deployed"):
             raise self.not_at_work(last, status)
         if not record or status == "deployed" or (saw_the_end and status == "failed"):
@@ -116,7 +120,7 @@ class Records:
     def require_helm(self) -> None:
         """A record that Helm left before a move to another tool must not be judged."""
         if self.hook.runner is Runner.ARGO_CD:
-            raise FinalError(self.hook.not_helm, "set waiter.release.by: annotations, and leave the guard off")
+            raise FinalError(self.hook.not_helm, "leave waiter.release.by and waiter.guard.enabled unset")
         if self.hook.runner is Runner.APPLY:
             raise FinalError(self.hook.not_helm, "install with Helm, or name the objects in waiter.targets")
 
@@ -125,15 +129,14 @@ class Records:
             reason = f"Helm is not working on this release: its revision {revision} is {status}"
             return FinalError(reason, "Helm has given up on this hook, or something other than Helm runs it")
         reason = f"Helm has no record of this revision in namespace {self.namespace}"
-        return FinalError(reason, self.where_else + PRUNED * any("rollback" in each for each in self.hook.events))
+        return FinalError(reason, self.where_else)
 
     @property
     def where_else(self) -> str:
         if self.hook.flux_namespace in ("", self.namespace):
             return ELSEWHERE
         return (
-            "Flux keeps the record beside the HelmRelease. Set waiter.release.by: annotations or, "
-            f"as the guard needs, waiter.storageNamespace: {self.hook.flux_namespace}"
+            f"Flux keeps the record beside the HelmRelease: set waiter.storageNamespace to {self.hook.flux_namespace}"
         )
 
     def status(self, revision: int) -> str | None:

@@ -3,50 +3,77 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from waiter.base.errors import at
-from waiter.base.fields import Json
-from waiter.helm.record import Record, is_kept
+from waiter.base.fields import Json, text
+from waiter.helm.record import Hook, Record, is_kept
 from waiter.plan.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
-from waiter.plan.model import Clue, Part, Target
+from waiter.plan.model import Clue, Part, Release, Target
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.model import Resource
 from waiter.resources.types import defined_by, defined_in, is_crd
 from waiter.rules.checks import Goal
 
-_APPLY = "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -"
+APPLY_CRDS = "helm show crds CHART | waiter apply-crds -f -"
 
 
-def from_release(
-    record: Record, *, compare_crds: bool = False, wants_it_gone: bool = False, workloads: bool = False
-) -> Part:
+def from_release(record: Record, release: Release, *, compare_crds: bool = False, wants_it_gone: bool = False) -> Part:
+    later = _later_hook(record, release)
+    workloads, warnings = () if later else release.workloads, []
+    is_left_out = False
     targets, clues = [], []
     defined: list[Resource] = []
     for obj, file in _objects(record):
         defined += defined_in([obj])
         outlives_it = bool(file) or is_kept(obj)
-        if (
-            is_gated(obj, workloads=workloads)
-            and not (wants_it_gone and outlives_it)
-            and (target := target_for(obj, compare_crds=compare_crds))
-        ):
+        is_excluded = file and any(fnmatchcase(text(obj, "metadata", "name"), each) for each in release.excluded_crds)
+        if is_excluded or (wants_it_gone and outlives_it):
+            continue
+        if not is_gated(obj, workloads):
+            is_left_out |= is_gated(obj, release.workloads)
+        elif target := target_for(obj, compare_crds=compare_crds):
             targets.append(of_release(target, record.namespace, file, wants_it_gone=wants_it_gone))
         if file and is_crd(obj):
             words = frozenset(word for each, _ in defined_by(obj) for word in (*each.spellings, each.group))
             why = f"its CRD is in the chart's {file}, which Helm passes over on an upgrade and under --skip-crds"
-            clues.append(Clue(words, f"{why}. Apply it: {_APPLY}"))
+            clues.append(Clue(words, f"{why}. Apply it: {APPLY_CRDS}"))
+    clues += _dropped_hooks(record)
+    if later and is_left_out:
+        warnings.append(
+            f"the release's workloads are not waited for, since they may need the later hook {later.name}. "
+            f"To wait for them, set waiter.hook.weight to {later.weight + 1}"
+        )
+    if record.status == "failed":
+        warnings.append(
+            f"Helm marks revision {record.revision} as failed, so what is live may differ from what its record lists"
+        )
+    return Part(
+        tuple(targets),
+        clues=tuple(clues),
+        defined=tuple(defined),
+        hooks=() if wants_it_gone else custom_hooks(record.hook_objects()),
+        may_be_empty=True,
+        warnings=tuple(warnings),
+    )
+
+
+def _later_hook(record: Record, release: Release) -> Hook | None:
+    """The last of the chart's own hooks that run after the waiter's."""
+    if not release.position or not record.is_at_work:
+        return None
+    event = record.status.replace("pending-", "post-")
+    own = (hook for hook in record.hooks() if not hook.stage and event in hook.events)
+    return max((hook for hook in own if (hook.weight, hook.name) > release.position), default=None)
+
+
+def _dropped_hooks(record: Record) -> Iterator[Clue]:
     for name, data in record.chart_files("templates"):
         if re.search(rb"""helm\.sh/hook["']?\s*:.*crd-install""", data):
             words = frozenset(re.findall(r"[a-z0-9][a-z0-9.-]*", data.decode(errors="replace").lower()))
             why = f"the chart's {name} makes its CRD with Helm 2's crd-install hook, which Helm 3 and 4 drop"
-            clues.append(Clue(words, f"{why}. Move the CRD to crds/, or remove that annotation"))
-    failed = f"Helm marks revision {record.revision} as failed, so what is live may differ from what its record lists"
-    warnings = (failed,) if record.status == "failed" else ()
-    hooks = () if wants_it_gone else custom_hooks(record.hook_objects())
-    return Part(
-        tuple(targets), clues=tuple(clues), defined=tuple(defined), hooks=hooks, may_be_empty=True, warnings=warnings
-    )
+            yield Clue(words, f"{why}. Move the CRD to crds/, or remove that annotation")
 
 
 def _objects(record: Record) -> Iterator[tuple[Json, str]]:

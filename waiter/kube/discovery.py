@@ -57,8 +57,15 @@ class Discovery:
     def relatives(self, group: str, since: float) -> list[Resource]:
         """The kinds of this group and of those below it, such as acme.cert-manager.io, each in one version."""
         groups = [name for name in self._root(since) if name == group or name.endswith(f".{group}")]
-        found = {each.name: each for name in groups for each in reversed(self._listed(since, name))}
-        return sorted(found.values(), key=lambda each: (each.group != group, each.name))
+        found = (each for name in groups for each in self.kinds_of(name, since))
+        return sorted(found, key=lambda each: (each.group != group, each.name))
+
+    def kinds_of(self, group: str, since: float) -> list[Resource]:
+        """Each in its preferred version."""
+        return list({each.name: each for each in reversed(self._listed(since, group))}.values())
+
+    def groups(self, since: float) -> list[str]:
+        return list(self._root(since))
 
     def schemas(self, group: str, version: str) -> Iterator[tuple[str, Json]]:
         """Each kind with its schema, one at a time. That of a new CRD takes a moment to be published."""

@@ -11,10 +11,11 @@ from waiter.base.fields import Json, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
 from waiter.plan.model import (
     CRD_TYPE,
-    MarkedRelease,
+    By,
     Override,
     Part,
     Preexisting,
+    Release,
     Report,
     Target,
     check_name,
@@ -24,6 +25,7 @@ from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
 from waiter.readiness.examples import Context, telling_part
 from waiter.resources.types import TypeName
+from waiter.resources.workloads import OF_A_RELEASE
 from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
 
 T = TypeVar("T")
@@ -230,24 +232,29 @@ def _report(value: object) -> Report:
     return report
 
 
-def _release(value: object) -> MarkedRelease:
+def _release(value: object) -> Release:
     read = _read(
         value, {"name": _name, "namespace": _text, "resources": _mapping, "application": _text, "workloads": _flag}
     )
     if not all(map(read.get, ("name", "namespace", "resources"))):
         raise InputError("needs name, namespace and resources")
-    resources = {}
-    for written, namespaces in read["resources"].items():
-        with at(f"resources: {written}"):
-            kind = TypeName("*", written[2:]) if written.startswith("*.") else _type(written)
-            resources[kind] = [check_namespace(each) for each in _texts(namespaces)]
-    return MarkedRelease(
+    return Release(
         read["name"],
         check_namespace(read["namespace"]),
-        resources,
-        read.get("application", ""),
-        read.get("workloads", False),
+        By.MARKS,
+        places_of_types(read["resources"]),
+        application=read.get("application", ""),
+        workloads=OF_A_RELEASE if read.get("workloads") else (),
     )
+
+
+def places_of_types(given: Json) -> dict[TypeName, list[str]]:
+    places = {}
+    for written, namespaces in given.items():
+        with at(f"resources: {written}"):
+            kind = TypeName("*", written[2:]) if written.startswith("*.") else _type(written)
+            places[kind] = [check_namespace(each) for each in _texts(namespaces)]
+    return places
 
 
 def _admitted(value: object) -> Json:
@@ -273,7 +280,7 @@ def _health_check(value: object) -> HealthCheck:
     return HealthCheck(group, read.get("kind", ""), read["current"], read.get("inProgress"), read.get("failed"))
 
 
-# The chart's checks and its schema are generated from these tables.
+# The schema of the chart's values is generated from these tables.
 DOCUMENT: dict[str, Reader] = {
     "timeout": parse_duration,
     "stableFor": parse_duration,

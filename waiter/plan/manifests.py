@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +15,8 @@ from waiter.plan.model import Part, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, defined_in, group_of, is_crd
-from waiter.resources.workloads import OF_A_RELEASE
 from waiter.rules.checks import Goal, parse_check
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -110,10 +110,10 @@ def hook_events(obj: Json) -> set[str]:
     return {each.strip() for each in text(obj, "metadata", "annotations", "helm.sh/hook").split(",")} - {""}
 
 
-def is_gated(obj: Json, *, workloads: bool = False) -> bool:
+def is_gated(obj: Json, workloads: Sequence[Resource] = ()) -> bool:
     """Whether a wait for a whole release covers this object of its manifest."""
     is_custom = bool(served_versions(obj)) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
-    is_asked_for = workloads and any((each.group, each.kind) == (group_of(obj), obj["kind"]) for each in OF_A_RELEASE)
+    is_asked_for = any((each.group, each.kind) == (group_of(obj), obj["kind"]) for each in workloads)
     return not is_hook(obj) and (is_custom or is_asked_for or FOR in mapping(obj, "metadata", "annotations"))
 
 

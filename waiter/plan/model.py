@@ -157,16 +157,40 @@ class Report(NamedTuple):
     """The name of the Job that the waiter runs in."""
 
 
-class MarkedRelease(NamedTuple):
-    """A release whose objects are found by their annotations."""
+class By(StrEnum):
+    """How a release's objects are found."""
 
+    AUTO = "auto"
+    RECORD = "record"
+    MARKS = "annotations"
+
+
+class Release(NamedTuple):
     name: str
     namespace: str
-    resources: Mapping[TypeName, list[str]]
+    by: By
+    resources: Mapping[TypeName, list[str]] = {}
     """Where to look for each type. The word * is every kind of the group, and an empty namespace the whole cluster."""
+    served_groups: tuple[str, ...] | None = None
+    """Where nothing narrows the search: the custom groups that the cluster served."""
+    namespaces: tuple[str, ...] = ()
+    """Where to look for those."""
     application: str = ""
     """Under Argo CD, if it is not the hook's own."""
-    workloads: bool = False
+    is_anothers: bool = False
+    """A gate's hook waits for it, so Helm may not have begun with it, or finished."""
+    workloads: tuple[Resource, ...] = ()
+    position: tuple[int, str] | None = None
+    """The weight and the name of the hook, if its workloads are to be left out where another hook comes later."""
+    excluded_crds: tuple[str, ...] = ()
+    """Patterns, for those of crds/."""
+
+    def covers(self, resource: Resource, namespace: str) -> bool:
+        """Whether the hook has been granted this kind there."""
+        places = list(self.namespaces) if resource.group in (self.served_groups or ()) else []
+        for word in (resource.plural, "*"):
+            places += self.resources.get(TypeName(word, resource.group), ())
+        return (namespace if resource.namespaced else "") in places
 
 
 class Part(NamedTuple):
@@ -189,10 +213,11 @@ class Part(NamedTuple):
     report_only: bool = False
     overrides: tuple[Override, ...] = ()
     report: Report | None = None
-    release: MarkedRelease | None = None
+    release: Release | None = None
     give_up_after: float | None = None
     preexisting: Preexisting | None = None
     warnings: tuple[str, ...] = ()
+    is_by_marks: bool = False
 
 
 @dataclass(frozen=True)

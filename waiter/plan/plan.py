@@ -27,6 +27,7 @@ class Plan(NamedTuple):
     warnings: tuple[str, ...]
     give_up_after: float | None
     preexisting: Preexisting
+    is_by_marks: bool
 
     @classmethod
     def of(
@@ -59,6 +60,7 @@ class Plan(NamedTuple):
             (*warnings, *overrides.warnings()),
             first([flags.give_up_after, *(part.give_up_after for part in parts)]),
             first([flags.preexisting, *(part.preexisting for part in parts)]) or Preexisting.WAIT,
+            any(part.is_by_marks for part in parts),
         )
 
     def streams(self) -> list[tuple[Target, ...]]:

@@ -9,43 +9,40 @@ from waiter.base.timing import DEFAULT_TIMEOUT
 from waiter.feeds.advice import setting_for
 from waiter.helm.own_hook import is_own_hook
 from waiter.helm.release import of_release
-from waiter.plan.document import from_config_map
-from waiter.plan.model import Flags, MarkedRelease, Part, Target
+from waiter.plan.manifests import is_gated
+from waiter.plan.model import By, Flags, Part, Release
 from waiter.plan.plan import Plan, watched_name
 from waiter.plan.rbac import Known
 from waiter.preflight.forecast import time_needed
 from waiter.preflight.kinds import GatedKind
+from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import FOLLOW, Grant
-from waiter.resources.types import TypeName
 from waiter.resources.workloads import WORKLOADS
+from waiter.steps.stage import Stage
+from waiter.steps.validate import Validate
+from waiter.steps.wait import Wait
 
 
-def _documents(objects: Sequence[Json]) -> list[Part]:
-    return [from_config_map(obj) for obj in objects if obj["kind"] == "ConfigMap" and is_own_hook(obj)]
+def stages_in(objects: Sequence[Json]) -> list[Stage]:
+    stages = []
+    for config_map in (obj for obj in objects if obj["kind"] == "ConfigMap" and is_own_hook(obj)):
+        with at(f"the hook {text(config_map, 'metadata', 'name')}"):
+            stages.append(Stage.of(config_map))
+    return stages
 
 
-def targets_in_hooks(objects: Sequence[Json]) -> list[Target]:
-    return [target for document in _documents(objects) for target in document.targets]
+def waits_in(stages: Sequence[Stage]) -> list[Wait]:
+    return [step for stage in stages for step in stage.steps if isinstance(step, Wait)]
 
 
-def waits_for_workloads(objects: Sequence[Json]) -> bool:
-    by_record = any("--workloads" in _arguments(obj) for obj in objects if _is_a_hooks_job(obj))
-    return by_record or any(each.release and each.release.workloads for each in _documents(objects))
+def validate(stages: Sequence[Stage]) -> None:
+    """As the first Job will."""
+    for step in (step for stage in stages for step in stage.steps if isinstance(step, Validate)):
+        step.check()
 
 
-def _is_a_hooks_job(obj: Json) -> bool:
-    return obj["kind"] == "Job" and bool(text(obj, "metadata", "labels", "waiter/hook"))
-
-
-def _arguments(job: Json) -> list[object]:
-    given = [each.get("args") or [] for each in mappings(job, "spec", "template", "spec", "containers")]
-    if not all(isinstance(each, list) for each in given):
-        raise InputError("a container's args must be a list")
-    return [word for each in given for word in each]
-
-
-def too_short(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[str]:
-    timeouts = [document.timeout or DEFAULT_TIMEOUT for document in _documents(objects)]
+def too_short(waits: Sequence[Wait], kinds: Sequence[GatedKind]) -> Iterator[str]:
+    timeouts = [wait.timeout or DEFAULT_TIMEOUT for wait in waits]
     timeout = max(timeouts, default=DEFAULT_TIMEOUT)
     for kind in kinds:
         if (needed := time_needed(kind)) > timeout:
@@ -55,41 +52,57 @@ def too_short(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[s
             )
 
 
-def lacking(objects: Sequence[Json], kinds: Sequence[GatedKind], known: Known) -> Iterator[str]:
+def lacking(
+    objects: Sequence[Json], stages: Sequence[Stage], kinds: Sequence[GatedKind], known: Known
+) -> Iterator[str]:
     """A hook that brings no role uses an account of the user's, of which the manifest says nothing."""
-    for job in filter(_is_a_hooks_job, objects):
-        hook = text(job, "metadata", "labels", "waiter/hook")
-        own = [obj for obj in objects if text(obj, "metadata", "labels", "waiter/hook") == hook]
+    for stage in stages:
+        own = [obj for obj in objects if text(obj, "metadata", "labels", "waiter/hook") == stage.hook.name]
         roles = [obj for obj in own if obj["kind"] in ("Role", "ClusterRole")]
-        for config_map in (obj for obj in own if obj["kind"] == "ConfigMap"):
-            with at(f"the hook {hook}"):
-                document = from_config_map(config_map)
-                plan = _plan_of(job, document, kinds, known)
-                unlisted = _unlisted(plan, document.release, known) if document.release else ()
-                said = dict.fromkeys([*unlisted, *(_unmet(plan, roles, known) if roles else ())])
-            yield from (f"the hook {hook} may not {each}" for each in said)
+        namespace = next(text(obj, "metadata", "namespace") for obj in own if obj["kind"] == "ConfigMap") or "default"
+        for wait in waits_in([stage]):
+            with at(f"the hook {stage.hook.name}"):
+                plan = _plan_of(wait, namespace, kinds, known)
+                said = (
+                    list(_unlisted(plan, wait.release, known))
+                    if wait.release and (roles or wait.release.by is By.MARKS)
+                    else []
+                )
+                if roles:
+                    said += _unmet(plan, _with_served_groups(roles, wait.release, kinds), known)
+            yield from (f"the hook {stage.hook.name} may not {each}" for each in dict.fromkeys(said))
 
 
-def _plan_of(job: Json, document: Part, kinds: Sequence[GatedKind], known: Known) -> Plan:
-    namespace = text(job, "metadata", "namespace") or "default"
-    arguments = _arguments(job)
-    is_by_record = "--release" in arguments and "--history-only" not in arguments
-    is_for_another = "--once-deployed" in arguments or bool(document.release and document.release.application)
-    has_the_release = "wait" in arguments and (is_by_record or document.release) and not is_for_another
-    targets = [of_release(target, namespace) for kind in kinds for target in kind.targets if has_the_release]
-    parts = [document, Part(tuple(targets), may_be_empty=True)]
+def _plan_of(wait: Wait, namespace: str, kinds: Sequence[GatedKind], known: Known) -> Plan:
+    targets = []
+    if wait.release and not wait.release.is_anothers:
+        gated = (pair for kind in kinds for pair in zip(kind.objects, kind.targets, strict=True))
+        targets = [of_release(target, namespace) for obj, target in gated if is_gated(obj, wait.release.workloads)]
+    parts = [wait.document, Part(tuple(targets), may_be_empty=True)]
     return Plan.of(parts, Flags(), lambda: namespace, [*known.served, *known.defined])
 
 
-def _unlisted(plan: Plan, release: MarkedRelease, known: Known) -> Iterator[str]:
-    """By annotations, the hook itself could never notice these."""
+def _with_served_groups(roles: Sequence[Json], release: Release | None, kinds: Sequence[GatedKind]) -> list[Json]:
+    """`helm template` knows no custom group, so the real roles will hold more than these."""
+    if not release or release.served_groups is None:
+        return list(roles)
+    groups = [kind.resource.group for kind in kinds if kind.resource.group not in BUILT_IN_GROUPS]
+    rule = {"apiGroups": groups, "resources": ["*"], "verbs": list(FOLLOW)}
+    return [
+        *roles,
+        *({"kind": "Role", "metadata": {"namespace": each}, "rules": [rule]} for each in release.namespaces),
+    ]
+
+
+def _unlisted(plan: Plan, release: Release, known: Known) -> Iterator[str]:
+    """By the marks, the hook itself could never notice these."""
     for target in plan.targets:
         if not target.is_automatic or target.is_crd or target.criteria.optional:
             continue
         resource = known.resource_of(target)
         where = target.namespace if resource.namespaced else ""
-        listed = [TypeName(resource.plural, resource.group), TypeName("*", resource.group)]
-        if not any(where in release.resources.get(kind, ()) for kind in listed):
+        is_by_default = release.served_groups is not None and resource.group not in BUILT_IN_GROUPS
+        if not release.covers(resource, where) and not (is_by_default and where in release.namespaces):
             yield f"read {resource.name}{where and f' in {where}'}: {setting_for(target, resource)}"
 
 

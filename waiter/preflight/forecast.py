@@ -7,7 +7,6 @@ from waiter.base.durations import format_duration
 from waiter.base.fields import Json, listing, text
 from waiter.base.timing import DEFAULT_TIMEOUT
 from waiter.plan.model import Target
-from waiter.plan.rbac import Known
 from waiter.preflight.kinds import GatedKind
 from waiter.readiness import builtin, catalogue, pause, runs
 from waiter.readiness.shape import Holds, Shape
@@ -67,8 +66,8 @@ def time_needed(kind: GatedKind) -> float:
     return max(entry.timeout, *(2 * entry.stable_for(obj, None) for obj in kind.objects))
 
 
-def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json:
-    """With these, the first release needs no other permission."""
+def values_for(kinds: Sequence[GatedKind], namespace: str) -> Json:
+    """With these, the hook gets the release's own kinds, and not every group that the cluster serves."""
     read = [each for each in kinds if each.resource.name != CRD.name or any(map(_has_a_rule, each.targets))]
     resources: list[str | Json] = [
         each.resource.name if each.resource.namespaced else {"resource": each.resource.name, "scope": "Cluster"}
@@ -79,16 +78,6 @@ def values_for(kinds: Sequence[GatedKind], known: Known, namespace: str) -> Json
     values: Json = {"release": {key: value for key, value in release.items() if value}}
     if (needed := max(map(time_needed, kinds), default=0)) > DEFAULT_TIMEOUT:
         values["timeout"] = format_duration(needed)
-    custom = [each for each in read if each.resource.group not in BUILT_IN_GROUPS]
-    if all(
-        catalogue.find(each.resource.group, each.resource.kind, each.objects[0]).will_own is False for each in custom
-    ):
-        return values
-    children = known.named_children(each.resource for each in custom if each.resource.namespaced)
-    values |= {"owned": True, "rbac": {"diagnose": True} | ({"children": children} if children else {})}
-    for entry in resources:
-        if isinstance(entry, dict) and entry["resource"] in {each.resource.name for each in custom}:
-            entry["owned"] = False  # it would have to read the workloads of the whole cluster
     return values
 
 

@@ -13,11 +13,12 @@ from functools import partial
 from pathlib import Path
 
 from waiter.base.errors import InputError
-from waiter.base.fields import Json, mapping, mappings, show, text
+from waiter.base.fields import Json, dig, mapping, mappings, show, text
 from waiter.base.parsing import parse
 from waiter.base.timing import RENDER_PATIENCE
 from waiter.base.writing import to_yaml
 from waiter.plan.manifests import is_hook
+from waiter.preflight.audit import stages_in, validate
 from waiter.preflight.kinds import GatedKind
 from waiter.preflight.pods import with_what_the_pods_share
 from waiter.readiness.crd import served_versions
@@ -25,6 +26,11 @@ from waiter.resources.builtin import CRD
 
 _HERE = "the-namespace-of-the-release"
 """Stands in for a namespace that is not known, and is taken out again, so that Helm fills in the real one."""
+_NEED_THE_RECORD = (
+    *("guard.enabled", "guard.allowDelete", "preexisting", "storageNamespace", "release.name"),
+    "uninstall.ordered",
+)
+_NEED_CRDS = ("crds.compare", "crds.apply", "crds.allowLoss")
 _RELEASE = re.compile(r"[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?")
 
 
@@ -36,15 +42,7 @@ def image_values(reference: str) -> Json:
 
 def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, namespace: str | None) -> str:
     """Nothing, if there is nothing to wait for."""
-    if (
-        text(values, "storageNamespace")
-        or mapping(values, "guard").get("enabled")
-        or values.get("preexisting") == "warn"
-    ):
-        raise InputError(
-            "a post-renderer is not told the release's name, so it cannot read Helm's record, "
-            "as the guard and `preexisting: warn` do"
-        )
+    _refuse_what_cannot_work(values)
     given = values.get("targets") or []
     if not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
         raise InputError("waiter.targets must be a list of mappings")
@@ -52,6 +50,7 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
     # The targets take the release's place, but its `workloads` and each kind's `owned` still bear on the permissions.
     release = mapping(values, "release") | {"enabled": False}
     values = with_what_the_pods_share(values, objects) | {"targets": [*own, *given], "release": release}
+    values["guard"] = {"enabled": False}
     render = partial(_render, values, _release_name(objects), _fingerprint(objects))
     hook = render(namespace or _HERE)
     if not namespace:
@@ -61,6 +60,18 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
             else list(map(_placeless, hook))
         )
     return to_yaml(hook)
+
+
+def _refuse_what_cannot_work(values: Json) -> None:
+    asked = {path: dig(values, *path.split(".")) for path in (*_NEED_THE_RECORD, *_NEED_CRDS)}
+    for path, value in asked.items():
+        if value and (path, value) != ("preexisting", "wait"):
+            lacks = (
+                "the release's name, so it cannot read Helm's record"
+                if path in _NEED_THE_RECORD
+                else "the chart's crds/"
+            )
+            raise InputError(f"waiter.{path} cannot work here: a post-renderer is not given {lacks}")
 
 
 def _targets(kind: GatedKind) -> Iterator[Json]:
@@ -159,7 +170,10 @@ def _render(values: Json, release: str, fingerprint: str, namespace: str) -> lis
     if done.returncode:
         said = done.stderr.decode(errors="replace").partition("\n\nUse --debug")[0]
         raise InputError(re.sub(r"^Error: (execution error at \(.*?\): )?", "", said.strip()))
-    return parse(done.stdout)
+    rendered = parse(done.stdout)
+    # All that the first Job would do here is to check the values, and that needs no pod.
+    validate(stages_in(rendered))
+    return [obj for obj in rendered if text(obj, "metadata", "labels", "app.kubernetes.io/component") != "before"]
 
 
 def _must_name_it(obj: Json) -> bool:

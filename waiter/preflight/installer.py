@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, listing, mapping, mappings, text
 from waiter.kube.client import Client, Write
-from waiter.plan.rbac import Known
+from waiter.plan.rbac import can_own
 from waiter.preflight.kinds import GatedKind
 from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
 from waiter.resources.grants import FOLLOW
-from waiter.resources.workloads import DIAGNOSED
+from waiter.resources.workloads import DIAGNOSED, LEASE
 
 _RBAC = "rbac.authorization.k8s.io"
-_NOTHING_BENEATH = "set waiter.owned and waiter.rbac.diagnose to false"
+_NOTHING_BENEATH = "set owned, rbac.diagnose, rbac.events and release.workloads to false"
 _OWN_ACCOUNT = (
     "have an administrator make the hook's account, and set waiter.serviceAccount.name and waiter.rbac.create: false"
 )
@@ -50,13 +50,15 @@ def _texts(rule: Json, key: str) -> list[str]:
     return list(map(text, rule[key])) if isinstance(rule.get(key), list) else []
 
 
-def in_values(values: Json, kinds: Sequence[GatedKind], known: Known, namespace: str) -> Iterator[Permission]:
+def in_values(values: Json, kinds: Sequence[GatedKind], namespace: str) -> Iterator[Permission]:
     """What the chart will grant for the values that `plan` prints."""
     listed = {text(each) or text(each, "resource") for each in dig(values, "release", "resources") or ()}
     for resource in (each.resource for each in kinds if each.resource.name in listed):
         read = [resource]
-        if values.get("owned") and resource.namespaced and resource.group not in BUILT_IN_GROUPS:
-            read += [*DIAGNOSED, *known.children(resource)]
+        if resource.namespaced and can_own(resource):
+            read += DIAGNOSED
+        if resource.namespaced and resource.group not in BUILT_IN_GROUPS:
+            read.append(LEASE)
         places = [namespace, *mapping(values, "release").get("namespaces", ())] if resource.namespaced else [""]
         for place in places:
             yield from (Permission(verb, each.group, each.plural, place) for each in read for verb in FOLLOW)
@@ -101,7 +103,11 @@ def _is_allowed(client: Client, wanted: Permission) -> bool:
 
 def _cure(lacking: Permission, kinds: Sequence[GatedKind]) -> str:
     if lacking.kind == CRD.name:
-        return "wait for CRDs with `for: [served]` and leave the guard off, which needs no permission"
+        return "wait for CRDs with `for: [served]`, and leave waiter.guard.enabled and waiter.crds.apply unset"
+    if lacking.kind == LEASE.name:
+        return "set waiter.rbac.leases to false"
+    if lacking.resource == "*":
+        return "list the kinds in waiter.release.resources, as `-o values` does, or in waiter.rbac.children"
     if lacking.resource == "jobs/status":
         return "leave waiter.report.jobStatus off"
     if lacking.resource == "apiservices" or any(each.resource.name == lacking.kind for each in kinds):

@@ -27,8 +27,8 @@ class GatedKind:
     targets: list[Target] = field(default_factory=list)
 
 
-def gated(objects: Sequence[Json], *, workloads: bool = False) -> list[Json]:
-    return [obj for obj in objects if is_gated(obj, workloads=workloads) and own_criteria(obj) is not None]
+def gated(objects: Sequence[Json], workloads: Sequence[Resource] = ()) -> list[Json]:
+    return [obj for obj in objects if is_gated(obj, workloads) and own_criteria(obj) is not None]
 
 
 def custom_types(objects: Sequence[Json]) -> set[TypeName]:
@@ -43,9 +43,9 @@ def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
     }
 
 
-def kinds_of(objects: Sequence[Json], known: Known, *, workloads: bool = False) -> list[GatedKind]:
+def kinds_of(objects: Sequence[Json], known: Known, workloads: Sequence[Resource] = ()) -> list[GatedKind]:
     kinds: dict[TypeName, GatedKind] = {}
-    for obj in gated(objects, workloads=workloads):
+    for obj in gated(objects, workloads):
         if (name := TypeName.of(obj)) not in kinds:
             found = known.find(name)
             kinds[name] = GatedKind(found or _guess(obj, name), is_guessed=not found)
@@ -60,5 +60,6 @@ def _guess(obj: Json, name: TypeName) -> Resource:
         named[-1] == "class" or bool({"cluster", "clusterwide", "global"} & set(named[:-1]))
     )
     is_wide = (sounds_wide or kind in _CLUSTER_SCOPED) and not text(obj, "metadata", "namespace")
-    plural = kind.lower() if kind.endswith("ts") else plural_of(kind)
-    return Resource(name.group or "", obj["apiVersion"].rpartition("/")[2], plural, kind, namespaced=not is_wide)
+    return Resource(
+        name.group or "", obj["apiVersion"].rpartition("/")[2], plural_of(kind), kind, namespaced=not is_wide
+    )

@@ -1,6 +1,7 @@
 """What a gate on this manifest will not wait for, and what in it would trip the gate up."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,9 +9,11 @@ from waiter.base.fields import Json, integer, mapping, text
 from waiter.plan.manifests import hook_events, is_hook
 from waiter.preflight.kinds import GatedKind
 from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.model import Resource
 from waiter.resources.types import group_of, is_crd
+from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
 
-_WORKLOADS = "set waiter.release.workloads"
+_WORKLOADS = "set waiter.release.workloads to true"
 _WEBHOOKS = "a target with `admits` waits until one answers"
 _CURES = {
     **dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet", "APIService"), _WORKLOADS),
@@ -39,7 +42,7 @@ def crd_stage_too_early(objects: Sequence[Json]) -> Iterator[str]:
     needed = weight_for_crds(objects)
     for obj in objects:
         labels = mapping(obj, "metadata", "labels")
-        is_the_stage = text(labels, "waiter/hook") and text(labels, "app.kubernetes.io/component") == "crds"
+        is_the_stage = text(labels, "waiter/hook") and text(labels, "app.kubernetes.io/component") == "before"
         if needed is not None and is_the_stage and obj["kind"] == "Job" and _weight(obj) < needed:
             yield f"the chart's own hook applies its CRDs after they are checked: set waiter.crds.weight to {needed}"
 
@@ -51,7 +54,14 @@ def _weight(obj: Json) -> int:
 def _applies_crds(obj: Json) -> bool:
     if not hook_events(obj) & {"pre-install", "pre-upgrade"} or text(obj, "metadata", "labels", "waiter/hook"):
         return False
-    said = (
-        (text(obj, "metadata", "name") + json.dumps(obj.get("spec"))).lower() if obj["kind"] in ("Job", "Pod") else ""
-    )
-    return is_crd(obj) or "crd" in said or "customresourcedefinition" in said
+    said = text(obj, "metadata", "name") + json.dumps(obj.get("spec")) if obj["kind"] in ("Job", "Pod") else ""
+    return is_crd(obj) or bool(re.search("(?<![a-z])crds?(?![a-z])|customresourcedefinition", said.lower()))
+
+
+def workloads_to_wait_for(objects: Sequence[Json], choice: object, weight: int) -> tuple[Resource, ...]:
+    """As the hook chooses from Helm's record. `choice` is the value of release.workloads."""
+    if isinstance(choice, bool):
+        return OF_A_RELEASE if choice else ()
+    others = (obj for obj in objects if not text(obj, "metadata", "labels", "waiter/hook"))
+    post_hooks = (obj for obj in others if hook_events(obj) & {"post-install", "post-upgrade"})
+    return () if any(_weight(obj) >= weight for obj in post_hooks) else CONTROLLERS

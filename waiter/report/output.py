@@ -37,6 +37,10 @@ class Reporter:
         self._table: LiveTable | None = None
         self.log = logger(self._show, as_json=json_logs, verbose=verbose)
 
+    def bind(self, **context: str) -> None:
+        """Each later line of the JSON log has these."""
+        self.log = self.log.bind(**context)
+
     def go_live(self) -> None:
         """At a terminal, show a table in place of the changes."""
         is_terminal = sys.stderr and sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb"

@@ -35,7 +35,10 @@ storage.k8s.io/v1 *CSIDriver *CSINode CSIStorageCapacity *StorageClass:sc *Volum
 def plural_of(kind: str) -> str:
     """By the rule that Kubernetes and its code generators follow. A CRD may name another."""
     word = kind.lower()
-    if word == "endpoints":
+    if word in (
+        "endpoints",
+        "securitycontextconstraints",
+    ):  # the two exceptions in Kubernetes' and OpenShift's own APIs
         return word
     if word.endswith(("s", "x", "z", "ch", "sh")):
         return f"{word}es"

@@ -1,95 +1,123 @@
-"""The CRDs that an upgrade is about to delete, and with them every object of their kinds."""
+"""Refuses an upgrade that is about to delete a CRD, and with it every object of its kind."""
 
+import json
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 from waiter.base.errors import InputError
-from waiter.base.fields import Json, text
-from waiter.engine.model import Feed, Reading, Sighting, Subject
+from waiter.base.fields import Json, listing, mapping, text
+from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import FinalError
 from waiter.helm.record import AT_WORK, POLICY, Record, is_kept, record_name
 from waiter.helm.records import Records
-from waiter.kube.client import as_kind
+from waiter.kube.errors import ApiError
 from waiter.resources.builtin import CRD
 from waiter.resources.types import is_crd
 from waiter.rules.verdict import Field, Rule, State, Verdict
+from waiter.steps.model import Context, Step
+
+Crds = dict[str, str]
+"""By name, as JSON, which takes a tenth of the room."""
 
 
-def _crds(record: Record) -> dict[str, Json]:
-    return {
-        text(obj, "metadata", "name"): {"metadata": obj["metadata"]} for obj in record.objects(CRD.kind) if is_crd(obj)
-    }
+@dataclass
+class Guard(Step):
+    timeout: float
+    allowed: Collection[str] = ()
+    is_strict: bool = True
+    """It must be able to read the records and the live CRDs. Otherwise it goes by what it may read."""
+    protects_data = True
 
+    def take(self, context: Context) -> Outcome:
+        records = context.reader().records
+        context.open_channels("checking that this upgrade deletes no CRD")
+        outcome = context.session.fetch(records.subject(records.revision), partial(self._look, records))
+        context.reporter.changed(outcome.lines)
+        return outcome
 
-class GuardFeed(Feed):
-    def __init__(self, records: Records, revision: int, allowed: Collection[str]) -> None:
-        self._records, self._revision, self._allowed = records, revision, allowed
-        self.subjects = [records.subject(revision)]
-        self.unkept: list[str] = []
-        """The new revision's templated CRDs that a rollback or an uninstall would delete."""
-
-    def read(self, since: float) -> Reading:
+    def _look(self, records: Records) -> Outcome:
         try:
-            self._require_an_upgrade()
-            coming = _crds(self._open(self._revision))
-            self.unkept = [name for name, crd in coming.items() if not is_kept(crd)]
-            previous = self._previous()
-            dropped = [name for name in _crds(self._open(previous)) if name not in coming] if previous else []
+            return self._compare(records)
         except InputError as error:
-            return self._cannot_tell(str(error), self._records.where_else)
+            return self._cannot_tell(records, str(error), records.where_else)
         except FinalError as error:
-            return self._cannot_tell(error.verdict.reason, error.verdict.hint)
-        if not dropped:
-            return Reading([Sighting(self.subjects[0], Verdict(State.READY, "no CRD leaves the release", Rule.GUARD))])
-        excuses = {name: self._excuse(name) for name in dropped}
-        doomed = shlex.join(name for name, excuse in excuses.items() if not excuse)
-        refusal = Verdict(
-            State.FAILED,
-            "this upgrade would delete it and every object of its kind: "
-            f"it is in revision {previous}, and not in {self._revision}",
-            Rule.GUARD,
-            (Field(f"metadata.annotations[{POLICY}]"),),
-            hint="to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, upgrade again after: "
-            f"kubectl annotate crd {doomed} {POLICY}=keep --overwrite",
-        )
-        verdicts = {
-            name: Verdict(State.READY, excuse, Rule.GUARD) if excuse else refusal for name, excuse in excuses.items()
-        }
-        return Reading(
-            [
-                Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict, name)
-                for name, verdict in verdicts.items()
-            ]
-        )
+            return self._cannot_tell(records, error.verdict.reason, error.verdict.hint)
+        except ApiError as error:
+            if error.status != 403 or self.is_strict:
+                raise
+            return self._cannot_tell(records, "Helm's records may not be read", records.where_else)
 
-    def _cannot_tell(self, why: str, hint: str) -> Reading:
+    def _cannot_tell(self, records: Records, why: str, hint: str) -> Outcome:
         reason = f"cannot tell whether this upgrade deletes a CRD: {why}"
-        return Reading([Sighting(self.subjects[0], Verdict(State.FAILED, reason, Rule.GUARD, hint=hint))])
+        if not self.is_strict:
+            return Outcome(End.READY, [], warnings=(reason if records.hook.not_helm else f"{reason}. {hint}",))
+        refusal = Verdict(State.FAILED, reason, Rule.GUARD, hint=hint)
+        return Outcome(End.FAILED, [Sighting(records.subject(records.revision), refusal)])
 
-    def _require_an_upgrade(self) -> None:
-        """Run by hand, the guard takes any revision."""
-        if self._records.hook.name:
-            self._records.require_helm()
-            status = self._records.status(self._revision)
-            if status not in AT_WORK:
-                raise self._records.not_at_work(self._revision, status)
+    def _compare(self, records: Records) -> Outcome:
+        revision = records.revision or 0
+        if records.hook.name:  # run by hand, the guard takes any revision
+            records.require_helm()
+            if revision == 1:
+                return Outcome(End.READY, [])
+            if (status := records.status(revision)) not in AT_WORK:
+                raise records.not_at_work(revision, status)
+        coming, previous = _crds(_open(records, revision)), records.deployed_before(revision)
+        present = _crds(_open(records, previous)) if previous else {}
+        leaving = {name: json.loads(crd) for name, crd in present.items() if name not in coming}
+        lines = list(self._of_leaving(records, leaving, f"it is in revision {previous}, and not in {revision}"))
+        if not lines:
+            lines = [Sighting(records.subject(revision), Verdict(State.READY, "no CRD leaves the release", Rule.GUARD))]
+        end = End.FAILED if any(line.verdict.state is State.FAILED for line in lines) else End.READY
+        return Outcome(end, lines, warnings=tuple(_of_unkept(coming)))
 
-    def _open(self, revision: int) -> Record:
-        if record := self._records.open(revision):
-            return record
-        raise InputError(
-            f"there is no record {record_name(self._records.release, revision)} in namespace {self._records.namespace}"
+    def _of_leaving(self, records: Records, leaving: dict[str, Json], why: str) -> Iterator[Sighting]:
+        live = {
+            name: self._live(records, name, recorded) for name, recorded in leaving.items() if name not in self.allowed
+        }
+        doomed = [name for name, crd in live.items() if crd and not is_kept(crd)]
+        keep = shlex.join(["kubectl", "annotate", "crd", *doomed, f"{POLICY}=keep", "--overwrite"])
+        sees_it = all(live[name] is not leaving[name] for name in doomed)
+        again = "upgrade again" if sees_it else "upgrade with waiter.guard.enabled=true, which lets the guard see that,"
+        hint = f"to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, {again} after: {keep}"
+        for name in leaving:
+            if name in doomed:
+                reason = f"this upgrade would delete it and every object of its kind: {why}"
+                verdict = Verdict(
+                    State.FAILED, reason, Rule.GUARD, (Field(f"metadata.annotations[{POLICY}]"),), hint=hint
+                )
+            elif name in self.allowed:
+                verdict = Verdict(State.READY, "it will be deleted, as allowed", Rule.GUARD)
+            else:
+                fate = "marked to be kept" if live[name] else "already gone"
+                verdict = Verdict(State.READY, f"it leaves the release, and is {fate}", Rule.GUARD)
+            yield Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict)
+
+    def _live(self, records: Records, name: str, recorded: Json) -> Json | None:
+        """Where it may not be read, what Helm last applied stands in for it."""
+        try:
+            return records.client.find(CRD, "", name)
+        except ApiError as error:
+            if error.status != 403 or self.is_strict:
+                raise
+            return recorded
+
+
+def _open(records: Records, revision: int) -> Record:
+    if record := records.open(revision):
+        return record
+    raise InputError(f"there is no record {record_name(records.release, revision)} in namespace {records.namespace}")
+
+
+def _crds(record: Record) -> Crds:
+    return {text(obj, "metadata", "name"): json.dumps(obj) for obj in record.objects(CRD.kind) if is_crd(obj)}
+
+
+def _of_unkept(coming: Crds) -> Iterator[str]:
+    if unkept := [name for name, crd in coming.items() if not is_kept(mapping(json.loads(crd)))]:
+        yield (
+            f"not kept: CustomResourceDefinition {listing(unkept, 10)}: a rollback or an uninstall can delete it "
+            f"with all its objects; add `{POLICY}: keep` to its template"
         )
-
-    def _previous(self) -> int:
-        """The revision that Helm compares with: the last deployed one or, if none ever was, the last one."""
-        earlier = range(self._revision - 1, 0, -1)
-        return next((each for each in earlier if self._records.status(each) == "deployed"), self._revision - 1)
-
-    def _excuse(self, name: str) -> str:
-        if name in self._allowed:
-            return "it will be deleted, as allowed"
-        live = self._records.client.find(CRD, "", name, accept=as_kind("PartialObjectMetadata"))
-        if live is None:
-            return "it leaves the release, and is already gone"
-        return "it leaves the release, and is marked to be kept" if is_kept(live) else ""

@@ -7,43 +7,62 @@ This file stands alone, so that it can be copied into a chart's templates/. Only
 a dict, and those that return data fill in a dict of the caller's. It is generated from chart-snippet/source.
 */ -}}
 
-{{- /* The entry point: which stages there are. */ -}}
+{{- /* The entry point: which Jobs there are. */ -}}
 
 {{- define "waiter.hook" -}}
   {{- $v := include "waiter.defaults" . | fromYaml -}}
   {{- include "waiter.applyValues" (dict "root" . "into" $v) -}}
   {{- if $v.enabled -}}
     {{- $crds := dict -}}
-    {{- include "waiter.findCrds" (dict "chart" . "path" "" "into" $crds) -}}
+    {{- include "waiter.findCrds" (dict "chart" . "path" "" "from" .Chart "into" $crds) -}}
     {{- $c := dict "root" . "v" $v "crds" $crds "facts" (include "waiter.facts" . | fromJson) -}}
     {{- include "waiter.indexKinds" $c -}}
     {{- include "waiter.readOverrides" $c -}}
-    {{- include "waiter.overridesForKinds" $c -}}
-    {{- $before := list "pre-install" "pre-upgrade" -}}
-    {{- if $v.guard.enabled -}}
-      {{- include "waiter.guard" $c -}}
+    {{- $jobs := list -}}
+    {{- range include "waiter.stages" $c | fromJsonArray -}}
+      {{- $jobs = append $jobs (include "waiter.waitJob" (dict "c" $c "stage" .) | fromJson) -}}
     {{- end -}}
-    {{- if or $v.crds.auto $v.crds.compare -}}
-      {{- $stage := dict "name" "crds" "place" "waiter.crds" "events" $before "weight" $v.crds.weight "timeout" $v.crds.timeout -}}
-      {{- include "waiter.crdTargets" (dict "c" $c "into" $stage) -}}
-      {{- include "waiter.wait" (dict "c" $c "stage" $stage) -}}
+    {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) | compact -}}
+    {{- range $jobs -}}
+      {{- include "waiter.resources" (dict "c" $c "stage" .) -}}
     {{- end -}}
-    {{- $stage := dict "name" "prerequisites" "place" "waiter.prerequisites" "events" $before "weight" -10 -}}
-    {{- include "waiter.wait" (dict "c" $c "stage" (set $stage "targets" $v.prerequisites)) -}}
-    {{- $stage = dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $v.hook.weight -}}
-    {{- include "waiter.wait" (dict "c" $c "stage" (merge $stage (dict "targets" $v.targets "release" $v.release.enabled))) -}}
-    {{- range $name, $given := $v.stages -}}
-      {{- if not (kindIs "invalid" $given) -}}
-        {{- $place := printf "waiter.stages.%s" $name -}}
-        {{- include "waiter.checkKeys" (dict "place" $place "given" $given "known" (list "events" "weight" "timeout" "targets")) -}}
-        {{- if not (regexMatch "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" $name) -}}
-          {{- fail (printf "%s: a stage's name is made of lower-case letters, digits and dashes" $place) -}}
-        {{- end -}}
-        {{- include "waiter.wait" (dict "c" $c "stage" (set (set $given "name" $name) "place" (print $place ".targets"))) -}}
-      {{- end -}}
-    {{- end -}}
-    {{- include "waiter.warnings" $c -}}
+    {{- include "waiter.warnings" (dict "c" $c "jobs" $jobs) -}}
   {{- end -}}
+{{- end -}}
+
+{{- /* "true" if the whole release is waited for */ -}}
+{{- define "waiter.waitsForRelease" -}}
+  {{- $enabled := toString .v.release.enabled -}}
+  {{- if or (eq $enabled "true") (and (ne $enabled "false") (not .v.targets)) }}true{{ end -}}
+{{- end -}}
+
+{{- /* The stages that wait, as a JSON list */ -}}
+{{- define "waiter.stages" -}}
+  {{- $v := .v -}}
+  {{- $release := not (empty (include "waiter.waitsForRelease" .)) -}}
+  {{- $given := list
+    (dict "name" "prerequisites" "place" "waiter.prerequisites" "events" (list "pre-install" "pre-upgrade") "weight" -10 "targets" $v.prerequisites)
+    (dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $v.hook.weight "targets" $v.targets "isMain" true "release" $release)
+  -}}
+  {{- range $name, $stage := $v.stages -}}
+    {{- if not (kindIs "invalid" $stage) -}}
+      {{- $place := printf "waiter.stages.%s" $name -}}
+      {{- include "waiter.checkKeys" (dict "place" $place "given" $stage "known" (list "events" "weight" "timeout" "targets")) -}}
+      {{- if not (regexMatch "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" $name) -}}
+        {{- fail (printf "%s: a stage's name is made of lower-case letters, digits and dashes" $place) -}}
+      {{- end -}}
+      {{- $given = append $given (merge (dict "name" $name "place" (print $place ".targets")) $stage) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $stages := list -}}
+  {{- range $given -}}
+    {{- if or .targets .release -}}
+      {{- $_ := set . "events" (include "waiter.list" .events | fromJsonArray) -}}
+      {{- $_ := set . "reportOnly" $v.reportOnly -}}
+      {{- $stages = append $stages . -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $stages -}}
 {{- end -}}
 
 {{- /* Reading and checking the values. A copy of this file in a chart has no schema to do that for it. */ -}}
@@ -55,21 +74,6 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- range $key, $_ := .given -}}
     {{- if not (has $key $.known) -}}
       {{- fail (printf "%s: unknown key %q; the keys are %s" $.place $key (join ", " (sortAlpha $.known))) -}}
-    {{- end -}}
-  {{- end -}}
-{{- end -}}
-
-{{- /* Checks each key of `given` against `shapes`, from "waiter.facts", and drops those that are null. */ -}}
-{{- define "waiter.checkShapes" -}}
-  {{- include "waiter.checkKeys" (dict "place" .place "given" .given "known" (keys .shapes)) -}}
-  {{- range $key, $value := .given -}}
-    {{- $shape := get $.shapes $key -}}
-    {{- if kindIs "invalid" $value -}}
-      {{- $_ := unset $.given $key -}}
-    {{- else if not (has (kindOf $value) $shape.kinds) -}}
-      {{- fail (printf "%s: %s must be %s" $.place $key $shape.like) -}}
-    {{- else if and $shape.pattern (not (regexMatch $shape.pattern (toJson $value | trimAll "\""))) -}}
-      {{- fail (printf "%s: %s must be %s" $.place $key $shape.like) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
@@ -111,6 +115,15 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- include "waiter.checkKeys" (dict "place" "global.waiter.image" "given" $shared "known" (keys $v.image)) -}}
   {{- include "waiter.overlay" (dict "given" $given "into" $v) -}}
   {{- $_ := merge $v.image $shared -}}
+  {{- /* These have three values. From here on each is the text "true", "false" or "". */ -}}
+  {{- range list "release.enabled" "release.workloads" "crds.compare" "guard.enabled" "rbac.diagnose" "rbac.events" -}}
+    {{- $path := splitList "." . -}}
+    {{- $section := get $v (first $path) -}}
+    {{- $_ := set $section (last $path) (get $section (last $path) | toString) -}}
+    {{- if not (has (get $section (last $path)) (list "true" "false" "")) -}}
+      {{- fail (printf "waiter.%s must be true or false, or be left empty" .) -}}
+    {{- end -}}
+  {{- end -}}
 {{- end -}}
 
 {{- /* `duration` in whole seconds, rounded up */ -}}
@@ -165,8 +178,10 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
 
 {{- /* The chart's crds/, and what is known of kinds. */ -}}
 
-{{- /* Fills `into` with NAME: {spec, file}, for this chart and its enabled subcharts. */ -}}
+{{- /* Fills `into` with NAME: {manifest, chart, version}, for this chart and its enabled subcharts. */ -}}
 {{- define "waiter.findCrds" -}}
+  {{- /* A subchart that only holds CRDs often stays at 0.0.0. Then the version is that of the chart above it. */ -}}
+  {{- $from := ternary .from .chart.Chart (eq .chart.Chart.Version "0.0.0") -}}
   {{- range $file, $_ := .chart.Files.Glob "crds/**" -}}
     {{- if has (ext $file | lower) (list ".yaml" ".yml" ".json") -}}
       {{- range regexSplit "(?m)^---([ \t].*)?\r?$" ($.chart.Files.Get $file | trimPrefix "\ufeff") -1 -}}
@@ -177,7 +192,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
         {{- range $document.items | default (list $document) -}}
           {{- if eq (toString .kind) "CustomResourceDefinition" -}}
             {{- if not (hasKey $.into .metadata.name) -}}
-              {{- $_ := set $.into .metadata.name (dict "spec" .spec "file" (print $.path $file)) -}}
+              {{- $_ := set $.into .metadata.name (dict "manifest" . "chart" $from.Name "version" $from.Version) -}}
             {{- end -}}
           {{- end -}}
         {{- end -}}
@@ -185,46 +200,71 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
     {{- end -}}
   {{- end -}}
   {{- range $name, $subchart := .chart.Subcharts -}}
-    {{- include "waiter.findCrds" (dict "chart" $subchart "path" (printf "%scharts/%s/" $.path $name) "into" $.into) -}}
+    {{- include "waiter.findCrds" (dict "chart" $subchart "path" (printf "%scharts/%s/" $.path $name) "from" $from "into" $.into) -}}
   {{- end -}}
 {{- end -}}
 
-{{- /* Fills `into` with a schema's field names alone, which take a twentieth of its size. */ -}}
-{{- define "waiter.fieldTree" -}}
-  {{- $inner := .schema.items | default .schema.additionalProperties -}}
-  {{- if kindIs "map" $inner -}}
-    {{- include "waiter.fieldTree" (dict "schema" $inner "into" .into) -}}
-  {{- else -}}
-    {{- range $name, $field := .schema.properties -}}
-      {{- $children := dict -}}
-      {{- $_ := set $.into $name $children -}}
-      {{- include "waiter.fieldTree" (dict "schema" ($field | default dict) "into" $children) -}}
-    {{- end -}}
-  {{- end -}}
-{{- end -}}
-
-{{- define "waiter.crdTargets" -}}
-  {{- $targets := list -}}
+{{- /*
+The CRDs that the first Job is to see to, as JSON. `listed` has their names, and `configMaps` the manifests of those
+that it compares. `name` is the Job's.
+*/ -}}
+{{- define "waiter.chartCrds" -}}
+  {{- $v := .c.v -}}
+  {{- $listed := dict -}}
+  {{- $texts := dict -}}
+  {{- $total := 0 -}}
   {{- range $name, $found := .c.crds -}}
-    {{- $served := list -}}
-    {{- range $found.spec.versions -}}
-      {{- $served = ternary (append $served .) $served (not (empty .served)) -}}
+    {{- $isServed := false -}}
+    {{- range $found.manifest.spec.versions -}}
+      {{- $isServed = or $isServed .served -}}
     {{- end -}}
-    {{- if and $served (not (has $name ($.c.v.crds.exclude | default list))) -}}
-      {{- $hint := printf "It comes from the chart's %s. Helm applies crds/ only on a first install without --skip-crds, and never updates a CRD. Apply them: helm show crds CHART | kubectl apply --server-side --force-conflicts -f -" $found.file -}}
-      {{- $target := dict "crd" $name "for" (list "served") "hint" $hint -}}
-      {{- $schemas := dict -}}
-      {{- range $served -}}
-        {{- if $.c.v.crds.compare -}}
-          {{- $tree := dict -}}
-          {{- include "waiter.fieldTree" (dict "schema" (dig "schema" "openAPIV3Schema" dict .) "into" $tree) -}}
-          {{- $_ := set $schemas .name (omit $tree "apiVersion" "kind" "metadata") -}}
-        {{- end -}}
+    {{- if and $isServed (not (include "waiter.isExcluded" (dict "name" $name "patterns" $v.crds.exclude))) -}}
+      {{- $_ := set $listed $name (pick $found "chart" "version") -}}
+      {{- if ne $v.crds.compare "false" -}}
+        {{- /* Descriptions are most of a CRD's size, and the comparison has no use for them. */ -}}
+        {{- $text := regexReplaceAll `"description":"(?:[^"\\]|\\.)*"` (toJson $found.manifest) `"description":""` -}}
+        {{- $_ := set $texts $name $text -}}
+        {{- $total = add $total (len $text) -}}
       {{- end -}}
-      {{- $targets = append $targets (ternary (merge (dict "schemas" $schemas) $target) $target (not (empty $schemas))) -}}
     {{- end -}}
   {{- end -}}
-  {{- $_ := set .into "targets" $targets -}}
+  {{- $areTooLarge := gt (int $total) (int .c.facts.mostComparedBytes) -}}
+  {{- if and $areTooLarge (eq $v.crds.compare "true") -}}
+    {{- fail "waiter.crds.compare: the schemas are more than Helm's record holds; use waiter.crds.exclude" -}}
+  {{- end -}}
+  {{- $configMaps := dict -}}
+  {{- $room := 0 -}}
+  {{- $holder := "" -}}
+  {{- range $name, $text := ternary dict $texts $areTooLarge -}}
+    {{- if gt (len $text) (int $room) -}}
+      {{- $holder = printf "%s-%d" $.name (len $configMaps) -}}
+      {{- $room = $.c.facts.mostAppliedBytes -}}
+      {{- $_ := set $configMaps $holder dict -}}
+    {{- end -}}
+    {{- $_ := set (get $configMaps $holder) $name $text -}}
+    {{- $_ := set (get $listed $name) "configMap" $holder -}}
+    {{- $room = sub $room (len $text) -}}
+  {{- end -}}
+  {{- toJson (dict "listed" $listed "configMaps" $configMaps "areTooLarge" $areTooLarge) -}}
+{{- end -}}
+
+{{- /* "true" if `name` fits one of the `patterns`, in which * is any text */ -}}
+{{- define "waiter.isExcluded" -}}
+  {{- range .patterns -}}
+    {{- if regexMatch (printf "^%s$" (toString . | regexQuoteMeta | replace `\*` ".*")) $.name }}true{{ end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* The custom groups that the cluster serves, as a JSON list. Under `helm template` there are none. */ -}}
+{{- define "waiter.servedGroups" -}}
+  {{- $groups := dict -}}
+  {{- range .root.Capabilities.APIVersions -}}
+    {{- $group := splitList "/" . | first -}}
+    {{- if and (contains "." $group) (not (has $group $.facts.builtInGroups)) -}}
+      {{- $_ := set $groups $group true -}}
+    {{- end -}}
+  {{- end -}}
+  {{- keys $groups | sortAlpha | toJson -}}
 {{- end -}}
 
 {{- /* Adds `scopes` (by plural.group), `plurals` (by any other spelling) and `children` (by group) to the context. */ -}}
@@ -234,11 +274,12 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- $children := dict -}}
   {{- $ownable := .v.rbac.children | default list -}}
   {{- range $name, $found := .crds -}}
-    {{- $_ := set $scopes $name $found.spec.scope -}}
-    {{- $_ := set $plurals (printf "%s.%s" (lower $found.spec.names.kind) $found.spec.group) $name -}}
-    {{- $_ := set $children $found.spec.group (get $children $found.spec.group | default dict) -}}
-    {{- if ne (toString $found.spec.scope) "Cluster" -}}
-      {{- $_ := set (get $children $found.spec.group) $name true -}}
+    {{- $spec := $found.manifest.spec -}}
+    {{- $_ := set $scopes $name $spec.scope -}}
+    {{- $_ := set $plurals (printf "%s.%s" (lower $spec.names.kind) $spec.group) $name -}}
+    {{- $_ := set $children $spec.group (get $children $spec.group | default dict) -}}
+    {{- if ne (toString $spec.scope) "Cluster" -}}
+      {{- $_ := set (get $children $spec.group) $name true -}}
     {{- end -}}
   {{- end -}}
   {{- $_ := set . "scopes" $scopes -}}
@@ -274,87 +315,22 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- if eq (get .c.scopes $resource | default .scope | toString) "Cluster" }}Cluster{{ end -}}
 {{- end -}}
 
-{{- /* Targets and overrides. What the waiter would refuse is refused here, before anything is applied. */ -}}
+{{- /* Targets and overrides, as far as permissions hang on them. The first Job checks the rest. */ -}}
 
-{{- /* Renders the names in `given`, in place. */ -}}
+{{- /* Renders the names in `given`, and drops its keys that are null, in place. */ -}}
 {{- define "waiter.renderNames" -}}
-  {{- range $key, $value := pick .given "crd" "name" "namespace" "selector" "fieldSelector" -}}
-    {{- if not (kindIs "string" $value) -}}
-      {{- fail (printf "%s: %s must be text; put it in quotes" $.place $key) -}}
-    {{- else if contains "{{" $value -}}
-      {{- $_ := set $.given $key (tpl $value $.c.root) -}}
+  {{- if not (kindIs "map" .given) -}}
+    {{- fail (printf "%s must be a mapping" .place) -}}
+  {{- end -}}
+  {{- range $key, $value := .given -}}
+    {{- if kindIs "invalid" $value -}}
+      {{- $_ := unset $.given $key -}}
+    {{- else if and (has $key (list "crd" "name" "namespace" "selector" "fieldSelector")) (contains "{{" (toString $value)) -}}
+      {{- $_ := set $.given $key (tpl (toString $value) $.c.root) -}}
       {{- if and (not (get $.given $key)) (has $key (list "crd" "name" "namespace")) -}}
         {{- fail (printf "%s: %s %q comes out empty" $.place $key $value) -}}
       {{- end -}}
     {{- end -}}
-  {{- end -}}
-  {{- if and .given.namespace (not (regexMatch .c.facts.patterns.namespace .given.namespace)) -}}
-    {{- fail (printf "%s: %q is not the name of a namespace" .place .given.namespace) -}}
-  {{- end -}}
-  {{- if hasKey .given "name" -}}
-    {{- if or (has .given.name (list "." "..")) (not (regexMatch .c.facts.patterns.name .given.name)) -}}
-      {{- fail (printf "%s: %q is not the name of an object" .place .given.name) -}}
-    {{- end -}}
-  {{- end -}}
-{{- end -}}
-
-{{- /* Checks `for` and `failOn` of `given`, a target or an override. */ -}}
-{{- define "waiter.checkRules" -}}
-  {{- $goal := include "waiter.list" .given.for | fromJsonArray -}}
-  {{- $failOn := include "waiter.list" .given.failOn | fromJsonArray -}}
-  {{- range .given.like -}}
-    {{- if not (and (kindIs "map" .) .) -}}
-      {{- fail (printf "%s: each example in like must be a status, as `waiter learn` prints it" $.place) -}}
-    {{- end -}}
-  {{- end -}}
-  {{- $keywords := "^(?i)\\s*(create|delete|served)\\s*$" -}}
-  {{- range $rule := concat $goal $failOn | toStrings -}}
-    {{- if regexMatch $keywords $rule -}}
-      {{- if has $rule $failOn -}}
-        {{- fail (printf "%s: %s is only something to wait for, and not for failOn" $.place $rule) -}}
-      {{- else if and (eq (lower $rule | trim) "delete") (gt (len (uniq $goal)) 1) -}}
-        {{- fail (printf "%s: delete cannot hold together with another rule" $.place) -}}
-      {{- else if and (eq (lower $rule | trim) "served") (not $.isCrd) -}}
-        {{- fail (printf "%s: served is only for CRDs" $.place) -}}
-      {{- end -}}
-    {{- else if not (regexMatch "^(?is)\\s*(condition|jsonpath|cel)=.+$" $rule) -}}
-      {{- fail (printf "%s: %q is not a rule; the forms are condition=, jsonpath=, cel=, create, delete and served" $.place $rule) -}}
-    {{- else if regexMatch "^(?is)\\s*condition=.*," $rule -}}
-      {{- fail (printf "%s: a rule names one condition, and %q names several; to stop at a failure, use failOn" $.place $rule) -}}
-    {{- end -}}
-  {{- end -}}
-{{- end -}}
-
-{{- /* Checks one `target`, and renders its names in place. */ -}}
-{{- define "waiter.checkTarget" -}}
-  {{- $t := .target -}}
-  {{- include "waiter.checkShapes" (dict "place" .place "given" $t "shapes" .c.facts.target) -}}
-  {{- include "waiter.renderNames" (dict "c" .c "place" .place "given" $t) -}}
-  {{- $selects := or $t.selector $t.fieldSelector $t.all $t.allNamespaces -}}
-  {{- $ways := compact (list $t.crd $t.name $t.admits $selects) -}}
-  {{- if or (eq (empty $t.crd) (empty $t.resource)) (ne 1 (len $ways)) -}}
-    {{- fail (printf "%s needs either crd, or resource with one of name, selector, all and admits" .place) -}}
-  {{- end -}}
-  {{- if and (hasKey $t "minCount") (not $selects) -}}
-    {{- fail (printf "%s: minCount is only for a selector or all: true" .place) -}}
-  {{- end -}}
-  {{- $isCrd := eq ($t.resource | default .c.facts.crds) .c.facts.crds -}}
-  {{- $name := $t.crd | default $t.name -}}
-  {{- if and $isCrd $name (not (regexMatch .c.facts.patterns.crd $name)) -}}
-    {{- fail (printf "%s: %q is not the name of a CRD; write it like certificates.cert-manager.io" .place $name) -}}
-  {{- end -}}
-  {{- if and (or $t.versions $t.fields $t.schemas) (not $isCrd) -}}
-    {{- fail (printf "%s: versions and fields are only for CRDs" .place) -}}
-  {{- end -}}
-  {{- include "waiter.checkRules" (dict "place" .place "given" $t "isCrd" $isCrd) -}}
-  {{- with $t.admits -}}
-    {{- $metadata := ternary .metadata dict (kindIs "map" .metadata) -}}
-    {{- if or $t.for $t.failOn $t.like -}}
-      {{- fail (printf "%s: admits cannot be combined with for, failOn or like" $.place) -}}
-    {{- else if not (and .apiVersion .kind (or $metadata.name $metadata.generateName)) -}}
-      {{- fail (printf "%s: admits must be a whole object, with apiVersion, kind and metadata.name" $.place) -}}
-    {{- end -}}
-    {{- include "waiter.renderNames" (dict "c" $.c "place" $.place "given" $metadata) -}}
   {{- end -}}
 {{- end -}}
 
@@ -379,16 +355,10 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
 {{- define "waiter.readOverrides" -}}
   {{- range $index, $override := .v.overrides -}}
     {{- $place := printf "waiter.overrides[%d]" $index -}}
-    {{- include "waiter.checkShapes" (dict "place" $place "given" $override "shapes" $.facts.override) -}}
     {{- include "waiter.renderNames" (dict "c" $ "place" $place "given" $override) -}}
-    {{- if not $override.resource -}}
-      {{- fail (printf "%s needs a resource" $place) -}}
-    {{- else if not (omit $override "resource" "name" "namespace") -}}
-      {{- fail (printf "%s changes nothing; give skip, optional, for or another setting" $place) -}}
-    {{- end -}}
-    {{- $_ := include "waiter.scope" (dict "c" $ "place" $place "resource" $override.resource) -}}
-    {{- include "waiter.checkRules" (dict "place" $place "given" $override "isCrd" (eq $override.resource $.facts.crds)) -}}
+    {{- $_ := include "waiter.scope" (dict "c" $ "place" $place "resource" ($override.resource | default "")) -}}
   {{- end -}}
+  {{- include "waiter.overridesForKinds" . -}}
 {{- end -}}
 
 {{- /*
@@ -434,7 +404,7 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- $_ := set .into "needs" $needs -}}
 {{- end -}}
 
-{{- /* The least permissions of a stage. They are gathered in `grants`: namespace > "resource verbs" > name > true. */ -}}
+{{- /* The least permissions of a Job. They are gathered in `grants`: namespace > "resource verbs" > name > true. */ -}}
 
 {{- /* No `namespace` is the whole cluster, and no `name` every object. */ -}}
 {{- define "waiter.grant" -}}
@@ -444,26 +414,35 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- $_ := set .grants .namespace $rules -}}
 {{- end -}}
 
-{{- /* To follow `resource` in `namespace` under these `settings`, with its Events and what is beneath it if asked. */ -}}
+{{- /* To follow `resource` in `namespace` under these `settings`, with its Events and what is beneath it. */ -}}
 {{- define "waiter.grantToFollow" -}}
+  {{- $v := .c.v -}}
   {{- $group := include "waiter.group" .resource -}}
   {{- $isCustom := not (has $group .c.facts.builtInGroups) -}}
-  {{- $isOwned := and $isCustom .settings.needs.owned -}}
-  {{- $wantsCauses := or .c.v.rbac.diagnose (ne (toString .c.v.giveUpAfter) "") (and .c.v.release.workloads (not $isCustom) (eq .stage.place "waiter.targets")) -}}
-  {{- $isDiagnosed := and $wantsCauses (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
-  {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
-  {{- if and .c.v.rbac.events (not .isWide) -}}
-    {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" "events" "verbs" "list") -}}
+  {{- include "waiter.grant" (dict "grants" .grants "namespace" .namespace "resource" .resource "verbs" "list watch" "name" .name) -}}
+  {{- /* What is unset is granted in namespaces only. */ -}}
+  {{- $byDefault := ternary "true" "false" (not (empty .namespace)) -}}
+  {{- if and (eq ($v.rbac.events | default $byDefault) "true") (not .isWide) -}}
+    {{- include "waiter.grant" (dict "grants" .grants "namespace" .namespace "resource" "events" "verbs" "list") -}}
   {{- end -}}
   {{- if $isCustom -}}
     {{- include "waiter.grantForEvidence" . -}}
   {{- end -}}
-  {{- $done := printf "%s %s" .namespace $group -}}
-  {{- if and (or $isOwned $isDiagnosed) (not (hasKey .stage.beneath $done)) -}}
-    {{- $_ := set .stage.beneath $done true -}}
+  {{- $canOwn := and (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
+  {{- $isAskedFor := or (eq $v.rbac.diagnose "true") (ne (toString $v.giveUpAfter) "") (and .isMain (not $isCustom) (eq $v.release.workloads "true")) -}}
+  {{- $wantsAll := or (and $isCustom .settings.needs.owned) (and $canOwn $isAskedFor) -}}
+  {{- $done := printf "%s %s %t" .namespace $group (not (empty $wantsAll)) -}}
+  {{- if and (or $wantsAll (and $canOwn (eq ($v.rbac.diagnose | default $byDefault) "true"))) (not (hasKey .done $done)) -}}
+    {{- $_ := set .done $done true -}}
     {{- $kinds := .c.facts.beneath -}}
-    {{- range $each := ternary (prepend (get .c.facts.childGroups $group | default list) $group) list $isCustom -}}
-      {{- $kinds = concat $kinds (ternary (keys (get $.c.children $each | default dict)) (list (print "*." $each)) (hasKey $.c.children $each)) -}}
+    {{- if $isCustom -}}
+      {{- range prepend (get .c.facts.childGroups $group | default list) $group -}}
+        {{- if hasKey $.c.children . -}}
+          {{- $kinds = concat $kinds (keys (get $.c.children .)) -}}
+        {{- else if $wantsAll -}}
+          {{- $kinds = append $kinds (print "*." .) -}}
+        {{- end -}}
+      {{- end -}}
     {{- end -}}
     {{- range $kinds -}}
       {{- include "waiter.grant" (dict "grants" $.grants "namespace" $.namespace "resource" . "verbs" "list watch") -}}
@@ -489,12 +468,18 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- end -}}
 {{- end -}}
 
+{{- /* For one `target`, whose names it renders in place. `done` and `watches` are shared by a stage's targets. */ -}}
 {{- define "waiter.targetGrants" -}}
   {{- $t := .target -}}
-  {{- $grants := .stage.grants -}}
-  {{- $resource := $t.resource | default .c.facts.crds -}}
-  {{- $name := $t.crd | default $t.name | default "" -}}
-  {{- $home := dig "admits" "metadata" "namespace" "" $t | default $t.namespace | default .c.root.Release.Namespace -}}
+  {{- include "waiter.renderNames" (dict "c" .c "place" .place "given" $t) -}}
+  {{- $admitted := dict -}}
+  {{- if kindIs "map" $t.admits -}}
+    {{- $admitted = $t.admits.metadata | default dict -}}
+    {{- include "waiter.renderNames" (dict "c" .c "place" (print .place ".admits.metadata") "given" $admitted) -}}
+  {{- end -}}
+  {{- $resource := $t.resource | default .c.facts.crds | toString -}}
+  {{- $name := $t.crd | default $t.name | default "" | toString -}}
+  {{- $home := $admitted.namespace | default $t.namespace | default .c.root.Release.Namespace | toString -}}
   {{- $home = ternary "" $home (not (empty $t.allNamespaces)) -}}
   {{- $isWide := not (empty (include "waiter.scope" (dict "c" .c "place" .place "resource" $resource "scope" $t.scope))) -}}
   {{- $where := ternary "" $home $isWide -}}
@@ -502,137 +487,39 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- include "waiter.applyOverrides" (dict "c" .c "resource" $resource "name" $name "namespace" $home "into" $settings) -}}
   {{- $goal := include "waiter.list" $settings.for | fromJsonArray | uniq | join " " | lower | trim -}}
   {{- $asksOnlyDiscovery := and $name (eq $goal "served") (not $settings.failOn) -}}
-  {{- $isSkipped := not $settings.needs.read -}}
   {{- if $t.admits -}}
-    {{- include "waiter.grant" (dict "grants" $grants "namespace" $where "resource" $resource "verbs" "create") -}}
-  {{- else if not (or $asksOnlyDiscovery $isSkipped) -}}
+    {{- include "waiter.grant" (dict "grants" .grants "namespace" $where "resource" $resource "verbs" "create") -}}
+  {{- else if and $settings.needs.read (not $asksOnlyDiscovery) -}}
     {{- /* Many names of one kind share a watch, which cannot be limited by name. The optional ones are watched apart. */ -}}
     {{- $watch := printf "%s %s %t" $resource $home (not (empty $settings.optional)) -}}
-    {{- $_ := set .stage.watches $watch (set (get .stage.watches $watch | default dict) $name true) -}}
-    {{- $name = ternary "" $name (gt (len (get .stage.watches $watch)) (int .c.facts.mostWatchedByName)) -}}
-    {{- include "waiter.grantToFollow" (dict "c" .c "stage" .stage "grants" $grants "namespace" $where "isWide" $isWide "resource" $resource "name" $name "settings" $settings) -}}
+    {{- $_ := set .watches $watch (set (get .watches $watch | default dict) $name true) -}}
+    {{- $name = ternary "" $name (gt (len (get .watches $watch)) (int .c.facts.mostWatchedByName)) -}}
+    {{- include "waiter.grantToFollow" (dict "c" .c "grants" .grants "done" .done "isMain" .isMain "namespace" $where "isWide" $isWide "resource" $resource "name" $name "settings" $settings) -}}
     {{- if $t.crdMayBeAbsent -}}
-      {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" .c.facts.crds "verbs" "list" "name" $resource) -}}
+      {{- include "waiter.grant" (dict "grants" .grants "namespace" "" "resource" .c.facts.crds "verbs" "list" "name" $resource) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
 
-{{- /* Grants Helm's records from revision `first` to `last`, and adds the arguments that name them to `stage`. */ -}}
-{{- define "waiter.records" -}}
+{{- /* For the record that Helm is working on at these `events`, and the `back` records before it */ -}}
+{{- define "waiter.grantRecords" -}}
   {{- $release := .c.root.Release -}}
   {{- $namespace := .c.v.storageNamespace | default $release.Namespace -}}
-  {{- range $revision := untilStep (int .first) (add1 .last | int) 1 -}}
+  {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
+  {{- $mayRunLater := or (eq (int $release.Revision) 1) (without .events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
+  {{- $last := add $release.Revision (ternary .c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
+  {{- range $revision := untilStep (max 1 (sub $release.Revision .back) | int) (add1 $last | int) 1 -}}
     {{- range list "secrets" "configmaps" -}}
       {{- $name := printf "sh.helm.release.v1.%s.v%d" $release.Name $revision -}}
-      {{- include "waiter.grant" (dict "grants" $.stage.grants "namespace" $namespace "resource" . "verbs" "get" "name" $name) -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" $namespace "resource" . "verbs" "get" "name" $name) -}}
     {{- end -}}
-  {{- end -}}
-  {{- $arguments := list "--release" $release.Name "--revision" (toString $release.Revision) "--storage-namespace" $namespace -}}
-  {{- $_ := set .stage "args" (concat .stage.args $arguments) -}}
-{{- end -}}
-
-{{- /* Grants the record that lists the release's objects, and adds the arguments that name it to `stage`. */ -}}
-{{- define "waiter.byRecord" -}}
-  {{- $c := .c -}}
-  {{- if $c.v.release.name -}}
-    {{- /* Another release's revision is not known, so its records cannot be granted by name. */ -}}
-    {{- $namespace := $c.v.storageNamespace | default $c.root.Release.Namespace -}}
-    {{- range list "secrets" "configmaps" -}}
-      {{- include "waiter.grant" (dict "grants" $.stage.grants "namespace" $namespace "resource" . "verbs" "get list") -}}
-    {{- end -}}
-    {{- $_ := set .stage "args" (concat .stage.args (list "--release" .name "--storage-namespace" $namespace "--once-deployed")) -}}
-  {{- else -}}
-    {{- $revision := $c.root.Release.Revision -}}
-    {{- /* An install over a kept history renders as revision 1, and a rollback runs an old revision's hooks. */ -}}
-    {{- $events := include "waiter.list" .stage.events | fromJsonArray -}}
-    {{- $mayRunLater := or (eq (int $revision) 1) (without $events "pre-install" "post-install" "pre-upgrade" "post-upgrade") -}}
-    {{- $last := add $revision (ternary $c.facts.lookAhead 0 (not (empty $mayRunLater))) -}}
-    {{- $first := max 1 (sub $revision (ternary $c.facts.lookBack 0 (eq (toString $c.v.preexisting) "warn"))) -}}
-    {{- include "waiter.records" (dict "c" $c "stage" .stage "first" $first "last" $last) -}}
-    {{- $_ := set .stage "args" (append .stage.args "--at-work") -}}
   {{- end -}}
 {{- end -}}
 
-{{- /* Grants the kinds of the release, and tells the hook how to find its objects: in `stage` or in `document`. */ -}}
-{{- define "waiter.release" -}}
-  {{- $c := .c -}}
-  {{- $named := dict "name" ($c.v.release.name | default $c.root.Release.Name) -}}
-  {{- include "waiter.renderNames" (dict "c" $c "place" "waiter.release" "given" $named) -}}
-  {{- $namespaces := list $c.root.Release.Namespace -}}
-  {{- range $c.v.release.namespaces -}}
-    {{- $given := dict "namespace" . -}}
-    {{- include "waiter.renderNames" (dict "c" $c "place" "waiter.release.namespaces" "given" $given) -}}
-    {{- $namespaces = append $namespaces ($given.namespace | default $c.root.Release.Namespace) -}}
-  {{- end -}}
-  {{- $isWide := dict -}}
-  {{- range concat (keys $c.crds) (ternary list $c.facts.workloads (empty $c.v.release.workloads)) ($c.v.release.resources | default list) -}}
-    {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
-    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope" "owned")) -}}
-    {{- $scope := include "waiter.scope" (dict "c" $c "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope) -}}
-    {{- $_ := set $isWide $kind.resource (eq $scope "Cluster") -}}
-  {{- end -}}
-  {{- range $group := $c.v.release.apiGroups | default list | toStrings -}}
-    {{- if not (regexMatch $c.facts.patterns.crd $group) -}}
-      {{- fail (printf "waiter.release.apiGroups: %q is not the group of a CRD" $group) -}}
-    {{- end -}}
-    {{- $_ := set $isWide (print "*." $group) false -}}
-    {{- range $c.v.overrides -}}
-      {{- if and .owned (eq (include "waiter.group" .resource) $group) (not (hasKey $isWide .resource)) -}}
-        {{- $_ := set $isWide .resource false -}}
-      {{- end -}}
-    {{- end -}}
-  {{- end -}}
-  {{- $granted := dict -}}
-  {{- range $resource, $wide := $isWide -}}
-    {{- range $namespace := ternary (list "") $namespaces $wide -}}
-      {{- $settings := dict -}}
-      {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
-      {{- if $settings.needs.read -}}
-        {{- include "waiter.grantToFollow" (dict "c" $c "stage" $.stage "grants" $.stage.grants "namespace" $namespace "isWide" $wide "resource" $resource "name" "" "settings" $settings) -}}
-        {{- $_ := set $granted $resource (append (get $granted $resource | default list) $namespace | uniq) -}}
-      {{- end -}}
-    {{- end -}}
-  {{- end -}}
-  {{- $by := $c.v.release.by | default "record" -}}
-  {{- if eq $by "record" -}}
-    {{- include "waiter.byRecord" (dict "c" $c "stage" .stage "name" $named.name) -}}
-    {{- if $c.v.release.workloads -}}
-      {{- $_ := set .stage "args" (append .stage.args "--workloads") -}}
-    {{- end -}}
-  {{- else if ne $by "annotations" -}}
-    {{- fail "waiter.release.by must be record or annotations" -}}
-  {{- else if not $granted -}}
-    {{- fail "waiter.release.by: annotations looks only at the kinds of crds/, waiter.release.resources and waiter.release.apiGroups, and there is none" -}}
-  {{- else -}}
-    {{- $release := dict "name" $named.name "namespace" $c.root.Release.Namespace "resources" $granted -}}
-    {{- if $c.v.release.workloads -}}
-      {{- $_ := set $release "workloads" true -}}
-    {{- end -}}
-    {{- $_ := set .document "release" (ternary $release (merge (dict "application" $named.name) $release) (empty $c.v.release.name)) -}}
-  {{- end -}}
-{{- end -}}
-
-{{- /* `preexisting: warn` goes by Helm's records, even where the targets do not come from them. */ -}}
-{{- define "waiter.preexisting" -}}
-  {{- $given := .c.v.preexisting | default "wait" | toString -}}
-  {{- if eq $given "warn" -}}
-    {{- $_ := set .document "preexisting" $given -}}
-    {{- $_ := set .stage "alwaysLog" true -}}
-    {{- if not (has "--release" .stage.args) -}}
-      {{- $named := dict "name" (.c.v.release.name | default .c.root.Release.Name) -}}
-      {{- include "waiter.renderNames" (dict "c" .c "place" "waiter.release" "given" $named) -}}
-      {{- include "waiter.byRecord" (dict "c" .c "stage" .stage "name" $named.name) -}}
-      {{- $_ := set .stage "args" (append .stage.args "--history-only") -}}
-    {{- end -}}
-  {{- else if ne $given "wait" -}}
-    {{- fail "waiter.preexisting must be wait or warn" -}}
-  {{- end -}}
-{{- end -}}
-
-{{- /* Grants the channels of `report`, and adds it to `document`. `job` is the name of the stage's Job. */ -}}
+{{- /* Grants the channels of `report`, and gives it as JSON. `job` is the name of the Job. */ -}}
 {{- define "waiter.report" -}}
   {{- $report := .c.v.report -}}
-  {{- $grants := .stage.grants -}}
+  {{- $grants := .grants -}}
   {{- $home := .c.root.Release.Namespace -}}
   {{- $about := deepCopy ($report.object | default dict) -}}
   {{- $events := not (empty (or $report.events $about)) -}}
@@ -659,92 +546,172 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" "events" "verbs" "create") -}}
   {{- end -}}
   {{- if or $events $report.jobStatus -}}
-    {{- $_ := set .document "report" $written -}}
+    {{- toJson $written -}}
+  {{- else -}}
+    {}
   {{- end -}}
 {{- end -}}
 
-{{- /* One stage: its arguments, its document and its permissions. */ -}}
+{{- /* The whole release: where the hook may look for its objects. */ -}}
+
+{{- /*
+As JSON: the `namespaces`, and the `kinds` (plural.group or *.group, each true if it is cluster-scoped). Unless the
+values list a namespaced kind or a group, `groups` has all the custom ones that the cluster serves.
+*/ -}}
+{{- define "waiter.reach" -}}
+  {{- $release := .v.release -}}
+  {{- $namespaces := list .root.Release.Namespace -}}
+  {{- range $release.namespaces -}}
+    {{- $given := dict "namespace" . -}}
+    {{- include "waiter.renderNames" (dict "c" $ "place" "waiter.release.namespaces" "given" $given) -}}
+    {{- $namespaces = append $namespaces ($given.namespace | default $.root.Release.Namespace) | uniq -}}
+  {{- end -}}
+  {{- $kinds := dict -}}
+  {{- range $name, $_ := .crds -}}
+    {{- if not (include "waiter.isExcluded" (dict "name" $name "patterns" $.v.crds.exclude)) -}}
+      {{- $_ := set $kinds $name (eq (get $.scopes $name | toString) "Cluster") -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $isNarrowed := not (empty $release.apiGroups) -}}
+  {{- range $release.resources -}}
+    {{- $kind := ternary . (dict "resource" .) (kindIs "map" .) -}}
+    {{- include "waiter.checkKeys" (dict "place" "waiter.release.resources" "given" $kind "known" (list "resource" "scope" "owned")) -}}
+    {{- $isWide := eq (include "waiter.scope" (dict "c" $ "place" "waiter.release.resources" "resource" $kind.resource "scope" $kind.scope)) "Cluster" -}}
+    {{- $_ := set $kinds $kind.resource $isWide -}}
+    {{- $isNarrowed = or $isNarrowed (not $isWide) -}}
+  {{- end -}}
+  {{- range $group := $release.apiGroups | default list | toStrings -}}
+    {{- if not (regexMatch "^[a-z0-9-]+([.][a-z0-9-]+)+$" $group) -}}
+      {{- fail (printf "waiter.release.apiGroups: %q is not the group of a CRD" $group) -}}
+    {{- end -}}
+    {{- $_ := set $kinds (print "*." $group) false -}}
+  {{- end -}}
+  {{- $reach := dict "namespaces" $namespaces "kinds" $kinds -}}
+  {{- if not $isNarrowed -}}
+    {{- $_ := set $reach "groups" (include "waiter.servedGroups" . | fromJsonArray) -}}
+  {{- end -}}
+  {{- toJson $reach -}}
+{{- end -}}
+
+{{- /* The name of the release that a gate waits for, or nothing */ -}}
+{{- define "waiter.anotherRelease" -}}
+  {{- $named := dict "name" (.v.release.name | default "") -}}
+  {{- include "waiter.renderNames" (dict "c" . "place" "waiter.release" "given" $named) -}}
+  {{- $named.name -}}
+{{- end -}}
+
+{{- /* Another release's records cannot be granted by name, so a gate goes by them only if it is told to. */ -}}
+{{- define "waiter.by" -}}
+  {{- $by := .v.release.by | default "auto" -}}
+  {{- if and .v.release.name (eq $by "auto") }}annotations{{ else }}{{ $by }}{{ end -}}
+{{- end -}}
+
+{{- /* Adds what the release's objects take to `grants`, and says as JSON how the Job `name` is to find them. */ -}}
+{{- define "waiter.release" -}}
+  {{- $c := .c -}}
+  {{- $reach := include "waiter.reach" $c | fromJson -}}
+  {{- $kinds := $reach.kinds -}}
+  {{- range get (dict "" $c.facts.controllers "true" $c.facts.workloads "false" list) $c.v.release.workloads -}}
+    {{- $_ := set $kinds . (eq (get $c.scopes .) "Cluster") -}}
+  {{- end -}}
+  {{- $served := dict -}}
+  {{- range $reach.groups -}}
+    {{- $_ := set $served (print "*." .) false -}}
+  {{- end -}}
+  {{- /* An override may turn `owned` on for one kind of a whole group. */ -}}
+  {{- range $c.v.overrides -}}
+    {{- $whole := print "*." (include "waiter.group" .resource) -}}
+    {{- if and .owned (or (hasKey $kinds $whole) (hasKey $served $whole)) (not (hasKey $kinds .resource)) -}}
+      {{- $_ := set $served .resource false -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $resources := dict -}}
+  {{- range $resource, $isWide := merge $served $kinds -}}
+    {{- range $namespace := ternary (list "") $reach.namespaces $isWide -}}
+      {{- $settings := dict -}}
+      {{- include "waiter.applyOverrides" (dict "c" $c "resource" $resource "name" "" "namespace" $namespace "into" $settings) -}}
+      {{- if $settings.needs.read -}}
+        {{- include "waiter.grantToFollow" (dict "c" $c "grants" $.grants "done" $.done "isMain" true "namespace" $namespace "isWide" $isWide "resource" $resource "name" "" "settings" $settings) -}}
+        {{- if hasKey $kinds $resource -}}
+          {{- $_ := set $resources $resource (append (get $resources $resource | default list) $namespace) -}}
+        {{- end -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $another := include "waiter.anotherRelease" $c -}}
+  {{- $release := dict
+    "name" ($another | default $c.root.Release.Name) "namespace" $c.root.Release.Namespace "isAnothers" (not (empty $another))
+    "by" (include "waiter.by" $c) "resources" $resources "workloads" $c.v.release.workloads
+    "excludedCrds" $c.v.crds.exclude "hook" .name "weight" (int .weight)
+  -}}
+  {{- if hasKey $reach "groups" -}}
+    {{- $_ := set (set $release "groups" $reach.groups) "namespaces" $reach.namespaces -}}
+  {{- end -}}
+  {{- toJson $release -}}
+{{- end -}}
+
+{{- /*
+Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `seconds` that it may take, and its `steps`.
+*/ -}}
 
 {{- /* Unique to the namespace, the release, the chart or subchart, and the stage, however much is cut off. */ -}}
 {{- define "waiter.name" -}}
   {{- $root := .c.root -}}
-  {{- $hash := list $root.Release.Namespace $root.Release.Name $root.Template.BasePath .stage.place | toJson | sha256sum | trunc 8 -}}
-  {{- $readable := printf "%s-waiter-%s" (trunc 30 $root.Release.Name | trimAll "-.") .stage.name | replace "." "-" -}}
+  {{- $hash := list $root.Release.Namespace $root.Release.Name $root.Template.BasePath .place | toJson | sha256sum | trunc 8 -}}
+  {{- $readable := printf "%s-waiter-%s" (trunc 30 $root.Release.Name | trimAll "-.") .stage | replace "." "-" -}}
   {{- printf "%s-%s" (trunc 54 $readable | trimAll "-") $hash -}}
 {{- end -}}
 
-{{- define "waiter.wait" -}}
+{{- define "waiter.waitJob" -}}
   {{- $c := .c -}}
   {{- $stage := .stage -}}
-  {{- if or $stage.targets $stage.release -}}
-    {{- $name := include "waiter.name" . -}}
-    {{- $_ := set $stage "grants" dict -}}
-    {{- $_ := set $stage "beneath" dict -}}
-    {{- $_ := set $stage "watches" dict -}}
-    {{- $_ := set $stage "args" (list "wait" "--configmap" $name) -}}
-    {{- if kindIs "invalid" $stage.timeout -}}
-      {{- $_ := set $stage "timeout" $c.v.timeout -}}
-    {{- end -}}
-    {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" $c.root.Release.Namespace "resource" "configmaps" "verbs" "get" "name" $name) -}}
-    {{- $isOfCrds := eq $stage.place "waiter.crds" -}}
-    {{- /* The targets for crds/ are the chart's own work, and need no permission. */ -}}
-    {{- range $index, $target := ternary list ($stage.targets | default list) $isOfCrds -}}
-      {{- $one := dict "c" $c "stage" $stage "target" $target "place" (printf "%s[%d]" $stage.place $index) -}}
-      {{- include "waiter.checkTarget" $one -}}
-      {{- include "waiter.targetGrants" $one -}}
-    {{- end -}}
-    {{- $document := dict "timeout" $stage.timeout "targets" ($stage.targets | default list) -}}
-    {{- if $stage.release -}}
-      {{- include "waiter.release" (dict "c" $c "stage" $stage "document" $document) -}}
-    {{- end -}}
-    {{- if eq $stage.place "waiter.targets" -}}
-      {{- include "waiter.preexisting" (dict "c" $c "stage" $stage "document" $document) -}}
-    {{- end -}}
-    {{- if $c.v.reportOnly -}}
-      {{- $_ := set $stage "args" (append $stage.args "--report-only") -}}
-      {{- $_ := set $stage "alwaysLog" true -}}
-    {{- end -}}
-    {{- include "waiter.report" (dict "c" $c "stage" $stage "job" $name "document" $document) -}}
-    {{- if $isOfCrds -}}
-      {{- $_ := set $stage "document" (toJson $document) -}}
-    {{- else -}}
-      {{- include "waiter.settings" (dict "c" $c "stage" $stage "into" $document) -}}
-      {{- $_ := set $stage "document" (toPrettyJson $document) -}}
-    {{- end -}}
-    {{- if gt (len $stage.document) 1000000 -}}
-      {{- fail (printf "%s: %d bytes is more than a ConfigMap holds; split the targets into stages, or use waiter.crds.exclude" $stage.place (len $stage.document)) -}}
-    {{- end -}}
-    {{- include "waiter.resources" . -}}
+  {{- $name := include "waiter.name" (dict "c" $c "stage" $stage.name "place" $stage.place) -}}
+  {{- $grants := dict -}}
+  {{- $done := dict -}}
+  {{- $watches := dict -}}
+  {{- range $index, $target := $stage.targets -}}
+    {{- $place := printf "%s[%d]" $stage.place $index -}}
+    {{- include "waiter.targetGrants" (dict "c" $c "grants" $grants "done" $done "watches" $watches "isMain" $stage.isMain "target" $target "place" $place) -}}
   {{- end -}}
+  {{- $document := include "waiter.document" . | fromJson -}}
+  {{- $step := dict "step" "wait" "document" $document -}}
+  {{- if $stage.release -}}
+    {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
+  {{- end -}}
+  {{- $looksBack := eq (toString $document.preexisting) "warn" -}}
+  {{- $readsRecords := or $looksBack (and $stage.release (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $another := ternary (include "waiter.anotherRelease" $c) "" (not (empty $stage.isMain)) -}}
+  {{- if and $readsRecords $another -}}
+    {{- range list "secrets" "configmaps" -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" ($c.v.storageNamespace | default $c.root.Release.Namespace) "resource" . "verbs" "get list") -}}
+    {{- end -}}
+  {{- else if $readsRecords -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" (ternary $c.facts.lookBack 0 $looksBack)) -}}
+  {{- end -}}
+  {{- dict
+    "name" $name "stage" $stage.name "place" $stage.place "events" $stage.events "weight" $stage.weight "grants" $grants
+    "seconds" (include "waiter.seconds" (dict "place" (print "waiter: the timeout of " $stage.name) "duration" $document.timeout))
+    "steps" (list (set $step "another" $another)) "readsRecords" (and $readsRecords (not $another))
+    "reportOnly" $stage.reportOnly "alwaysLog" (or $stage.reportOnly $looksBack)
+    | toJson -}}
 {{- end -}}
 
-{{- /* Adds the settings that all stages share to the document `into`. */ -}}
-{{- define "waiter.settings" -}}
+{{- /* The targets document of a `stage`, as JSON */ -}}
+{{- define "waiter.document" -}}
   {{- $v := .c.v -}}
-  {{- $given := dict -}}
-  {{- range $key, $value := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" -}}
-    {{- if ne (toString $value) "" -}}
-      {{- $_ := set $given $key $value -}}
+  {{- $timeout := ternary $v.timeout .stage.timeout (kindIs "invalid" .stage.timeout) -}}
+  {{- $document := dict "timeout" $timeout "targets" (.stage.targets | default list) -}}
+  {{- $settings := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" "healthCheckExprs" -}}
+  {{- $_ := set $settings "overrides" (include "waiter.overridesOf" . | fromJsonArray) -}}
+  {{- if .stage.isMain -}}
+    {{- $_ := set $settings "preexisting" $v.preexisting -}}
+  {{- end -}}
+  {{- range $key, $value := set $settings "reportOnly" (.stage.reportOnly | default "") -}}
+    {{- if not (has (toString $value) (list "" "[]")) -}}
+      {{- $_ := set $document $key $value -}}
     {{- end -}}
   {{- end -}}
-  {{- include "waiter.checkShapes" (dict "place" "waiter" "given" $given "shapes" .c.facts.settings) -}}
-  {{- include "waiter.overlay" (dict "given" $given "into" .into) -}}
-  {{- $timeout := include "waiter.seconds" (dict "place" (print "waiter: the timeout of " .stage.name) "duration" .stage.timeout) | int -}}
-  {{- $stableFor := include "waiter.seconds" (dict "place" "waiter.stableFor" "duration" ($v.stableFor | default 0)) | int -}}
-  {{- if and $timeout (ge $stableFor $timeout) -}}
-    {{- fail (printf "waiter.stableFor (%v) must be less than the timeout of %s (%v), or the wait can never pass" $v.stableFor .stage.name .stage.timeout) -}}
-  {{- end -}}
-  {{- range $index, $check := $v.healthCheckExprs -}}
-    {{- $place := printf "waiter.healthCheckExprs[%d]" $index -}}
-    {{- include "waiter.checkShapes" (dict "place" $place "given" $check "shapes" $.c.facts.healthCheck) -}}
-    {{- if not (and $check.apiVersion $check.current) -}}
-      {{- fail (printf "%s needs apiVersion and current" $place) -}}
-    {{- end -}}
-    {{- $_ := set $.into "healthCheckExprs" $v.healthCheckExprs -}}
-  {{- end -}}
-  {{- with include "waiter.overridesOf" . | fromJsonArray -}}
-    {{- $_ := set $.into "overrides" . -}}
-  {{- end -}}
+  {{- toJson $document -}}
 {{- end -}}
 
 {{- /* A stage gets the overrides for its own types. The main one also gets those that no stage has, and warns of them. */ -}}
@@ -756,7 +723,7 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
     {{- $others = concat $others (.targets | default list) -}}
   {{- end -}}
   {{- range .stage.targets -}}
-    {{- $_ := set $own (.resource | default $.c.facts.crds) true -}}
+    {{- $_ := set $own (.resource | default $.c.facts.crds | toString) true -}}
   {{- end -}}
   {{- range ternary list $others (not (empty .stage.release)) -}}
     {{- if kindIs "map" . -}}
@@ -765,31 +732,118 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- end -}}
   {{- $chosen := list -}}
   {{- range .c.v.overrides -}}
-    {{- if or (hasKey $own .resource) (and (eq $.stage.place "waiter.targets") (not (hasKey $elsewhere .resource))) -}}
+    {{- if or (hasKey $own .resource) (and $.stage.isMain (not (hasKey $elsewhere .resource))) -}}
       {{- $chosen = append $chosen . -}}
     {{- end -}}
   {{- end -}}
   {{- toJson $chosen -}}
 {{- end -}}
 
-{{- define "waiter.guard" -}}
-  {{- $guard := .v.guard -}}
-  {{- $args := list "guard" "--timeout" (include "waiter.seconds" (dict "place" "waiter.guard.timeout" "duration" $guard.timeout)) -}}
-  {{- range $guard.allowDelete -}}
-    {{- $args = append $args (print "--allow-delete=" .) -}}
+{{- /* The Job that comes before anything is applied, given the `later` ones. It is empty if it has nothing to do. */ -}}
+{{- define "waiter.beforeJob" -}}
+  {{- $c := .c -}}
+  {{- $v := $c.v -}}
+  {{- $name := include "waiter.name" (dict "c" $c "stage" "before" "place" "waiter.before") -}}
+  {{- $events := list "pre-install" "pre-upgrade" -}}
+  {{- $grants := dict -}}
+  {{- $documents := dict -}}
+  {{- $cover := dict -}}
+  {{- range .later -}}
+    {{- $wait := first .steps -}}
+    {{- $_ := set $documents .place $wait.document -}}
+    {{- if or (has "post-install" .events) (has "post-upgrade" .events) -}}
+      {{- include "waiter.grantAsWell" (dict "c" $c "grants" $grants "of" .grants) -}}
+      {{- if and $wait.release (not $wait.another) -}}
+        {{- $cover = dict "step" "cover" "document" $wait.document "release" $wait.release "timeout" $wait.document.timeout -}}
+      {{- end -}}
+    {{- end -}}
   {{- end -}}
-  {{- $stage := dict "name" "guard" "place" "waiter.guard" "events" (list "pre-upgrade") "weight" -30 "timeout" $guard.timeout "args" $args "grants" dict -}}
-  {{- /* The last deployed record can be any earlier one, and the CRDs that the chart has dropped cannot be named. */ -}}
-  {{- include "waiter.records" (dict "c" . "stage" $stage "first" (max 1 (sub .root.Release.Revision 2000)) "last" .root.Release.Revision) -}}
-  {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" "" "resource" .facts.crds "verbs" "get") -}}
-  {{- /* Its document says where to report, and the ConfigMap itself shows who runs the hook. */ -}}
-  {{- $name := include "waiter.name" (dict "c" . "stage" $stage) -}}
-  {{- $document := dict "timeout" $guard.timeout -}}
-  {{- include "waiter.report" (dict "c" . "stage" $stage "job" $name "document" $document) -}}
-  {{- include "waiter.grant" (dict "grants" $stage.grants "namespace" .root.Release.Namespace "resource" "configmaps" "verbs" "get" "name" $name) -}}
-  {{- $_ := set $stage "args" (concat $stage.args (list "--configmap" $name)) -}}
-  {{- $_ := set $stage "document" (toJson $document) -}}
-  {{- include "waiter.resources" (dict "c" . "stage" (set $stage "alwaysLog" true)) -}}
+  {{- $crds := dict -}}
+  {{- if or $v.crds.auto (eq $v.crds.compare "true") -}}
+    {{- $crds = include "waiter.chartCrds" (dict "c" $c "name" $name) | fromJson -}}
+  {{- end -}}
+  {{- $hasGuard := ne $v.guard.enabled "false" -}}
+  {{- $steps := list -}}
+  {{- if $documents -}}
+    {{- $steps = append $steps (dict "step" "validate" "documents" $documents) -}}
+  {{- end -}}
+  {{- if $hasGuard -}}
+    {{- $steps = append $steps (include "waiter.guardStep" (dict "c" $c "grants" $grants) | fromJson) -}}
+  {{- end -}}
+  {{- if $crds.listed -}}
+    {{- $steps = append $steps (dict "step" "servedCrds" "compare" $v.crds.compare "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
+  {{- end -}}
+  {{- $steps = append $steps $cover | compact -}}
+  {{- $readsRecords := or $hasGuard (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- if $readsRecords -}}
+    {{- /* The last deployed record, which the guard needs, can be any earlier one. */ -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 2000 0 $hasGuard)) -}}
+  {{- end -}}
+  {{- $seconds := 0 -}}
+  {{- range $steps -}}
+    {{- $seconds = add $seconds (include "waiter.seconds" (dict "place" (print "waiter: the timeout of " .step) "duration" (.timeout | default 0))) -}}
+  {{- end -}}
+  {{- $job := dict
+    "name" $name "stage" "before" "place" "waiter" "events" $events "weight" $v.crds.weight "grants" $grants
+    "seconds" $seconds "steps" $steps "readsRecords" $readsRecords "crds" $crds
+    "alwaysLog" (or $crds.listed $v.reportOnly (eq $v.guard.enabled "true"))
+  -}}
+  {{- ternary dict $job (empty $steps) | toJson -}}
+{{- end -}}
+
+{{- /*
+Adds what a later Job reads, `of` its grants, so that an installer that cannot grant it is refused before anything is
+applied. Other namespaces may not exist yet.
+*/ -}}
+{{- define "waiter.grantAsWell" -}}
+  {{- range $namespace, $rules := pick .of "" .c.root.Release.Namespace -}}
+    {{- range $rule, $names := $rules -}}
+      {{- if hasSuffix " list watch" $rule -}}
+        {{- range $name, $_ := $names -}}
+          {{- include "waiter.grant" (dict "grants" $.grants "namespace" $namespace "resource" (splitList " " $rule | first) "verbs" "list watch" "name" $name) -}}
+        {{- end -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- define "waiter.guardStep" -}}
+  {{- $guard := .c.v.guard -}}
+  {{- $isStrict := eq $guard.enabled "true" -}}
+  {{- if $isStrict -}}
+    {{- /* The CRDs that the chart has dropped cannot be named. */ -}}
+    {{- include "waiter.grant" (dict "grants" .grants "namespace" "" "resource" .c.facts.crds "verbs" "get") -}}
+  {{- end -}}
+  {{- dict "step" "guard" "isStrict" $isStrict "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
+{{- end -}}
+
+{{- /* All that a `job` is told. This adds what that takes to its grants. */ -}}
+{{- define "waiter.stepsDocument" -}}
+  {{- $job := .job -}}
+  {{- $release := .c.root.Release -}}
+  {{- range prepend (keys (($job.crds | default dict).configMaps | default dict)) $job.name -}}
+    {{- include "waiter.grant" (dict "grants" $job.grants "namespace" $release.Namespace "resource" "configmaps" "verbs" "get" "name" .) -}}
+  {{- end -}}
+  {{- $document := dict "release" $release.Name "stage" $job.stage "steps" $job.steps -}}
+  {{- $others := dict
+    "report" (include "waiter.report" (dict "c" .c "grants" $job.grants "job" $job.name) | fromJson)
+    "revision" (ternary 0 $release.Revision (empty $job.readsRecords))
+    "storageNamespace" .c.v.storageNamespace
+    "crds" ($job.crds | default dict).listed
+  -}}
+  {{- range $key, $value := $others -}}
+    {{- if $value -}}
+      {{- $_ := set $document $key $value -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $text := toPrettyJson $document -}}
+  {{- if gt (len $text) (int .c.facts.mostAppliedBytes) -}}
+    {{- $text = toJson $document -}}
+  {{- end -}}
+  {{- if gt (len $text) 1000000 -}}
+    {{- fail (printf "%s: %d bytes is more than a ConfigMap holds; use selectors in place of names" $job.place (len $text)) -}}
+  {{- end -}}
+  {{- $text -}}
 {{- end -}}
 
 {{- /* The manifests of one stage. */ -}}
@@ -805,14 +859,14 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- toYaml $all -}}
 {{- end -}}
 
-{{- /* The start of a manifest of `hook`, with `apiVersion` and `kind`, and optionally `namespace` and `annotations` */ -}}
+{{- /* The start of a manifest of `hook`, with `apiVersion` and `kind`, and optionally `name`, `namespace` and `annotations` */ -}}
 {{- define "waiter.head" -}}
 {{- $hook := .hook }}
 ---
 apiVersion: {{ .apiVersion }}
 kind: {{ .kind }}
 metadata:
-  name: {{ $hook.name | quote }}
+  name: {{ .name | default $hook.name | quote }}
   {{- with .namespace }}
   namespace: {{ toJson . }}
   {{- end }}
@@ -825,15 +879,16 @@ metadata:
 {{- $stage := .stage -}}
 {{- $release := .c.root.Release -}}
 {{- $known := splitList " " "pre-install post-install pre-upgrade post-upgrade pre-delete post-delete pre-rollback post-rollback test" -}}
-{{- $events := include "waiter.list" $stage.events | fromJsonArray -}}
+{{- $events := $stage.events -}}
 {{- range $events | default (list "") -}}
   {{- if not (has . $known) -}}
-    {{- fail (printf "waiter: the events of %s hold %q, and must be some of %s" $stage.name (toString .) (join ", " $known)) -}}
+    {{- fail (printf "waiter: the events of %s hold %q, and must be some of %s" $stage.stage (toString .) (join ", " $known)) -}}
   {{- end -}}
 {{- end -}}
-{{- $name := include "waiter.name" . -}}
+{{- $name := $stage.name -}}
+{{- $document := include "waiter.stepsDocument" (dict "c" .c "job" $stage) -}}
 {{- $weight := $stage.weight | default 0 | int -}}
-{{- $labels := dict "app.kubernetes.io/name" "waiter" "app.kubernetes.io/instance" $release.Name "app.kubernetes.io/component" $stage.name "waiter/hook" $name -}}
+{{- $labels := dict "app.kubernetes.io/name" "waiter" "app.kubernetes.io/instance" $release.Name "app.kubernetes.io/component" $stage.stage "waiter/hook" $name -}}
 {{- /* What the Job needs is made just before it. Naming any delete policy drops Helm's default one, so that is named too. */ -}}
 {{- $annotations := dict "helm.sh/hook" (join "," $events) "helm.sh/hook-weight" (sub $weight 1) "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
 {{- $hook := dict "root" .c.root "v" $v "stage" $stage "name" $name "namespace" $release.Namespace "labels" $labels "annotations" $annotations "weight" $weight -}}
@@ -847,10 +902,8 @@ automountServiceAccountToken: false
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
 {{- end }}
-{{- with $stage.document }}
-{{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "ConfigMap" "namespace" $release.Namespace) }}
-data:
-  waiter.yaml: | {{- nindent 4 . }}
+{{- range $own, $data := merge (dict $name (dict "waiter.yaml" $document)) (($stage.crds | default dict).configMaps | default dict) }}
+{{- include "waiter.configMap" (dict "c" $.c "hook" $hook "name" $own "data" $data) }}
 {{- end }}
 {{- if $v.networkPolicy.enabled }}
 {{- include "waiter.head" (dict "hook" $hook "apiVersion" "networking.k8s.io/v1" "kind" "NetworkPolicy" "namespace" $release.Namespace) }}
@@ -873,6 +926,17 @@ spec:
 {{- include "waiter.testPod" $hook }}
 {{- end }}
 {{ end -}}
+
+{{- define "waiter.configMap" -}}
+{{- /* Argo CD would otherwise copy all of it into an annotation, which cannot hold that much. */ -}}
+{{- $isLarge := gt (values .data | join "" | len) (int .c.facts.mostAppliedBytes) -}}
+{{- $annotations := ternary (dict "argocd.argoproj.io/sync-options" "ServerSideApply=true") dict $isLarge -}}
+{{- include "waiter.head" (dict "hook" .hook "name" .name "apiVersion" "v1" "kind" "ConfigMap" "namespace" .hook.namespace "annotations" $annotations) }}
+data:
+  {{- range $key, $text := .data }}
+  {{ toJson $key }}: | {{- nindent 4 $text }}
+  {{- end }}
+{{- end -}}
 
 {{- define "waiter.roles" -}}
 {{- range $namespace, $rules := .stage.grants }}
@@ -956,10 +1020,16 @@ spec: {{- toYaml $pod | nindent 2 }}
 
 {{- define "waiter.pod" -}}
 {{- $v := .v -}}
-{{- $timeout := include "waiter.seconds" (dict "place" (print "waiter: the timeout of " .stage.name) "duration" .stage.timeout) -}}
+{{- $arguments := list "wait" "--configmap" .name (print "--needs-image=" (include "waiter.version" .)) -}}
+{{- if .stage.reportOnly -}}
+  {{- $arguments = append $arguments "--report-only" -}}
+{{- end -}}
+{{- if ne $v.logFormat "text" -}}
+  {{- $arguments = concat $arguments (list "--log-format" $v.logFormat) -}}
+{{- end -}}
 {{- $startup := include "waiter.seconds" (dict "place" "waiter.startupTimeout" "duration" $v.startupTimeout) -}}
 restartPolicy: Never
-activeDeadlineSeconds: {{ add $timeout (max $startup 5) }}
+activeDeadlineSeconds: {{ add .stage.seconds (max $startup 5) }}
 serviceAccountName: {{ toJson .account }}
 automountServiceAccountToken: true
 enableServiceLinks: false
@@ -978,7 +1048,7 @@ containers:
     {{- with include "waiter.render" (dict "text" ($v.image.pullPolicy | default "") "root" .root) }}
     imagePullPolicy: {{ toJson . }}
     {{- end }}
-    args: {{ concat .stage.args (ternary list (list "--log-format" $v.logFormat) (eq $v.logFormat "text")) | toJson }}
+    args: {{ toJson $arguments }}
     {{- with $v.env }}
     env: {{ toJson . }}
     {{- end }}
@@ -1003,26 +1073,42 @@ containers:
 {{- /* Values that can have no effect. A template cannot warn, so these are comments, which `waiter plan` reports. */ -}}
 
 {{- define "waiter.warnings" -}}
-  {{- $v := .v -}}
+  {{- $c := .c -}}
+  {{- $v := $c.v -}}
   {{- $said := list -}}
-  {{- $waits := or $v.release.enabled $v.targets $v.prerequisites -}}
+  {{- $release := include "waiter.waitsForRelease" $c -}}
+  {{- $waits := or $release $v.targets $v.prerequisites -}}
   {{- range $name, $stage := $v.stages -}}
     {{- if and $stage (not $stage.targets) -}}
       {{- $said = append $said (printf "waiter.stages.%s has no effect without targets" $name) -}}
     {{- end -}}
     {{- $waits = or $waits (and $stage $stage.targets) -}}
   {{- end -}}
-  {{- $image := get ((.root.Values.waiter | default dict).image | default dict) "repository" -}}
-  {{- $looksBeneath := or $v.owned $v.rbac.diagnose $v.giveUpAfter (contains "\"owned\":true" (toJson (pick $v "targets" "prerequisites" "stages" "overrides"))) -}}
+  {{- range $pattern := $v.crds.exclude -}}
+    {{- $fits := "" -}}
+    {{- range $name, $_ := $c.crds -}}
+      {{- $fits = or $fits (include "waiter.isExcluded" (dict "name" $name "patterns" (list $pattern))) -}}
+    {{- end -}}
+    {{- if not $fits -}}
+      {{- $said = append $said (printf "waiter.crds.exclude: %s fits no CRD under crds/" (toJson $pattern)) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- range .jobs -}}
+    {{- if (.crds | default dict).areTooLarge -}}
+      {{- $said = append $said "the schemas of crds/ are more than Helm's record holds, so they are not compared" -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $image := get (($c.root.Values.waiter | default dict).image | default dict) "repository" -}}
+  {{- $looksBack := eq (toString $v.preexisting) "warn" -}}
   {{- $ofAWait := pick $v "owned" "overrides" "healthCheckExprs" "stableFor" "settle" "unknown" "giveUpAfter" -}}
+  {{- $ofTheRelease := set (pick $v.release "resources" "apiGroups" "namespaces" (ternary "" "name" $looksBack)) "workloads" (eq $v.release.workloads "true") -}}
   {{- $needs := list
-    (list (or $waits .crds $v.guard.enabled) "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
+    (list .jobs "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
     (list $waits "waiter." $ofAWait "waiter.release.enabled or waiter.targets")
-    (list $v.release.enabled "waiter.release." (omit $v.release "enabled" "by" (ternary "name" "" (eq (toString $v.preexisting) "warn"))) "waiter.release.enabled")
-    (list (or $v.release.enabled $v.targets) "waiter." (dict "preexisting" (eq (toString $v.preexisting) "warn")) "waiter.release.enabled or waiter.targets")
-    (list $v.guard.enabled "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
-    (list .crds "waiter.crds." (pick $v.crds "compare" "exclude") "a CRD under crds/")
-    (list $looksBeneath "waiter.rbac." (pick $v.rbac "children") "waiter.owned or waiter.rbac.diagnose")
+    (list $release "waiter.release." $ofTheRelease "waiter.release.enabled")
+    (list (or $release $v.targets) "waiter." (dict "preexisting" $looksBack) "waiter.release.enabled or waiter.targets")
+    (list (ne $v.guard.enabled "false") "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
+    (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true")) "a CRD under crds/")
     (list $v.networkPolicy.enabled "waiter.networkPolicy." (pick $v.networkPolicy "to") "waiter.networkPolicy.enabled")
   -}}
   {{- range $need := $needs -}}
@@ -1039,7 +1125,7 @@ containers:
 
 {{- /* Generated by chart-snippet/generate.py, from values.yaml and the waiter's own tables. */ -}}
 
-{{- define "waiter.version" }}0.3.0{{ end -}}
+{{- define "waiter.version" }}0.4.0{{ end -}}
 
 {{- define "waiter.defaults" -}}
 enabled: true
@@ -1057,14 +1143,14 @@ healthCheckExprs: []
 overrides: []
 targets: []
 hook: {"events": ["post-install", "post-upgrade"], "weight": 0}
-release: {"enabled": false, "by": "record", "name": "", "workloads": false, "resources": [], "apiGroups": [], "namespaces": []}
+release: {"enabled": "", "by": "auto", "name": "", "workloads": "", "resources": [], "apiGroups": [], "namespaces": []}
 prerequisites: []
-crds: {"auto": true, "compare": false, "exclude": [], "weight": -20, "timeout": "1m"}
+crds: {"auto": true, "compare": "", "exclude": [], "weight": -20, "timeout": "1m"}
 stages: {}
-guard: {"enabled": false, "allowDelete": [], "timeout": "1m"}
+guard: {"enabled": "", "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""
 serviceAccount: {"create": true, "name": ""}
-rbac: {"create": true, "leases": true, "events": false, "diagnose": false, "children": []}
+rbac: {"create": true, "leases": true, "events": "", "diagnose": "", "children": []}
 report: {"log": "failure", "events": false, "object": {}, "jobStatus": false}
 networkPolicy: {"enabled": false, "ports": [443, 6443], "to": []}
 resources: {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
@@ -1091,17 +1177,15 @@ ttlSecondsAfterFinished: 86400
 "lookBack": 20,
 "workloads": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "apiservices.apiregistration.k8s.io"],
 "mostWatchedByName": 20,
-"patterns": {"name": "^[^\\s/%]{1,253}$", "namespace": "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", "crd": "^[a-z0-9-]+(\\.[a-z0-9-]+)+$"},
+"mostAppliedBytes": 180000,
+"mostComparedBytes": 6000000,
+"controllers": ["deployments.apps", "statefulsets.apps", "daemonsets.apps"],
 "builtInGroups": ["", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps", "authentication.k8s.io", "authorization.k8s.io", "autoscaling", "batch", "certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "extensions", "flowcontrol.apiserver.k8s.io", "internal.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "policy", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io"],
 "beneath": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods", "replicasets.apps", "jobs.batch", "persistentvolumeclaims", "events"],
 "owned": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods"],
 "standsFor": {"subscriptions.operators.coreos.com": "clusterserviceversions.operators.coreos.com"},
 "childGroups": {"cert-manager.io": ["acme.cert-manager.io"]},
 "scopes": {"configmaps": "Namespaced", "endpoints": "Namespaced", "events": "Namespaced", "limitranges": "Namespaced", "namespaces": "Cluster", "nodes": "Cluster", "persistentvolumeclaims": "Namespaced", "persistentvolumes": "Cluster", "pods": "Namespaced", "podtemplates": "Namespaced", "replicationcontrollers": "Namespaced", "resourcequotas": "Namespaced", "secrets": "Namespaced", "serviceaccounts": "Namespaced", "services": "Namespaced", "mutatingwebhookconfigurations.admissionregistration.k8s.io": "Cluster", "validatingwebhookconfigurations.admissionregistration.k8s.io": "Cluster", "validatingadmissionpolicies.admissionregistration.k8s.io": "Cluster", "validatingadmissionpolicybindings.admissionregistration.k8s.io": "Cluster", "mutatingadmissionpolicies.admissionregistration.k8s.io": "Cluster", "mutatingadmissionpolicybindings.admissionregistration.k8s.io": "Cluster", "customresourcedefinitions.apiextensions.k8s.io": "Cluster", "apiservices.apiregistration.k8s.io": "Cluster", "controllerrevisions.apps": "Namespaced", "daemonsets.apps": "Namespaced", "deployments.apps": "Namespaced", "replicasets.apps": "Namespaced", "statefulsets.apps": "Namespaced", "horizontalpodautoscalers.autoscaling": "Namespaced", "cronjobs.batch": "Namespaced", "jobs.batch": "Namespaced", "certificatesigningrequests.certificates.k8s.io": "Cluster", "leases.coordination.k8s.io": "Namespaced", "endpointslices.discovery.k8s.io": "Namespaced", "flowschemas.flowcontrol.apiserver.k8s.io": "Cluster", "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "Cluster", "ingresses.networking.k8s.io": "Namespaced", "ingressclasses.networking.k8s.io": "Cluster", "ipaddresses.networking.k8s.io": "Cluster", "networkpolicies.networking.k8s.io": "Namespaced", "servicecidrs.networking.k8s.io": "Cluster", "runtimeclasses.node.k8s.io": "Cluster", "poddisruptionbudgets.policy": "Namespaced", "clusterrolebindings.rbac.authorization.k8s.io": "Cluster", "clusterroles.rbac.authorization.k8s.io": "Cluster", "rolebindings.rbac.authorization.k8s.io": "Namespaced", "roles.rbac.authorization.k8s.io": "Namespaced", "deviceclasses.resource.k8s.io": "Cluster", "resourceclaims.resource.k8s.io": "Namespaced", "resourceclaimtemplates.resource.k8s.io": "Namespaced", "resourceslices.resource.k8s.io": "Cluster", "priorityclasses.scheduling.k8s.io": "Cluster", "csidrivers.storage.k8s.io": "Cluster", "csinodes.storage.k8s.io": "Cluster", "csistoragecapacities.storage.k8s.io": "Namespaced", "storageclasses.storage.k8s.io": "Cluster", "volumeattachments.storage.k8s.io": "Cluster", "volumeattributesclasses.storage.k8s.io": "Cluster"},
-"plurals": {"configmap": "configmaps", "endpoints": "endpoints", "event": "events", "limitrange": "limitranges", "namespace": "namespaces", "node": "nodes", "persistentvolumeclaim": "persistentvolumeclaims", "persistentvolume": "persistentvolumes", "pod": "pods", "podtemplate": "podtemplates", "replicationcontroller": "replicationcontrollers", "resourcequota": "resourcequotas", "secret": "secrets", "serviceaccount": "serviceaccounts", "service": "services", "mutatingwebhookconfiguration.admissionregistration.k8s.io": "mutatingwebhookconfigurations.admissionregistration.k8s.io", "validatingwebhookconfiguration.admissionregistration.k8s.io": "validatingwebhookconfigurations.admissionregistration.k8s.io", "validatingadmissionpolicy.admissionregistration.k8s.io": "validatingadmissionpolicies.admissionregistration.k8s.io", "validatingadmissionpolicybinding.admissionregistration.k8s.io": "validatingadmissionpolicybindings.admissionregistration.k8s.io", "mutatingadmissionpolicy.admissionregistration.k8s.io": "mutatingadmissionpolicies.admissionregistration.k8s.io", "mutatingadmissionpolicybinding.admissionregistration.k8s.io": "mutatingadmissionpolicybindings.admissionregistration.k8s.io", "customresourcedefinition.apiextensions.k8s.io": "customresourcedefinitions.apiextensions.k8s.io", "apiservice.apiregistration.k8s.io": "apiservices.apiregistration.k8s.io", "controllerrevision.apps": "controllerrevisions.apps", "daemonset.apps": "daemonsets.apps", "deployment.apps": "deployments.apps", "replicaset.apps": "replicasets.apps", "statefulset.apps": "statefulsets.apps", "horizontalpodautoscaler.autoscaling": "horizontalpodautoscalers.autoscaling", "cronjob.batch": "cronjobs.batch", "job.batch": "jobs.batch", "certificatesigningrequest.certificates.k8s.io": "certificatesigningrequests.certificates.k8s.io", "lease.coordination.k8s.io": "leases.coordination.k8s.io", "endpointslice.discovery.k8s.io": "endpointslices.discovery.k8s.io", "flowschema.flowcontrol.apiserver.k8s.io": "flowschemas.flowcontrol.apiserver.k8s.io", "prioritylevelconfiguration.flowcontrol.apiserver.k8s.io": "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io", "ingress.networking.k8s.io": "ingresses.networking.k8s.io", "ingressclass.networking.k8s.io": "ingressclasses.networking.k8s.io", "ipaddress.networking.k8s.io": "ipaddresses.networking.k8s.io", "networkpolicy.networking.k8s.io": "networkpolicies.networking.k8s.io", "servicecidr.networking.k8s.io": "servicecidrs.networking.k8s.io", "runtimeclass.node.k8s.io": "runtimeclasses.node.k8s.io", "poddisruptionbudget.policy": "poddisruptionbudgets.policy", "clusterrolebinding.rbac.authorization.k8s.io": "clusterrolebindings.rbac.authorization.k8s.io", "clusterrole.rbac.authorization.k8s.io": "clusterroles.rbac.authorization.k8s.io", "rolebinding.rbac.authorization.k8s.io": "rolebindings.rbac.authorization.k8s.io", "role.rbac.authorization.k8s.io": "roles.rbac.authorization.k8s.io", "deviceclass.resource.k8s.io": "deviceclasses.resource.k8s.io", "resourceclaim.resource.k8s.io": "resourceclaims.resource.k8s.io", "resourceclaimtemplate.resource.k8s.io": "resourceclaimtemplates.resource.k8s.io", "resourceslice.resource.k8s.io": "resourceslices.resource.k8s.io", "priorityclass.scheduling.k8s.io": "priorityclasses.scheduling.k8s.io", "csidriver.storage.k8s.io": "csidrivers.storage.k8s.io", "csinode.storage.k8s.io": "csinodes.storage.k8s.io", "csistoragecapacity.storage.k8s.io": "csistoragecapacities.storage.k8s.io", "storageclass.storage.k8s.io": "storageclasses.storage.k8s.io", "volumeattachment.storage.k8s.io": "volumeattachments.storage.k8s.io", "volumeattributesclass.storage.k8s.io": "volumeattributesclasses.storage.k8s.io"},
-"settings": {"stableFor": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 90s, 5m or 1h30m", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "owned": {"kinds": ["bool"], "like": "true or false"}, "giveUpAfter": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 90s, 5m or 1h30m", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$"}},
-"target": {"crd": {"kinds": ["string"], "like": "text; put it in quotes"}, "versions": {"kinds": ["string", "slice"], "like": "text or a list"}, "fields": {"kinds": ["string", "slice"], "like": "text or a list"}, "schemas": {"kinds": ["map"], "like": "a mapping"}, "resource": {"kinds": ["string"], "like": "text; put it in quotes"}, "scope": {"kinds": ["string"], "like": "Cluster or Namespaced", "pattern": "^(Cluster|Namespaced)$"}, "name": {"kinds": ["string"], "like": "text; put it in quotes"}, "namespace": {"kinds": ["string"], "like": "text; put it in quotes"}, "selector": {"kinds": ["string"], "like": "text; put it in quotes"}, "fieldSelector": {"kinds": ["string"], "like": "text; put it in quotes"}, "all": {"kinds": ["bool"], "like": "true or false"}, "allNamespaces": {"kinds": ["bool"], "like": "true or false"}, "minCount": {"kinds": ["float64", "int", "int64", "string"], "like": "a whole number of at least 0", "pattern": "^[0-9]+$"}, "for": {"kinds": ["string", "slice"], "like": "text or a list"}, "failOn": {"kinds": ["string", "slice"], "like": "text or a list"}, "like": {"kinds": ["slice"], "like": "a list of statuses"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "ignoreGeneration": {"kinds": ["bool"], "like": "true or false"}, "admits": {"kinds": ["map"], "like": "a mapping"}, "crdMayBeAbsent": {"kinds": ["bool"], "like": "true or false"}, "hint": {"kinds": ["string"], "like": "text; put it in quotes"}, "owned": {"kinds": ["bool"], "like": "true or false"}, "optional": {"kinds": ["bool"], "like": "true or false"}},
-"override": {"resource": {"kinds": ["string"], "like": "text; put it in quotes"}, "name": {"kinds": ["string"], "like": "text; put it in quotes"}, "namespace": {"kinds": ["string"], "like": "text; put it in quotes"}, "optional": {"kinds": ["bool"], "like": "true or false"}, "for": {"kinds": ["string", "slice"], "like": "text or a list"}, "failOn": {"kinds": ["string", "slice"], "like": "text or a list"}, "like": {"kinds": ["slice"], "like": "a list of statuses"}, "settle": {"kinds": ["string", "float64", "int", "int64"], "like": "a duration, like 15s, or never", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+)|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|\u00b5s|ms|s|m|h))+)$|^never$"}, "owned": {"kinds": ["bool"], "like": "true or false"}, "unknown": {"kinds": ["string"], "like": "wait, pass or fail", "pattern": "^(wait|pass|fail)$"}, "ignoreGeneration": {"kinds": ["bool"], "like": "true or false"}, "skip": {"kinds": ["bool"], "like": "true or false"}},
-"healthCheck": {"apiVersion": {"kinds": ["string"], "like": "text; put it in quotes"}, "kind": {"kinds": ["string"], "like": "text; put it in quotes"}, "current": {"kinds": ["string"], "like": "text; put it in quotes"}, "inProgress": {"kinds": ["string"], "like": "text; put it in quotes"}, "failed": {"kinds": ["string"], "like": "text; put it in quotes"}}
+"plurals": {"configmap": "configmaps", "endpoints": "endpoints", "event": "events", "limitrange": "limitranges", "namespace": "namespaces", "node": "nodes", "persistentvolumeclaim": "persistentvolumeclaims", "persistentvolume": "persistentvolumes", "pod": "pods", "podtemplate": "podtemplates", "replicationcontroller": "replicationcontrollers", "resourcequota": "resourcequotas", "secret": "secrets", "serviceaccount": "serviceaccounts", "service": "services", "mutatingwebhookconfiguration.admissionregistration.k8s.io": "mutatingwebhookconfigurations.admissionregistration.k8s.io", "validatingwebhookconfiguration.admissionregistration.k8s.io": "validatingwebhookconfigurations.admissionregistration.k8s.io", "validatingadmissionpolicy.admissionregistration.k8s.io": "validatingadmissionpolicies.admissionregistration.k8s.io", "validatingadmissionpolicybinding.admissionregistration.k8s.io": "validatingadmissionpolicybindings.admissionregistration.k8s.io", "mutatingadmissionpolicy.admissionregistration.k8s.io": "mutatingadmissionpolicies.admissionregistration.k8s.io", "mutatingadmissionpolicybinding.admissionregistration.k8s.io": "mutatingadmissionpolicybindings.admissionregistration.k8s.io", "customresourcedefinition.apiextensions.k8s.io": "customresourcedefinitions.apiextensions.k8s.io", "apiservice.apiregistration.k8s.io": "apiservices.apiregistration.k8s.io", "controllerrevision.apps": "controllerrevisions.apps", "daemonset.apps": "daemonsets.apps", "deployment.apps": "deployments.apps", "replicaset.apps": "replicasets.apps", "statefulset.apps": "statefulsets.apps", "horizontalpodautoscaler.autoscaling": "horizontalpodautoscalers.autoscaling", "cronjob.batch": "cronjobs.batch", "job.batch": "jobs.batch", "certificatesigningrequest.certificates.k8s.io": "certificatesigningrequests.certificates.k8s.io", "lease.coordination.k8s.io": "leases.coordination.k8s.io", "endpointslice.discovery.k8s.io": "endpointslices.discovery.k8s.io", "flowschema.flowcontrol.apiserver.k8s.io": "flowschemas.flowcontrol.apiserver.k8s.io", "prioritylevelconfiguration.flowcontrol.apiserver.k8s.io": "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io", "ingress.networking.k8s.io": "ingresses.networking.k8s.io", "ingressclass.networking.k8s.io": "ingressclasses.networking.k8s.io", "ipaddress.networking.k8s.io": "ipaddresses.networking.k8s.io", "networkpolicy.networking.k8s.io": "networkpolicies.networking.k8s.io", "servicecidr.networking.k8s.io": "servicecidrs.networking.k8s.io", "runtimeclass.node.k8s.io": "runtimeclasses.node.k8s.io", "poddisruptionbudget.policy": "poddisruptionbudgets.policy", "clusterrolebinding.rbac.authorization.k8s.io": "clusterrolebindings.rbac.authorization.k8s.io", "clusterrole.rbac.authorization.k8s.io": "clusterroles.rbac.authorization.k8s.io", "rolebinding.rbac.authorization.k8s.io": "rolebindings.rbac.authorization.k8s.io", "role.rbac.authorization.k8s.io": "roles.rbac.authorization.k8s.io", "deviceclass.resource.k8s.io": "deviceclasses.resource.k8s.io", "resourceclaim.resource.k8s.io": "resourceclaims.resource.k8s.io", "resourceclaimtemplate.resource.k8s.io": "resourceclaimtemplates.resource.k8s.io", "resourceslice.resource.k8s.io": "resourceslices.resource.k8s.io", "priorityclass.scheduling.k8s.io": "priorityclasses.scheduling.k8s.io", "csidriver.storage.k8s.io": "csidrivers.storage.k8s.io", "csinode.storage.k8s.io": "csinodes.storage.k8s.io", "csistoragecapacity.storage.k8s.io": "csistoragecapacities.storage.k8s.io", "storageclass.storage.k8s.io": "storageclasses.storage.k8s.io", "volumeattachment.storage.k8s.io": "volumeattachments.storage.k8s.io", "volumeattributesclass.storage.k8s.io": "volumeattributesclasses.storage.k8s.io"}
 }
 {{- end -}}

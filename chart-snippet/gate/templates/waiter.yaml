@@ -1,4 +1,4 @@
-{{- $given := .Values.waiter | default dict }}
+{{- $given := deepCopy (.Values.waiter | default dict) }}
 {{- $release := $given.release | default dict }}
 {{- $isOn := dig "enabled" true $given }}
 {{- if and $isOn $release.enabled (not $release.name) }}
@@ -7,8 +7,19 @@
 {{- if and $isOn (eq (toString $given.preexisting) "warn") (not $release.name) }}
 {{- fail "every fault comes before this gate's own release: for waiter.preexisting, set waiter.release.name" }}
 {{- end }}
-{{- $hooks := include "waiter.hook" . }}
-{{- if and $isOn (not (contains "\nkind: " $hooks)) }}
-{{- fail "this gate would wait for nothing: give waiter.targets or waiter.release, or set waiter.enabled to false" }}
+{{- if not $release.name }}
+{{- $_ := set $given "release" (set $release "enabled" false) }}
 {{- end }}
+{{- $hooks := include "waiter.hook" (set (omit . "Values") "Values" (set (omit .Values "waiter") "waiter" $given)) }}
+{{- if and $isOn (not (contains "\nkind: " $hooks)) }}
+{{- fail "this gate would wait for nothing: give waiter.targets or waiter.release.name, or set waiter.enabled to false" }}
+{{- end }}
+{{- /* Argo CD syncs only an Application that has a diff, and hooks make none. */}}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ printf "%s-gate" .Release.Name | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+data:
+  values: {{ list .Chart.Version $given | toJson | sha256sum | quote }}
 {{ $hooks }}

@@ -11,14 +11,14 @@
   {{- toYaml $all -}}
 {{- end -}}
 
-{{- /* The start of a manifest of `hook`, with `apiVersion` and `kind`, and optionally `namespace` and `annotations` */ -}}
+{{- /* The start of a manifest of `hook`, with `apiVersion` and `kind`, and optionally `name`, `namespace` and `annotations` */ -}}
 {{- define "waiter.head" -}}
 {{- $hook := .hook }}
 ---
 apiVersion: {{ .apiVersion }}
 kind: {{ .kind }}
 metadata:
-  name: {{ $hook.name | quote }}
+  name: {{ .name | default $hook.name | quote }}
   {{- with .namespace }}
   namespace: {{ toJson . }}
   {{- end }}
@@ -31,15 +31,16 @@ metadata:
 {{- $stage := .stage -}}
 {{- $release := .c.root.Release -}}
 {{- $known := splitList " " "pre-install post-install pre-upgrade post-upgrade pre-delete post-delete pre-rollback post-rollback test" -}}
-{{- $events := include "waiter.list" $stage.events | fromJsonArray -}}
+{{- $events := $stage.events -}}
 {{- range $events | default (list "") -}}
   {{- if not (has . $known) -}}
-    {{- fail (printf "waiter: the events of %s hold %q, and must be some of %s" $stage.name (toString .) (join ", " $known)) -}}
+    {{- fail (printf "waiter: the events of %s hold %q, and must be some of %s" $stage.stage (toString .) (join ", " $known)) -}}
   {{- end -}}
 {{- end -}}
-{{- $name := include "waiter.name" . -}}
+{{- $name := $stage.name -}}
+{{- $document := include "waiter.stepsDocument" (dict "c" .c "job" $stage) -}}
 {{- $weight := $stage.weight | default 0 | int -}}
-{{- $labels := dict "app.kubernetes.io/name" "waiter" "app.kubernetes.io/instance" $release.Name "app.kubernetes.io/component" $stage.name "waiter/hook" $name -}}
+{{- $labels := dict "app.kubernetes.io/name" "waiter" "app.kubernetes.io/instance" $release.Name "app.kubernetes.io/component" $stage.stage "waiter/hook" $name -}}
 {{- /* What the Job needs is made just before it. Naming any delete policy drops Helm's default one, so that is named too. */ -}}
 {{- $annotations := dict "helm.sh/hook" (join "," $events) "helm.sh/hook-weight" (sub $weight 1) "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
 {{- $hook := dict "root" .c.root "v" $v "stage" $stage "name" $name "namespace" $release.Namespace "labels" $labels "annotations" $annotations "weight" $weight -}}
@@ -53,10 +54,8 @@ automountServiceAccountToken: false
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
 {{- end }}
-{{- with $stage.document }}
-{{- include "waiter.head" (dict "hook" $hook "apiVersion" "v1" "kind" "ConfigMap" "namespace" $release.Namespace) }}
-data:
-  waiter.yaml: | {{- nindent 4 . }}
+{{- range $own, $data := merge (dict $name (dict "waiter.yaml" $document)) (($stage.crds | default dict).configMaps | default dict) }}
+{{- include "waiter.configMap" (dict "c" $.c "hook" $hook "name" $own "data" $data) }}
 {{- end }}
 {{- if $v.networkPolicy.enabled }}
 {{- include "waiter.head" (dict "hook" $hook "apiVersion" "networking.k8s.io/v1" "kind" "NetworkPolicy" "namespace" $release.Namespace) }}
@@ -79,6 +78,17 @@ spec:
 {{- include "waiter.testPod" $hook }}
 {{- end }}
 {{ end -}}
+
+{{- define "waiter.configMap" -}}
+{{- /* Argo CD would otherwise copy all of it into an annotation, which cannot hold that much. */ -}}
+{{- $isLarge := gt (values .data | join "" | len) (int .c.facts.mostAppliedBytes) -}}
+{{- $annotations := ternary (dict "argocd.argoproj.io/sync-options" "ServerSideApply=true") dict $isLarge -}}
+{{- include "waiter.head" (dict "hook" .hook "name" .name "apiVersion" "v1" "kind" "ConfigMap" "namespace" .hook.namespace "annotations" $annotations) }}
+data:
+  {{- range $key, $text := .data }}
+  {{ toJson $key }}: | {{- nindent 4 $text }}
+  {{- end }}
+{{- end -}}
 
 {{- define "waiter.roles" -}}
 {{- range $namespace, $rules := .stage.grants }}
@@ -162,10 +172,16 @@ spec: {{- toYaml $pod | nindent 2 }}
 
 {{- define "waiter.pod" -}}
 {{- $v := .v -}}
-{{- $timeout := include "waiter.seconds" (dict "place" (print "waiter: the timeout of " .stage.name) "duration" .stage.timeout) -}}
+{{- $arguments := list "wait" "--configmap" .name (print "--needs-image=" (include "waiter.version" .)) -}}
+{{- if .stage.reportOnly -}}
+  {{- $arguments = append $arguments "--report-only" -}}
+{{- end -}}
+{{- if ne $v.logFormat "text" -}}
+  {{- $arguments = concat $arguments (list "--log-format" $v.logFormat) -}}
+{{- end -}}
 {{- $startup := include "waiter.seconds" (dict "place" "waiter.startupTimeout" "duration" $v.startupTimeout) -}}
 restartPolicy: Never
-activeDeadlineSeconds: {{ add $timeout (max $startup 5) }}
+activeDeadlineSeconds: {{ add .stage.seconds (max $startup 5) }}
 serviceAccountName: {{ toJson .account }}
 automountServiceAccountToken: true
 enableServiceLinks: false
@@ -184,7 +200,7 @@ containers:
     {{- with include "waiter.render" (dict "text" ($v.image.pullPolicy | default "") "root" .root) }}
     imagePullPolicy: {{ toJson . }}
     {{- end }}
-    args: {{ concat .stage.args (ternary list (list "--log-format" $v.logFormat) (eq $v.logFormat "text")) | toJson }}
+    args: {{ toJson $arguments }}
     {{- with $v.env }}
     env: {{ toJson . }}
     {{- end }}

@@ -1,0 +1,195 @@
+{{- /*
+Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `seconds` that it may take, and its `steps`.
+*/ -}}
+
+{{- /* Unique to the namespace, the release, the chart or subchart, and the stage, however much is cut off. */ -}}
+{{- define "waiter.name" -}}
+  {{- $root := .c.root -}}
+  {{- $hash := list $root.Release.Namespace $root.Release.Name $root.Template.BasePath .place | toJson | sha256sum | trunc 8 -}}
+  {{- $readable := printf "%s-waiter-%s" (trunc 30 $root.Release.Name | trimAll "-.") .stage | replace "." "-" -}}
+  {{- printf "%s-%s" (trunc 54 $readable | trimAll "-") $hash -}}
+{{- end -}}
+
+{{- define "waiter.waitJob" -}}
+  {{- $c := .c -}}
+  {{- $stage := .stage -}}
+  {{- $name := include "waiter.name" (dict "c" $c "stage" $stage.name "place" $stage.place) -}}
+  {{- $grants := dict -}}
+  {{- $done := dict -}}
+  {{- $watches := dict -}}
+  {{- range $index, $target := $stage.targets -}}
+    {{- $place := printf "%s[%d]" $stage.place $index -}}
+    {{- include "waiter.targetGrants" (dict "c" $c "grants" $grants "done" $done "watches" $watches "isMain" $stage.isMain "target" $target "place" $place) -}}
+  {{- end -}}
+  {{- $document := include "waiter.document" . | fromJson -}}
+  {{- $step := dict "step" "wait" "document" $document -}}
+  {{- if $stage.release -}}
+    {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
+  {{- end -}}
+  {{- $looksBack := eq (toString $document.preexisting) "warn" -}}
+  {{- $readsRecords := or $looksBack (and $stage.release (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $another := ternary (include "waiter.anotherRelease" $c) "" (not (empty $stage.isMain)) -}}
+  {{- if and $readsRecords $another -}}
+    {{- range list "secrets" "configmaps" -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" ($c.v.storageNamespace | default $c.root.Release.Namespace) "resource" . "verbs" "get list") -}}
+    {{- end -}}
+  {{- else if $readsRecords -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" (ternary $c.facts.lookBack 0 $looksBack)) -}}
+  {{- end -}}
+  {{- dict
+    "name" $name "stage" $stage.name "place" $stage.place "events" $stage.events "weight" $stage.weight "grants" $grants
+    "seconds" (include "waiter.seconds" (dict "place" (print "waiter: the timeout of " $stage.name) "duration" $document.timeout))
+    "steps" (list (set $step "another" $another)) "readsRecords" (and $readsRecords (not $another))
+    "reportOnly" $stage.reportOnly "alwaysLog" (or $stage.reportOnly $looksBack)
+    | toJson -}}
+{{- end -}}
+
+{{- /* The targets document of a `stage`, as JSON */ -}}
+{{- define "waiter.document" -}}
+  {{- $v := .c.v -}}
+  {{- $timeout := ternary $v.timeout .stage.timeout (kindIs "invalid" .stage.timeout) -}}
+  {{- $document := dict "timeout" $timeout "targets" (.stage.targets | default list) -}}
+  {{- $settings := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" "healthCheckExprs" -}}
+  {{- $_ := set $settings "overrides" (include "waiter.overridesOf" . | fromJsonArray) -}}
+  {{- if .stage.isMain -}}
+    {{- $_ := set $settings "preexisting" $v.preexisting -}}
+  {{- end -}}
+  {{- range $key, $value := set $settings "reportOnly" (.stage.reportOnly | default "") -}}
+    {{- if not (has (toString $value) (list "" "[]")) -}}
+      {{- $_ := set $document $key $value -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $document -}}
+{{- end -}}
+
+{{- /* A stage gets the overrides for its own types. The main one also gets those that no stage has, and warns of them. */ -}}
+{{- define "waiter.overridesOf" -}}
+  {{- $own := dict -}}
+  {{- $elsewhere := dict -}}
+  {{- $others := .c.v.prerequisites | default list -}}
+  {{- range compact (values .c.v.stages) -}}
+    {{- $others = concat $others (.targets | default list) -}}
+  {{- end -}}
+  {{- range .stage.targets -}}
+    {{- $_ := set $own (.resource | default $.c.facts.crds | toString) true -}}
+  {{- end -}}
+  {{- range ternary list $others (not (empty .stage.release)) -}}
+    {{- if kindIs "map" . -}}
+      {{- $_ := set $elsewhere (.resource | default $.c.facts.crds | toString) true -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $chosen := list -}}
+  {{- range .c.v.overrides -}}
+    {{- if or (hasKey $own .resource) (and $.stage.isMain (not (hasKey $elsewhere .resource))) -}}
+      {{- $chosen = append $chosen . -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $chosen -}}
+{{- end -}}
+
+{{- /* The Job that comes before anything is applied, given the `later` ones. It is empty if it has nothing to do. */ -}}
+{{- define "waiter.beforeJob" -}}
+  {{- $c := .c -}}
+  {{- $v := $c.v -}}
+  {{- $name := include "waiter.name" (dict "c" $c "stage" "before" "place" "waiter.before") -}}
+  {{- $events := list "pre-install" "pre-upgrade" -}}
+  {{- $grants := dict -}}
+  {{- $documents := dict -}}
+  {{- $cover := dict -}}
+  {{- range .later -}}
+    {{- $wait := first .steps -}}
+    {{- $_ := set $documents .place $wait.document -}}
+    {{- if or (has "post-install" .events) (has "post-upgrade" .events) -}}
+      {{- include "waiter.grantAsWell" (dict "c" $c "grants" $grants "of" .grants) -}}
+      {{- if and $wait.release (not $wait.another) -}}
+        {{- $cover = dict "step" "cover" "document" $wait.document "release" $wait.release "timeout" $wait.document.timeout -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $crds := dict -}}
+  {{- if or $v.crds.auto (eq $v.crds.compare "true") -}}
+    {{- $crds = include "waiter.chartCrds" (dict "c" $c "name" $name) | fromJson -}}
+  {{- end -}}
+  {{- $hasGuard := ne $v.guard.enabled "false" -}}
+  {{- $steps := list -}}
+  {{- if $documents -}}
+    {{- $steps = append $steps (dict "step" "validate" "documents" $documents) -}}
+  {{- end -}}
+  {{- if $hasGuard -}}
+    {{- $steps = append $steps (include "waiter.guardStep" (dict "c" $c "grants" $grants) | fromJson) -}}
+  {{- end -}}
+  {{- if $crds.listed -}}
+    {{- $steps = append $steps (dict "step" "servedCrds" "compare" $v.crds.compare "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
+  {{- end -}}
+  {{- $steps = append $steps $cover | compact -}}
+  {{- $readsRecords := or $hasGuard (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- if $readsRecords -}}
+    {{- /* The last deployed record, which the guard needs, can be any earlier one. */ -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 2000 0 $hasGuard)) -}}
+  {{- end -}}
+  {{- $seconds := 0 -}}
+  {{- range $steps -}}
+    {{- $seconds = add $seconds (include "waiter.seconds" (dict "place" (print "waiter: the timeout of " .step) "duration" (.timeout | default 0))) -}}
+  {{- end -}}
+  {{- $job := dict
+    "name" $name "stage" "before" "place" "waiter" "events" $events "weight" $v.crds.weight "grants" $grants
+    "seconds" $seconds "steps" $steps "readsRecords" $readsRecords "crds" $crds
+    "alwaysLog" (or $crds.listed $v.reportOnly (eq $v.guard.enabled "true"))
+  -}}
+  {{- ternary dict $job (empty $steps) | toJson -}}
+{{- end -}}
+
+{{- /*
+Adds what a later Job reads, `of` its grants, so that an installer that cannot grant it is refused before anything is
+applied. Other namespaces may not exist yet.
+*/ -}}
+{{- define "waiter.grantAsWell" -}}
+  {{- range $namespace, $rules := pick .of "" .c.root.Release.Namespace -}}
+    {{- range $rule, $names := $rules -}}
+      {{- if hasSuffix " list watch" $rule -}}
+        {{- range $name, $_ := $names -}}
+          {{- include "waiter.grant" (dict "grants" $.grants "namespace" $namespace "resource" (splitList " " $rule | first) "verbs" "list watch" "name" $name) -}}
+        {{- end -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- define "waiter.guardStep" -}}
+  {{- $guard := .c.v.guard -}}
+  {{- $isStrict := eq $guard.enabled "true" -}}
+  {{- if $isStrict -}}
+    {{- /* The CRDs that the chart has dropped cannot be named. */ -}}
+    {{- include "waiter.grant" (dict "grants" .grants "namespace" "" "resource" .c.facts.crds "verbs" "get") -}}
+  {{- end -}}
+  {{- dict "step" "guard" "isStrict" $isStrict "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
+{{- end -}}
+
+{{- /* All that a `job` is told. This adds what that takes to its grants. */ -}}
+{{- define "waiter.stepsDocument" -}}
+  {{- $job := .job -}}
+  {{- $release := .c.root.Release -}}
+  {{- range prepend (keys (($job.crds | default dict).configMaps | default dict)) $job.name -}}
+    {{- include "waiter.grant" (dict "grants" $job.grants "namespace" $release.Namespace "resource" "configmaps" "verbs" "get" "name" .) -}}
+  {{- end -}}
+  {{- $document := dict "release" $release.Name "stage" $job.stage "steps" $job.steps -}}
+  {{- $others := dict
+    "report" (include "waiter.report" (dict "c" .c "grants" $job.grants "job" $job.name) | fromJson)
+    "revision" (ternary 0 $release.Revision (empty $job.readsRecords))
+    "storageNamespace" .c.v.storageNamespace
+    "crds" ($job.crds | default dict).listed
+  -}}
+  {{- range $key, $value := $others -}}
+    {{- if $value -}}
+      {{- $_ := set $document $key $value -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $text := toPrettyJson $document -}}
+  {{- if gt (len $text) (int .c.facts.mostAppliedBytes) -}}
+    {{- $text = toJson $document -}}
+  {{- end -}}
+  {{- if gt (len $text) 1000000 -}}
+    {{- fail (printf "%s: %d bytes is more than a ConfigMap holds; use selectors in place of names" $job.place (len $text)) -}}
+  {{- end -}}
+  {{- $text -}}
+{{- end -}}

@@ -1,0 +1,103 @@
+"""What the chart tells a hook's Job: one document of ordered steps. It is no part of the public interface."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from waiter.base.durations import parse_duration
+from waiter.base.errors import InputError
+from waiter.base.fields import Json, integer, mapping, mappings, show, text
+from waiter.base.parsing import parse
+from waiter.helm.own_hook import OwnHook
+from waiter.plan.document import KEY, from_mapping, places_of_types
+from waiter.plan.model import By, Release, Report
+from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
+from waiter.steps.chart_crds import ChartCrds
+from waiter.steps.cover import Cover
+from waiter.steps.guard import Guard
+from waiter.steps.model import Step
+from waiter.steps.served_crds import ServedCrds
+from waiter.steps.validate import Validate
+from waiter.steps.wait import Wait
+
+
+class Stage(NamedTuple):
+    name: str
+    hook: OwnHook
+    release: str
+    revision: int | None
+    """Only where a step reads Helm's records, so that other hooks render alike at every revision."""
+    storage_namespace: str
+    report: Report
+    steps: list[Step]
+
+    @classmethod
+    def of(cls, config_map: Json) -> "Stage":
+        written = mapping(next(iter(parse(text(config_map, "data", KEY))), None))
+        if not mappings(written, "steps"):
+            raise InputError("holds no steps, so it is not from this version of the chart")
+        crds = ChartCrds(mapping(written, "crds"))
+        return cls(
+            text(written, "stage"),
+            OwnHook.of(config_map),
+            text(written, "release"),
+            integer(written, "revision"),
+            text(written, "storageNamespace"),
+            from_mapping({"report": written.get("report")}).report or Report(),
+            [_step(each, crds) for each in mappings(written, "steps")],
+        )
+
+
+def _step(written: Json, crds: ChartCrds) -> Step:
+    name = text(written, "step")
+    if name not in _READERS:
+        raise InputError(f"{show(name)} is not a step")
+    try:
+        return _READERS[name](written, crds)
+    except (KeyError, TypeError):
+        raise InputError(f"the step {name} is not as the chart writes it") from None
+
+
+def _release(written: Json) -> Release:
+    if written.get("by") not in list(By):
+        raise InputError("waiter.release.by must be auto, record or annotations")
+    workloads, is_anothers = _choice(written, "workloads"), bool(written.get("isAnothers"))
+    groups = written.get("groups")
+    return Release(
+        text(written, "name"),
+        text(written, "namespace"),
+        By(written["by"]),
+        places_of_types(mapping(written, "resources")),
+        served_groups=None if groups is None else tuple(groups),
+        namespaces=tuple(written.get("namespaces") or ()),
+        application=text(written, "name") if is_anothers else "",
+        is_anothers=is_anothers,
+        workloads={True: OF_A_RELEASE, False: (), None: CONTROLLERS}[workloads],
+        position=(written["weight"], written["hook"]) if workloads is None and not is_anothers else None,
+        excluded_crds=tuple(written.get("excludedCrds") or ()),
+    )
+
+
+def _wait(written: Json, _: ChartCrds) -> Wait:
+    release = _release(written["release"]) if "release" in written else None
+    return Wait(from_mapping(written["document"]), release, text(written, "another"))
+
+
+def _choice(written: Json, key: str) -> bool | None:
+    return {"true": True, "false": False}.get(text(written, key))
+
+
+def _timeout(written: Json) -> float:
+    return parse_duration(written.get("timeout"))
+
+
+_READERS: dict[str, Callable[[Json, ChartCrds], Step]] = {
+    "validate": lambda written, _: Validate(mapping(written, "documents")),
+    "guard": lambda written, _: Guard(
+        _timeout(written), written.get("allowDelete") or (), bool(written.get("isStrict"))
+    ),
+    "servedCrds": lambda written, crds: ServedCrds(
+        crds, _choice(written, "compare"), _timeout(written), bool(written.get("reportOnly"))
+    ),
+    "cover": lambda written, _: Cover(from_mapping(written["document"]), _release(written["release"])),
+    "wait": _wait,
+}

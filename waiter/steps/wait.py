@@ -1,0 +1,122 @@
+"""The wait itself."""
+
+import shlex
+import socket
+from dataclasses import dataclass
+
+from waiter.base.durations import format_duration
+from waiter.base.fields import counted
+from waiter.engine.model import End, Feed, Outcome
+from waiter.explain import events
+from waiter.explain.diagnosis import Diagnosis, Found
+from waiter.feeds.admits import AdmitsFeed
+from waiter.feeds.cluster import Cluster
+from waiter.feeds.objects import object_feeds
+from waiter.feeds.served import served_feeds
+from waiter.helm.past import Past
+from waiter.owners.feeds import MOST_NAMESPACES_APART, Feeds, Reach
+from waiter.owners.graph import Graph
+from waiter.owners.tracker import Tracker
+from waiter.plan.model import Flags, Part, Preexisting, Release
+from waiter.plan.overrides import types_to_compare
+from waiter.plan.plan import Plan, timeout_of
+from waiter.report import summary
+from waiter.steps.model import Context, Step
+
+_CANNOT_GIVE_UP = (
+    "giveUpAfter cannot work, since pods or their controllers may not be read, so the whole timeout may be used: "
+    "grant what `waiter rbac --diagnose` prints"
+)
+
+
+@dataclass
+class Wait(Step):
+    """For a hook's targets document, and perhaps the objects of a release."""
+
+    document: Part
+    release: Release | None = None
+    another: str = ""
+    """In a gate, the release that `preexisting` is about."""
+
+    def __post_init__(self) -> None:
+        self.timeout, self.report_only = timeout_of([self.document], Flags()), self.document.report_only
+
+    def take(self, context: Context) -> Outcome:
+        reader = context.reader(self.another)
+        parts = [self.document, reader.part(self.release)] if self.release else [self.document]
+        plan = plan_of(parts, context)
+        return wait_for(plan, context, reader.past() if plan.preexisting is Preexisting.WARN else None)
+
+
+def plan_of(parts: list[Part], context: Context) -> Plan:
+    connection = context.connection
+    return Plan.of(parts, Flags(), lambda: connection.namespace, connection.served(types_to_compare(parts)))
+
+
+def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cluster | None = None) -> Outcome:
+    connection, reporter, session = context.connection, context.reporter, context.session
+    opening = f"waiting up to {format_duration(plan.timeout)} for {counted(len(plan.targets), 'target')}"
+    reporter.log.info(opening)
+    warnings: list[str] = []
+
+    def warn(warning: str) -> None:
+        if warning not in warnings:
+            warnings.append(warning)
+            reporter.log.warning("warning", reason=warning)
+
+    def diagnosed(causes: Found) -> None:
+        reporter.diagnosed(causes)
+        if context.channels:
+            context.channels.diagnosed(causes)
+        if may_give_up and any(feed.is_refused for feed in feeds.of_rollouts()):
+            warn(_CANNOT_GIVE_UP)
+
+    for warning in (*plan.warnings, *(past.warnings if past else ())):
+        warn(warning)
+    context.open_channels(opening)
+    if context.channels:
+        session.on_news = context.channels.note
+    may_give_up = plan.give_up_after is not None
+    is_wide = len({target.namespace for target in plan.targets}) > MOST_NAMESPACES_APART
+    reach = Reach(connection.namespace, socket.gethostname(), is_wide)
+    graph, feeds = Graph(), Feeds(connection.client, connection.discovery, reach, with_rollouts=may_give_up)
+    diagnosis = Diagnosis(graph, feeds, diagnosed)
+    tracker = Tracker(graph, feeds, diagnosis, past, plan.give_up_after)
+    of_passing = events.OfPassing(connection.client)
+    session.on_confirming = of_passing.ask_early
+    reporter.go_live()
+    outcome = session.run(_feeds(plan, cluster or cluster_for(plan, context)), plan.stable_for, tracker)
+    outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
+    if outcome.end is End.READY:
+        return of_passing.added_to(outcome, session.deadline)
+    outcome = outcome._replace(notes=_it_may_have_left(outcome, plan))
+    shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
+    said = {} if outcome.signal else events.of_unready(connection.client, shown, session.deadline)
+    return diagnosis.explained(outcome, said)
+
+
+def cluster_for(plan: Plan, context: Context) -> Cluster:
+    connection, names = context.connection, frozenset(each.name for each in plan.targets)
+    return Cluster(connection.client, connection.discovery, plan.clues, names, bool(context.hook.name))
+
+
+def _feeds(plan: Plan, cluster: Cluster) -> list[Feed]:
+    return [
+        *object_feeds(cluster, plan.streams()),
+        *(AdmitsFeed(cluster, target) for target in plan.targets if target.admits is not None),
+        *served_feeds(cluster, [target for target in plan.targets if target.needs_only_discovery]),
+    ]
+
+
+def _it_may_have_left(outcome: Outcome, plan: Plan) -> tuple[str, ...]:
+    marked = {target.name for target in plan.targets if target.is_automatic and plan.is_by_marks}
+    unready = (group[0].subject for group in summary.bad_news(outcome) if not group[0].verdict.optional)
+    if not (subject := next((each for each in unready if each.uid and each.name in marked), None)):
+        return ()
+    place = ["-n", subject.namespace] if subject.namespace else []
+    named = f"{subject.kind.lower()}.{subject.group}".rstrip(".") + f"/{subject.name}"
+    return (
+        "an object keeps its marks when it has left the chart but was not deleted: after a failed upgrade, "
+        "under resource-policy keep, or until Argo CD prunes it. If that is so here, delete it, or run: "
+        + shlex.join(["kubectl", "annotate", *place, named, "waiter/skip=true"]),
+    )
