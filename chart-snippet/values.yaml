@@ -56,15 +56,22 @@ prerequisites: []
 # Before each install and upgrade, every CRD under crds/, in enabled subcharts too, must be served.
 crds:
   auto: true
+  apply: false    # first apply them, unless that would downgrade one or harm its stored objects
+  allowLoss: []   # CRDs to change even so, here and in the guard
   compare: ""     # an outdated one fails the release if that uses what it lacks. true fails on any lack. false does not look.
   exclude: []     # names, in which * is any text
   weight: -20     # raise it above that of a hook of the chart's own that applies the CRDs
   timeout: 1m
 
-# Any other point of a release. NAME: {events, weight, timeout, targets}
+# Any other point of a release. NAME: {events, weight, timeout, targets, reportOnly}. At a rollback it only reports.
 stages: {}
 
-# Refuses an upgrade that would delete a CRD, and with it every object of its kind.
+# Before an uninstall, delete the release's custom resources and wait until they are gone, while their operator still runs.
+uninstall:
+  ordered: false
+  timeout: 4m
+
+# Refuses an upgrade that would delete a CRD with all its objects, or change one so as to harm them.
 guard:
   enabled: ""     # it goes by Helm's records. true also reads the live CRDs, and refuses where it cannot tell. false is off.
   allowDelete: []
@@ -80,6 +87,7 @@ serviceAccount:
 rbac:
   create: true
   leases: true   # lets the hook see whether an operator is running, so that `settle` runs only while it is
+  logs: false    # quotes a crashing container's last lines in the hook's log, and so in Helm's output. They can hold secrets.
   # These two are granted in the namespaces that the hook watches. true also grants them under allNamespaces.
   events: ""     # lets the summary quote Warning Events
   diagnose: ""   # lets it follow an unready object down to its pods

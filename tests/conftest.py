@@ -110,6 +110,12 @@ def helm(request, api, node, namespace, tmp_path):
     return Helm(request.param, tmp_path, api.kubeconfig(namespace))
 
 
+@pytest.fixture
+def helm3(api, node, namespace, tmp_path):
+    """For what does not depend on Helm's version."""
+    return Helm("helm3", tmp_path, api.kubeconfig(namespace))
+
+
 @pytest.fixture(params=["helm3", "helm4"])
 def offline_helm(request, tmp_path):
     return Helm(request.param, tmp_path)

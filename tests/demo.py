@@ -6,14 +6,29 @@ from tests.support.control_plane import ControlPlane
 from tests.support.helm import Helm, example
 from tests.support.node import Node
 from tests.support.operator import Operator
+from tests.support.tools import tool
 from tests.support.workloads import set_pods, workload
+from waiter import __version__
+
+NEXT = f"""
+Next, in your own chart:
+  1. Build the image and push it:  docker build -t REGISTRY/waiter:{__version__} . && docker push REGISTRY/waiter:{__version__}
+  2. Add the hook:                 cp chart-snippet/templates/_waiter.tpl CHART/templates/
+                                   echo '{{{{ include "waiter.hook" . }}}}' > CHART/templates/waiter.yaml
+  3. Deploy:                       helm upgrade --install NAME CHART --set waiter.image.repository=REGISTRY/waiter
+"""
 
 
 def main():
-    print("Starting etcd, kube-apiserver and kube-controller-manager (the first run downloads them) ...", flush=True)
+    for name in ("etcd", "kube-apiserver", "helm3"):
+        print(f"Getting {name} (only the first run downloads it) ...", flush=True)
+        tool(name)
+    print("Starting a control plane on loopback, a stand-in for the kubelet, and a Widget operator ...", flush=True)
     with ControlPlane() as plane, Node(plane.api), Operator(plane.api):
         api, chart = plane.api, example("widget", plane.folder)
         helm = Helm("helm3", plane.folder, api.kubeconfig())
+
+        print("The chart has one Widget, the include line and an image. It has no other setting.", flush=True)
 
         def show(title, verb, release, *flags, code=0):
             print(f"\n{title}\n$ helm {verb} {release} ./widget {' '.join(flags)}", flush=True)
@@ -31,15 +46,16 @@ def main():
 
         helm("rollback", "held", "1").ends(0)
         api.create(workload(api.call("GET", "/apis/example.com/v1/namespaces/default/widgets/held")))
-        set_pods(api, "default", "no-image")  # no kubelet runs here, so the pod gets a status that a real one wrote
+        set_pods(api, "default", "no-secret")  # no kubelet runs here, so the pod gets a status that a real one wrote
         time.sleep(2)  # the server's times have steps of one second
-        flags = "--set=waiter.owned=true,waiter.giveUpAfter=5s"
+        flags = "--set=waiter.giveUpAfter=5s"
         title = "4. The operator says Ready, but the Widget's pod cannot start. The hook gives up long before its 4m."
         show(title, "upgrade", "held", flags, code=1)
 
         (chart / "templates/hotfix.yaml").write_text("{apiVersion: v1, kind: ConfigMap, metadata: {name: hotfix}}")
         title = "5. A hotfix adds only a ConfigMap. The old fault is reported, and does not block it."
         show(title, "upgrade", "held", f"{flags},waiter.preexisting=warn")
+    print(NEXT)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@
     {{- range include "waiter.stages" $c | fromJsonArray -}}
       {{- $jobs = append $jobs (include "waiter.waitJob" (dict "c" $c "stage" .) | fromJson) -}}
     {{- end -}}
-    {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) | compact -}}
+    {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) -}}
+    {{- $jobs = append $jobs (include "waiter.uninstallJob" $c | fromJson) | compact -}}
     {{- range $jobs -}}
       {{- include "waiter.resources" (dict "c" $c "stage" .) -}}
     {{- end -}}
@@ -38,7 +39,7 @@
   {{- range $name, $stage := $v.stages -}}
     {{- if not (kindIs "invalid" $stage) -}}
       {{- $place := printf "waiter.stages.%s" $name -}}
-      {{- include "waiter.checkKeys" (dict "place" $place "given" $stage "known" (list "events" "weight" "timeout" "targets")) -}}
+      {{- include "waiter.checkKeys" (dict "place" $place "given" $stage "known" (list "events" "weight" "timeout" "targets" "reportOnly")) -}}
       {{- if not (regexMatch "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" $name) -}}
         {{- fail (printf "%s: a stage's name is made of lower-case letters, digits and dashes" $place) -}}
       {{- end -}}
@@ -48,10 +49,30 @@
   {{- $stages := list -}}
   {{- range $given -}}
     {{- if or .targets .release -}}
-      {{- $_ := set . "events" (include "waiter.list" .events | fromJsonArray) -}}
-      {{- $_ := set . "reportOnly" $v.reportOnly -}}
-      {{- $stages = append $stages . -}}
+      {{- $stages = concat $stages (include "waiter.withRollbackApart" (dict "v" $v "stage" .) | fromJsonArray) -}}
     {{- end -}}
   {{- end -}}
   {{- toJson $stages -}}
+{{- end -}}
+
+{{- /* A hook that fails in a rollback locks the release. So there a `stage` only reports, unless it says otherwise. */ -}}
+{{- define "waiter.withRollbackApart" -}}
+  {{- $stage := .stage -}}
+  {{- $events := include "waiter.list" $stage.events | fromJsonArray -}}
+  {{- $others := without $events "pre-rollback" "post-rollback" -}}
+  {{- $rollback := list -}}
+  {{- range $events -}}
+    {{- if not (has . $others) -}}
+      {{- $rollback = append $rollback . -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $own := set (deepCopy $stage) "events" $events -}}
+  {{- if kindIs "bool" $stage.reportOnly -}}
+    {{- list $own | toJson -}}
+  {{- else if or .v.reportOnly (not $rollback) (not $others) -}}
+    {{- list (set $own "reportOnly" (or .v.reportOnly (not (empty $rollback)))) | toJson -}}
+  {{- else -}}
+    {{- $apart := dict "events" $rollback "reportOnly" true "name" (print $stage.name "-rollback") "place" (print $stage.place " at a rollback") -}}
+    {{- list (set $own "events" $others) (merge $apart $stage) | toJson -}}
+  {{- end -}}
 {{- end -}}

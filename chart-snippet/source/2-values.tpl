@@ -34,7 +34,7 @@
       {{- $_ := unset $given $key -}}
     {{- else if and (has (kindOf $default) (list "map" "slice" "bool")) (ne (kindOf $default) (kindOf $value)) -}}
       {{- fail (printf "waiter.%s must be like %s" $key (toJson $default)) -}}
-    {{- else if has $key (list "image" "hook" "release" "crds" "guard" "serviceAccount" "rbac" "networkPolicy" "report") -}}
+    {{- else if has $key (list "image" "hook" "release" "crds" "guard" "uninstall" "serviceAccount" "rbac" "networkPolicy" "report") -}}
       {{- include "waiter.checkKeys" (dict "place" (print "waiter." $key) "given" $value "known" (keys $default)) -}}
     {{- end -}}
   {{- end -}}

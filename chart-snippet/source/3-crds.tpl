@@ -28,7 +28,7 @@
 
 {{- /*
 The CRDs that the first Job is to see to, as JSON. `listed` has their names, and `configMaps` the manifests of those
-that it compares. `name` is the Job's.
+that it compares or applies. `name` is the Job's.
 */ -}}
 {{- define "waiter.chartCrds" -}}
   {{- $v := .c.v -}}
@@ -40,17 +40,23 @@ that it compares. `name` is the Job's.
     {{- range $found.manifest.spec.versions -}}
       {{- $isServed = or $isServed .served -}}
     {{- end -}}
-    {{- if and $isServed (not (include "waiter.isExcluded" (dict "name" $name "patterns" $v.crds.exclude))) -}}
+    {{- if and (or $isServed $v.crds.apply) (not (include "waiter.isExcluded" (dict "name" $name "patterns" $v.crds.exclude))) -}}
       {{- $_ := set $listed $name (pick $found "chart" "version") -}}
-      {{- if ne $v.crds.compare "false" -}}
-        {{- /* Descriptions are most of a CRD's size, and the comparison has no use for them. */ -}}
-        {{- $text := regexReplaceAll `"description":"(?:[^"\\]|\\.)*"` (toJson $found.manifest) `"description":""` -}}
+      {{- if or $v.crds.apply (ne $v.crds.compare "false") -}}
+        {{- $text := toJson $found.manifest -}}
+        {{- if not $v.crds.apply -}}
+          {{- /* Descriptions are most of a CRD's size, and the comparison has no use for them. */ -}}
+          {{- $text = regexReplaceAll `"description":"(?:[^"\\]|\\.)*"` $text `"description":""` -}}
+        {{- end -}}
         {{- $_ := set $texts $name $text -}}
         {{- $total = add $total (len $text) -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}
-  {{- $areTooLarge := gt (int $total) (int .c.facts.mostComparedBytes) -}}
+  {{- if $v.crds.apply -}}
+    {{- include "waiter.requireRoom" (dict "c" .c "texts" $texts "total" $total) -}}
+  {{- end -}}
+  {{- $areTooLarge := and (not $v.crds.apply) (gt (int $total) (int .c.facts.mostComparedBytes)) -}}
   {{- if and $areTooLarge (eq $v.crds.compare "true") -}}
     {{- fail "waiter.crds.compare: the schemas are more than Helm's record holds; use waiter.crds.exclude" -}}
   {{- end -}}
@@ -68,6 +74,26 @@ that it compares. `name` is the Job's.
     {{- $room = sub $room (len $text) -}}
   {{- end -}}
   {{- toJson (dict "listed" $listed "configMaps" $configMaps "areTooLarge" $areTooLarge) -}}
+{{- end -}}
+
+{{- /*
+Helm's record holds 1 MiB, with each hook and the top chart's own files in it. A template cannot compress, so this goes
+by what real CRDs shrink to there: about a sixth as a hook, and a fifth as a file.
+*/ -}}
+{{- define "waiter.requireRoom" -}}
+  {{- $estimate := div .total 6 -}}
+  {{- if not (contains "/charts/" .c.root.Template.BasePath) -}}
+    {{- range .c.root.Files.Glob "crds/**" -}}
+      {{- $estimate = add $estimate (div (len .) 5) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $largest := 0 -}}
+  {{- range .texts -}}
+    {{- $largest = max $largest (len .) -}}
+  {{- end -}}
+  {{- if gt (max $estimate $largest | int) 1040000 -}}
+    {{- fail "waiter.crds.apply: these CRDs do not fit into Helm's record. Leave it off, and run this before Helm: helm show crds CHART | waiter apply-crds -f -" -}}
+  {{- end -}}
 {{- end -}}
 
 {{- /* "true" if `name` fits one of the `patterns`, in which * is any text */ -}}

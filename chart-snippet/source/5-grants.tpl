@@ -23,6 +23,9 @@
     {{- include "waiter.grantForEvidence" . -}}
   {{- end -}}
   {{- $canOwn := and (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
+  {{- if and $v.rbac.logs $canOwn -}}
+    {{- include "waiter.grant" (dict "grants" .grants "namespace" .namespace "resource" "pods/log" "verbs" "get") -}}
+  {{- end -}}
   {{- $isAskedFor := or (eq $v.rbac.diagnose "true") (ne (toString $v.giveUpAfter) "") (and .isMain (not $isCustom) (eq $v.release.workloads "true")) -}}
   {{- $wantsAll := or (and $isCustom .settings.needs.owned) (and $canOwn $isAskedFor) -}}
   {{- $done := printf "%s %s %t" .namespace $group (not (empty $wantsAll)) -}}

@@ -39,6 +39,21 @@ values list a namespaced kind or a group, `groups` has all the custom ones that 
   {{- toJson $reach -}}
 {{- end -}}
 
+{{- /* The custom kinds and whole groups of "waiter.reach", as JSON. Each is true if it is cluster-scoped. */ -}}
+{{- define "waiter.customKinds" -}}
+  {{- $reach := include "waiter.reach" . | fromJson -}}
+  {{- $custom := dict -}}
+  {{- range $reach.groups -}}
+    {{- $_ := set $custom (print "*." .) false -}}
+  {{- end -}}
+  {{- range $kind, $isWide := $reach.kinds -}}
+    {{- if not (has (include "waiter.group" $kind) $.facts.builtInGroups) -}}
+      {{- $_ := set $custom $kind $isWide -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $custom -}}
+{{- end -}}
+
 {{- /* The name of the release that a gate waits for, or nothing */ -}}
 {{- define "waiter.anotherRelease" -}}
   {{- $named := dict "name" (.v.release.name | default "") -}}

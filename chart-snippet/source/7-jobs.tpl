@@ -51,6 +51,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $document := dict "timeout" $timeout "targets" (.stage.targets | default list) -}}
   {{- $settings := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" "healthCheckExprs" -}}
   {{- $_ := set $settings "overrides" (include "waiter.overridesOf" . | fromJsonArray) -}}
+  {{- $_ := set $settings "logs" ($v.rbac.logs | default "") -}}
   {{- if .stage.isMain -}}
     {{- $_ := set $settings "preexisting" $v.preexisting -}}
   {{- end -}}
@@ -107,7 +108,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- end -}}
   {{- end -}}
   {{- $crds := dict -}}
-  {{- if or $v.crds.auto (eq $v.crds.compare "true") -}}
+  {{- if or $v.crds.auto $v.crds.apply (eq $v.crds.compare "true") -}}
     {{- $crds = include "waiter.chartCrds" (dict "c" $c "name" $name) | fromJson -}}
   {{- end -}}
   {{- $hasGuard := ne $v.guard.enabled "false" -}}
@@ -118,14 +119,22 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- if $hasGuard -}}
     {{- $steps = append $steps (include "waiter.guardStep" (dict "c" $c "grants" $grants) | fromJson) -}}
   {{- end -}}
+  {{- $applies := and $v.crds.apply $crds.listed -}}
+  {{- if $applies -}}
+    {{- range $crd, $_ := $crds.listed -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" $c.facts.crds "verbs" "get patch create" "name" $crd) -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" $crd "verbs" "list") -}}
+    {{- end -}}
+    {{- $steps = append $steps (dict "step" "applyCrds" "allowLoss" $v.crds.allowLoss "timeout" $v.crds.timeout) -}}
+  {{- end -}}
   {{- if $crds.listed -}}
     {{- $steps = append $steps (dict "step" "servedCrds" "compare" $v.crds.compare "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
   {{- end -}}
   {{- $steps = append $steps $cover | compact -}}
-  {{- $readsRecords := or $hasGuard (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $readsRecords := or $hasGuard $applies (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
   {{- if $readsRecords -}}
-    {{- /* The last deployed record, which the guard needs, can be any earlier one. */ -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 2000 0 $hasGuard)) -}}
+    {{- /* The last deployed record, which those two steps need, can be any earlier one. */ -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 0 2000 (empty (or $hasGuard $applies)))) -}}
   {{- end -}}
   {{- $seconds := 0 -}}
   {{- range $steps -}}
@@ -161,8 +170,37 @@ applied. Other namespaces may not exist yet.
   {{- if $isStrict -}}
     {{- /* The CRDs that the chart has dropped cannot be named. */ -}}
     {{- include "waiter.grant" (dict "grants" .grants "namespace" "" "resource" .c.facts.crds "verbs" "get") -}}
+    {{- /* Nor can those that it changes, whose objects show what a change would lose. */ -}}
+    {{- range $kind, $_ := include "waiter.customKinds" .c | fromJson -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" "" "resource" $kind "verbs" "list") -}}
+    {{- end -}}
   {{- end -}}
-  {{- dict "step" "guard" "isStrict" $isStrict "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
+  {{- dict "step" "guard" "isStrict" $isStrict "allowLoss" .c.v.crds.allowLoss "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
+{{- end -}}
+
+{{- /* Empty, unless the values ask for an ordered uninstall */ -}}
+{{- define "waiter.uninstallJob" -}}
+  {{- $v := .v -}}
+  {{- $grants := dict -}}
+  {{- $events := list "pre-delete" -}}
+  {{- if $v.uninstall.ordered -}}
+    {{- $namespaces := (include "waiter.reach" . | fromJson).namespaces -}}
+    {{- range $kind, $isWide := include "waiter.customKinds" . | fromJson -}}
+      {{- range ternary (list "") $namespaces $isWide -}}
+        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list watch delete") -}}
+      {{- end -}}
+    {{- end -}}
+    {{- include "waiter.grantRecords" (dict "c" . "grants" $grants "events" $events "back" 0) -}}
+    {{- dict
+      "name" (include "waiter.name" (dict "c" . "stage" "uninstall" "place" "waiter.uninstall"))
+      "stage" "uninstall" "place" "waiter.uninstall" "events" $events "weight" -10 "grants" $grants
+      "seconds" (include "waiter.seconds" (dict "place" "waiter.uninstall.timeout" "duration" $v.uninstall.timeout))
+      "steps" (list (dict "step" "uninstall" "timeout" $v.uninstall.timeout)) "readsRecords" true
+      "reportOnly" $v.reportOnly "alwaysLog" true
+      | toJson -}}
+  {{- else -}}
+    {}
+  {{- end -}}
 {{- end -}}
 
 {{- /* All that a `job` is told. This adds what that takes to its grants. */ -}}

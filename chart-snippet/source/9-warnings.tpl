@@ -36,7 +36,7 @@
     (list $release "waiter.release." $ofTheRelease "waiter.release.enabled")
     (list (or $release $v.targets) "waiter." (dict "preexisting" $looksBack) "waiter.release.enabled or waiter.targets")
     (list (ne $v.guard.enabled "false") "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
-    (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true")) "a CRD under crds/")
+    (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true") "apply" $v.crds.apply) "a CRD under crds/")
     (list $v.networkPolicy.enabled "waiter.networkPolicy." (pick $v.networkPolicy "to") "waiter.networkPolicy.enabled")
   -}}
   {{- range $need := $needs -}}

@@ -15,6 +15,7 @@ PARTS = [
     ["wide", "owners"],
     ["churn", "record"],
     ["crds"],
+    ["release", "stored"],
 ]
 
 names = [word for word in sys.argv[1:] if not word.startswith("--beside=")]

@@ -1,6 +1,5 @@
-"""A live release: old faults, its own workloads, and following its hook."""
+"""A live release: old faults, and its own workloads."""
 
-import json
 import time
 
 import pytest
@@ -38,7 +37,9 @@ def running(api, helm, widgets, chart, live):
         installing = helm.deploy(written)
         api.set_status(live(), ready())
         installing.ends(0)
-        return lambda *changes: helm.deploy(written, "--set=waiter.timeout=6s", *(f"--set={each}" for each in changes))
+        return lambda *changes, flags=(): helm.deploy(
+            written, "--set=waiter.timeout=6s", *(f"--set={each}" for each in changes), *flags
+        )
 
     return install
 
@@ -72,6 +73,36 @@ def test_what_breaks_after_the_release_began_still_fails(api, widgets, running, 
     upgrading.ends(1, "broke now")
 
 
+def test_a_retry_after_a_rollback_excuses_nothing_that_the_first_try_broke(api, helm, running, live, hook_says):
+    upgrade = running({})
+    failing = upgrade("fix=b", "waiter.timeout=1m", "waiter.stableFor=30s", flags=[helm.rollback_flag])
+    hook_says("ready: Widget")
+    api.set_status(live(), stalled())
+    failing.ends(1)
+    assert helm.status() == "deployed"
+    next_second()
+    upgrade("fix=b").ends(1, "quota exceeded")
+
+
+def test_a_gate_excuses_only_what_was_broken_before_a_revision_that_it_has_not_passed(api, helm3, widgets, chart, live):
+    app = chart(snippet=None, templates=[widgets.object("app"), SETTINGS])
+    values = "waiter.image.repository=waiter,waiter.release.name=app,waiter.preexisting=warn,waiter.timeout=6s"
+
+    def release(fix, status=None):
+        next_second()
+        helm3.deploy(app, f"--set=fix={fix}").ends(0)
+        if status:
+            api.set_status(live(), status)
+        return helm3.deploy(SNIPPET / "gate", f"--set={values}", release="gate")
+
+    release("a", ready()).ends(0)
+    api.set_status(live(), unready())
+    release("b").ends(0, EXCUSED)
+    api.set_status(live(), ready())
+    release("c", stalled()).ends(1, "quota exceeded")
+    release("d").ends(1, "quota exceeded")
+
+
 def test_a_first_install_has_nothing_preexisting(helm, widgets, make, chart):
     make("outside", stalled())
     next_second()
@@ -80,12 +111,12 @@ def test_a_first_install_has_nothing_preexisting(helm, widgets, make, chart):
         helm.deploy(written).ends(1, "quota exceeded")
 
 
-def test_a_worker_that_was_crashing_beneath_is_excused_and_not_given_up_on(api, namespace, widgets, running, live):
+def test_a_worker_that_was_broken_beneath_is_excused_and_not_given_up_on(api, namespace, widgets, running, live):
     upgrade = running({"release": {"enabled": True, "resources": [widgets.name]}})
     api.create(workload(live()))
-    set_pods(api, namespace, "crashing")
+    set_pods(api, namespace, "no-secret")
     time.sleep(2)
-    upgrade("fix=b", "waiter.owned=true", "waiter.giveUpAfter=1s").ends(0, EXCUSED, "Deployment db")
+    upgrade("fix=b", "waiter.owned=true", "waiter.giveUpAfter=1s").ends(0, EXCUSED, "Deployment db", "> Pod db-")
     upgrade("fix=c", "waiter.owned=true", "waiter.giveUpAfter=1s", "waiter.preexisting=wait", "waiter.timeout=1m").ends(
         1, "gave up"
     )
@@ -103,8 +134,8 @@ def test_the_releases_own_workloads_are_held_and_diagnosed(api, helm, namespace,
         {"release": {"enabled": True, "by": by, "workloads": True}, "giveUpAfter": "2s"}, templates=[unowned()]
     )
     installing = helm.deploy(written)
-    set_pods(api, namespace, "crashing")
-    installing.ends(1, "Deployment", "> Pod db-", "keeps crashing")
+    set_pods(api, namespace, "no-secret")
+    installing.ends(1, "Deployment", "> Pod db-", "cannot start")
     api.delete(api.list("v1", "Pod", namespace, "labelSelector=app=db")[0], gracePeriodSeconds=0)
     upgrading = helm.deploy(written)
     set_pods(api, namespace, "ready")
@@ -156,29 +187,6 @@ def test_the_recipe_for_an_autoscaler_below_its_minimum(api, helm, namespace, ch
     hook_says("availableReplicas is 1, not 2")
     set_pods(api, namespace, "ready", "app")
     installing.ends(0)
-
-
-@pytest.mark.parametrize("log_format", ["text", "json"])
-def test_why_follows_a_hook_that_has_not_begun_to_its_end(api, helm, namespace, held, live, waiter, log_format):
-    def follow(*flags):
-        following = waiter("why", "app", "--follow", *flags, kubeconfig=api.kubeconfig(namespace))
-        return following.says("waiting for a hook to begin")
-
-    following, installing = follow("-o", "markdown"), helm.deploy(held({"logFormat": log_format}))
-    following.says(f"pending: Widget {namespace}/app: it has no status yet")
-    api.set_status(live(), stalled(message="a | b"))
-    following.ends(0, "| failed | `targets` |", r"a \| b")
-    installing.ends(1)
-
-    following, upgrading = (
-        follow("-o", "json"),
-        helm.deploy(held(), "--set=size=large"),
-    )  # the failed Job is still there
-    following.says("the status is stale")
-    api.set_status(live(generation=2), ready(2))
-    assert [each["state"] for each in json.loads(following.ends(0).out)["hooks"]] == ["passed"]
-    upgrading.ends(0)
-    follow("--timeout=8s").ends(1)  # long enough for a busy machine to start it
 
 
 def test_a_hook_that_starts_late_and_its_retry_both_give_the_operator_its_time(

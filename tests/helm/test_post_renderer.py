@@ -253,6 +253,7 @@ def test_the_hook_takes_what_the_charts_pods_share_unless_the_values_say_otherwi
         Kind().object(str(len(each)) + "a", spec={"template": pod | {"tolerations": each}})
         for each in ([shared], [own, shared])
     ]
+    objects.append(Kind().object("other", spec={"containers": [{"name": "a"}], "tolerations": [{"drift": 5}]}))
 
     def hooks_pod(*flags):
         (job,) = (

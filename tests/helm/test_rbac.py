@@ -115,7 +115,7 @@ def some_values(dice):
         targets += [kind | place | name | settings[index % 2] for index, name in enumerate(names)]
         for covered in dice.choice([[], [{}], [{"name": "n0"}], [{"name": "n0"}, {}]]):
             overrides.append({"resource": resource} | covered | (dice.choice(SETTINGS) or {"skip": True}))
-    rbac = {"diagnose": dice.random() < 0.3, "events": dice.random() < 0.3}
+    rbac = {"diagnose": dice.random() < 0.3, "events": dice.random() < 0.3, "logs": dice.random() < 0.3}
     chosen = {"owned": dice.choice([True, False, ""]), "rbac": rbac, "report": dice.choice(REPORTS)}
     chosen["giveUpAfter"] = dice.choice(["", "", "1m"])
     return chosen | {"targets": targets, "overrides": overrides}

@@ -1,6 +1,7 @@
 """Where the reason goes: Events, the Job's failure condition, and `waiter why`."""
 
 import json
+import time
 
 import pytest
 
@@ -8,13 +9,9 @@ from tests.support import tools
 from tests.support.api import eventually
 from tests.support.helm import Helm, install_flux_crds
 from tests.support.kinds import Kind, ready, stalled, unready
+from tests.support.node import NAME
 from tests.support.process import Process
-from tests.support.workloads import pod_status
-
-
-@pytest.fixture
-def helm3(api, node, namespace, tmp_path):
-    return Helm("helm3", tmp_path, api.kubeconfig(namespace))
+from tests.support.workloads import pod, pod_status
 
 
 @pytest.fixture
@@ -80,8 +77,37 @@ def test_why_meanwhile_and_afterwards(api, helm3, held, live, hook_says, why):
     why().ends(0, "running: Job", "(stage targets)", "it has no status yet")
     api.set_status(live(), stalled())
     installing.ends(1)
-    (hook,) = json.loads(why("-o", "json").ends(0).out)["hooks"]
-    assert (hook["state"], "quota exceeded" in hook["summary"]) == ("failed", True)
+    before, hook = json.loads(why("-o", "json").ends(0).out)["hooks"]
+    assert (before["state"], hook["state"], "quota exceeded" in hook["summary"]) == ("passed", "failed", True)
+    time.sleep(1.1)  # the server's times have steps of one second
+    helm3.deploy(held(), "--no-hooks").ends(0)
+    why().ends(0, "failed in an earlier revision: Job", "revision 2 (chart 1.0.0) as deployed")
+
+
+def test_why_lists_the_releases_that_have_a_hook_and_sums_up_one_that_passed(api, helm3, namespace, chart, why, waiter):
+    helm3.deploy(chart(), release="prod-app").ends(0)
+    why().ends(0, "These releases have one: prod-app.")
+    summed_up = waiter("why", "prod-app", "-o", "markdown", kubeconfig=api.kubeconfig(namespace))
+    summed_up.ends(0, "| passed | `before` |", "| passed | `targets` |", "it took", "as deployed")
+
+
+def test_a_containers_log_reaches_helm_and_nothing_in_the_cluster(api, node, helm3, namespace, held, live):
+    values = {"rbac": {"logs": True}, "report": {"events": True}, "timeout": "8s"}
+    installing = helm3.deploy(held(values))
+    node.write_log(made := api.create(pod(live(), "db", nodeName=NAME)), "panic: swordfish\n")
+    api.set_status(made, pod_status("crashing"))
+    installing.ends(1, "log: panic: swordfish")
+    helm3.deploy(held(values), "--set=waiter.report.jobStatus=true").ends(1, "keeps crashing")
+    kinds = (("v1", "Event"), ("v1", "Pod"), ("batch/v1", "Job"))
+    assert "swordfish" not in str([api.list(*kind, namespace) for kind in kinds])
+
+
+def test_whoever_has_granted_the_diagnosis_is_not_told_to(api, helm3, chart):
+    wide = Kind("Wide", scope="Cluster").install(api)
+    api.create(wide.object("a", status=unready()))
+    target = {"resource": wide.name, "name": "a", "scope": "Cluster"}
+    failed = helm3.deploy(chart({"targets": [target], "rbac": {"diagnose": True}, "timeout": "5s"}))
+    assert "rbac.diagnose" not in failed.ends(1, "still provisioning").err
 
 
 def test_why_names_pod_security(api, node, tmp_path, held, waiter):

@@ -171,16 +171,21 @@ def test_cert_manager_in_stages(api, helm, live, hook_says, tmp_path):
             installing.keeps_running(0.5)
             api.set_status(live(kind=kind), ready())
         installing.ends(0)
+        first = live(kind=certificate)["metadata"]["uid"]
+        helm.deploy(chart).ends(0)
+        assert live(kind=certificate)["metadata"]["uid"] == first
     helm("uninstall", "app").ends(0)
 
 
-def test_an_uninstall_is_stopped_while_objects_remain(api, helm, namespace, chart, widget):
-    made = api.create(widget.install(api).object("remaining", namespace))
-    helm.deploy(chart(), "-f", RECIPES / "pre-delete.values.yaml", "--set=waiter.stages.unused.timeout=5s").ends(0)
-    helm("uninstall", "app").ends(1, f"Widget {namespace}/remaining", "delete these first")
+def test_the_script_uninstalls_only_once_no_one_elses_object_remains(api, helm, namespace, chart, widget):
+    made = api.create(widget.install(api).object("remaining", api.namespace()))
+    helm.deploy(chart(snippet=None, templates=[widget.object("own")])).ends(0)
+    path = os.pathsep.join([str(Path(helm.program).parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    command = [RECIPES / "uninstall-if-unused.sh", "app", namespace]
+    Process(command, helm.environment | {"PATH": path}).ends(1, "/remaining")
+    assert helm.status() == "deployed"
     api.delete(made)
-    absent(api, widget)
-    helm("uninstall", "app").ends(0)
+    Process(command, helm.environment | {"PATH": path}).ends(0, "uninstalled")
 
 
 def test_the_script_waits_for_a_late_crd_between_two_releases(api, helm, widget, live, tmp_path):
@@ -196,13 +201,21 @@ def test_the_script_waits_for_a_late_crd_between_two_releases(api, helm, widget,
     assert live(kind=widget)
 
 
-def test_a_later_hook_waits_for_a_late_crd(api, helm, widget, live, hook_says, tmp_path):
-    installing = helm.deploy(example("later-hook", tmp_path))
+def test_a_later_hook_waits_for_a_late_crd_and_is_never_deleted(api, helm, widget, live, hook_says, tmp_path):
+    chart = example("later-hook", tmp_path)
+    installing = helm.deploy(chart)
     hook_says("not served yet")
     api.create(widget.crd())
     hook_says("no status yet")
-    api.set_status(live(kind=widget), ready())
+    first = api.patch(api.set_status(live(kind=widget), ready()), {"metadata": {"finalizers": ["example.com/slow"]}})
     installing.ends(0)
+    helm.deploy(chart).ends(0)
+    upgrading = helm.deploy(chart, "--set=size=large")
+    api.set_status(live(kind=widget, generation=2), ready(2))
+    upgrading.ends(0)
+    helm("rollback", "app", "1").ends(0)
+    last = api.patch(first, {"metadata": {"finalizers": None}})["metadata"]
+    assert (last["uid"], "deletionTimestamp" in last) == (first["metadata"]["uid"], False)
 
 
 def test_the_init_containers_arguments_work_under_its_role(api, namespace, widget, wait):

@@ -55,7 +55,7 @@ class Node:
     def __init__(self, api, image=None):
         """Without an image, pods run this checkout's code as plain processes."""
         self._api, self._image = api, image
-        self._running, self._stopping = {}, threading.Event()
+        self._running, self._taken, self._stopping = {}, set(), threading.Event()
         self._folder = Path(tempfile.mkdtemp(prefix="waiter-node-"))
         self._folder.chmod(0o755)
 
@@ -88,6 +88,12 @@ class Node:
         self._server.shutdown()
         shutil.rmtree(self._folder, ignore_errors=True)
 
+    def write_log(self, pod, text):
+        """For a pod whose status a test plays."""
+        folder = self._folder / pod["metadata"]["namespace"] / pod["metadata"]["name"]
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "log").write_text(text)
+
     def describe(self, namespace):
         lines = [f"now: {now()}; the stand-in is {'alive' if self._thread.is_alive() else 'dead'}"]
         for obj in (*self._api.list("batch/v1", "Job", namespace), *self._api.list("v1", "Pod", namespace)):
@@ -98,20 +104,27 @@ class Node:
         return "\n".join(lines)
 
     def _watch(self):
-        """Each watch begins with the pods that are still unbound, so one whose binding failed is tried again."""
-        selectors = "fieldSelector=spec.nodeName=&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
+        """Each watch begins with the pods that are still pending, so one whose binding failed is tried again."""
+        selectors = "fieldSelector=status.phase=Pending&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
         while not self._stopping.is_set():
             for line in self._api.send(
                 "GET", f"/api/v1/pods?watch=1&timeoutSeconds=2&{selectors}", preload_content=False
             ):
                 event = json.loads(line)
-                if event["type"] == "ADDED":
-                    threading.Thread(target=self._tend, args=(event["object"],), daemon=True).start()
+                pod = event["object"]
+                is_ours = event["type"] == "ADDED" and pod["spec"].get("nodeName", NAME) == NAME
+                if is_ours and pod["metadata"]["uid"] not in self._taken:
+                    self._taken.add(pod["metadata"]["uid"])
+                    threading.Thread(target=self._tend, args=(pod,), daemon=True).start()
 
     def _tend(self, pod):
         try:
             binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": NAME}}
-            if self._api.send("POST", f"{self._api.path(pod)}/binding", binding).status != 201:
+            if (
+                not pod["spec"].get("nodeName")
+                and self._api.send("POST", f"{self._api.path(pod)}/binding", binding).status != 201
+            ):
+                self._taken.remove(pod["metadata"]["uid"])
                 return
             self._run(pod)
             # Once a pod has ended, the server deletes it without waiting for its node.

@@ -44,8 +44,16 @@ class Exchange(BaseHTTPRequestHandler):
     def is_history(self):
         return "resourceVersionMatch=Exact" in self.path
 
+    @property
+    def is_write(self):
+        return self.command != "GET" and "dryRun" not in self.path
+
+    def do_PATCH(self):
+        self.do_GET()
+
     def do_GET(self):
         proxy = self.server.proxy
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         proxy.requests.append(self.path)
         with suppress(OSError, http.client.HTTPException):
             if proxy.fault(self) or self.forward():
@@ -80,7 +88,7 @@ class Exchange(BaseHTTPRequestHandler):
         """With `cut`, the connection ends halfway through the first piece of the answer."""
         proxy, born = self.server.proxy, self.server.proxy.era
         upstream = http.client.HTTPSConnection("127.0.0.1", proxy.api.port, context=proxy.api.trust)
-        upstream.request("GET", self.path, headers=dict(self.headers))
+        upstream.request(self.command, self.path, self.body or None, headers=dict(self.headers))
         with upstream.getresponse() as response:
             if response.status == 403:
                 proxy.refused.append(self.path)

@@ -48,6 +48,12 @@ def set_pods(api, namespace, status, name="db", count=1):
     return [api.set_status(each, pod_status(status)) for each in eventually(fresh)]
 
 
+def crash_again(api, pod):
+    status, before = pod_status("crashing"), api.get(pod)["status"].get("containerStatuses", [{}])[0]
+    status["containerStatuses"][0]["restartCount"] = before.get("restartCount", 0) + 1
+    return api.set_status(pod, status)
+
+
 def run_kubectl_pod(api, pod):
     """Run a pod's arguments with the real kubectl and the pod's own account, as a kubelet would."""
     namespace = pod["metadata"]["namespace"]

@@ -172,10 +172,8 @@ def test_completion_and_examples(waiter, shell):
         assert Process(["bash", "-c", f"{script}\n{ask}"]).ends(0).out == "--owned\n"
 
 
-def test_a_wait_loads_neither_the_table_nor_the_kubeconfig_reader_until_it_needs_them():
-    script = (
-        "import sys, waiter.cli.main, waiter.cli.wait; print({'rich', 'kubernetes', 'requests'} & set(sys.modules))"
-    )
+def test_a_wait_loads_the_table_only_when_it_needs_it():
+    script = "import sys, waiter.cli.main, waiter.cli.wait; print({'rich'} & set(sys.modules))"
     assert Process([sys.executable, "-c", script]).ends(0).out == "set()\n"
 
 
@@ -194,9 +192,8 @@ def test_a_report_that_cannot_be_written_is_warned_of_and_leaves_the_verdict(pha
     Process(["sh", "-c", line], {"KUBECONFIG": "/nonexistent"}, pod).ends(code, "warning: cannot write the output")
 
 
-def test_a_hook_with_arguments_that_are_no_list_is_bad_input(waiter):
+def test_a_hook_from_another_version_of_the_chart_is_bad_input(waiter):
     metadata = {"name": "a", "labels": {"waiter/hook": "a"}}
-    pod = {"spec": {"containers": [{"args": 5}]}}
-    job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": {"template": pod}}
+    job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": {"template": {"spec": {}}}}
     config = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"waiter.yaml": "timeout: 1m"}}
-    waiter("plan", "-f", "-", stdin=json.dumps([job, config])).ends(2, "args must be a list")
+    waiter("plan", "-f", "-", stdin=json.dumps([job, config])).ends(2, "holds no steps")

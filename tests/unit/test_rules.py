@@ -7,7 +7,7 @@ import pytest
 from tests.unit.cases import build, verdict
 from waiter.base.errors import InputError
 from waiter.plan.document import from_document
-from waiter.rules.checks import Goal, parse_check
+from waiter.rules.checks import Goal, HealthCheck, parse_check
 
 
 def judged(obj, *forms, fail_on=()):
@@ -149,3 +149,35 @@ def test_fluxs_expressions_in_fluxs_order(status, state, kind):
     checks = from_document(json.dumps({"healthCheckExprs": [rule | kind]}).encode()).health_checks
     found = verdict(build(status), health_checks=checks)
     assert (found.state, found.rule) == (state, "user")
+
+
+@pytest.mark.parametrize(
+    ("bundles", "to_pass", "to_fail"),
+    [([None, None], "pending", "ready"), (["a", None], "pending", "failed"), (["a", "b"], "ready", "failed")],
+)
+def test_a_path_to_several_members_passes_on_all_and_fails_on_any(bundles, to_pass, to_fail):
+    obj = build("conditions: Ready=True") | {"webhooks": [{"config": {"ca": each} if each else {}} for each in bundles]}
+    rule = "jsonpath={.webhooks[*].config.ca}"
+    assert verdict(obj, goal=Goal.parse([rule])).state == to_pass
+    assert verdict(obj, fail_on=(parse_check(rule),)).state == to_fail
+    assert verdict(obj, goal=Goal.parse([f"{rule}=a"])).state == "pending"
+
+
+@pytest.mark.parametrize(
+    ("rule", "state"),
+    [("condition=Failed", "failed"), ("condition=Complete", "ready"), ("jsonpath={.metadata.labels.a}", "pending")],
+)
+def test_what_a_completed_job_can_never_show_fails_at_once(rule, state):
+    job = build("conditions: Complete=True", "Job") | {"apiVersion": "batch/v1"}
+    assert verdict(job, goal=Goal.parse([rule])).state == state
+
+
+def test_a_flux_rule_that_is_true_of_nothing_says_which_it_is_and_on_what():
+    failed = parse_check("cel=status.conditions.filter(e, e.type == 'Ready').all(e, e.status == 'False')")
+    check = HealthCheck("example.com", "Widget", parse_check("cel=true"), failed=failed)
+    reasons = [
+        verdict(build(each), health_checks=(check,)).reason for each in ({"conditions": []}, "conditions: A=True")
+    ]
+    assert all("the `failed` rule of healthCheckExprs" in each for each in reasons)
+    assert "status.conditions is empty" in reasons[0]
+    assert "status.conditions has only A" in reasons[1]

@@ -1,4 +1,5 @@
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
+from waiter.report import markdown
 from waiter.report.summary import summaries
 from waiter.rules.verdict import State, Verdict
 
@@ -21,3 +22,11 @@ def test_a_thousand_pending_objects_are_grouped_by_reason():
         "pending: 10 of kind Widget (ns/db-0, ns/db-1, ns/db-2, ns/db-3, ns/db-4 and 5 more)",
         "  seen for 1m30s: no status",
     ]
+
+
+def test_markdown_fits_a_comment_however_much_there_is_to_say():
+    causes = tuple(Cause((), "`|" * 500, last_lines=("x" * 300,) * 20) for _ in range(3))
+    lines = [line("a", chr(0x4E00 + index) * 900)._replace(causes=causes) for index in range(200)]
+    written = markdown.of_outcome(Outcome(End.NOT_READY, lines, warnings=("|" * 900,) * 20))
+    assert len(written) < 65_536
+    assert "more rows are not shown" in written

@@ -38,16 +38,35 @@ LESSONS = yaml.safe_load("""
     - "conditions: Frobbed=True/Creating Oiled=True"
     - "conditions: Frobbed=True Oiled=True Degraded=True"
 - - "{nodes: {a-0: {mode: Lead}, a-1: {mode: Follow}}, state: 1}"
-  - ["{nodes: {b-0: {mode: Lead}}, state: 1}"]
+  - ["{nodes: {b-0: {mode: Lead}, b-1: {mode: Follow}, b-2: {mode: Follow}}, state: 1}"]
   - - "{nodes: {b-0: {mode: Lead}, b-1: {mode: Adrift}}, state: 1}"
+    - "{nodes: {b-0: {mode: Follow}, b-1: {mode: Follow}}, state: 1}"
     - "{nodes: {}, state: 1}"
     - "{nodes: {b-0: {mode: Lead}}, state: 2}"
 - - "{state: Steady, currentRevision: a1, updateRevision: a1}"
   - ["{state: Steady, currentRevision: b2, updateRevision: b2}"]
   - ["{state: Steady, currentRevision: a1, updateRevision: b2}", "{state: Steady}"]
 - - "{state: Cluster a is humming}"
-  - ["{state: Cluster a is humming (5 members)}"]
-  - ["{state: Cluster a is not humming}"]
+  - []
+  - ["{state: Cluster a is not humming}", "{state: Cluster a is humming (0 members)}"]
+- ["phase: 03-Cruise", [], ["phase: 02-Climb", "phase: 03-Stall"]]
+- ["state: HTTP 200", [], ["state: HTTP 503"]]
+- ["state: Replicated 100%", [], ["state: Replicated 12%"]]
+- ["state: 'Cluster: formed'", [], ["state: 'Cluster: split'"]]
+- - "{phase: Cruise, probe: HTTP 200, sync: 100%}"
+  - []
+  - ["{phase: Cruise, probe: HTTP 503, sync: 100%}", "{phase: Cruise, probe: HTTP 200, sync: 9%}"]
+- ["{phase: Cruise, replication: streaming}", [], ["{phase: Cruise, replication: catchup}", "phase: Cruise"]]
+- - "{phase: Cruise, link-mode: in-step, lag: 0}"
+  - ["{phase: Cruise, link-mode: in-step}"]
+  - ["{phase: Cruise, link-mode: adrift}", "{phase: Cruise, link-mode: in-step, lag: 90}"]
+- - "{phase: Cruise, up: '3', wanted: '3'}"
+  - ["{phase: Cruise, up: '5', wanted: '5'}"]
+  - ["{phase: Cruise, up: '1', wanted: '3'}"]
+- - "{phase: Cruise, members: [{name: a-0, role: primary}, {name: a-1, role: replica}]}"
+  - ["{phase: Cruise, members: [{name: b-0, role: replica}, {name: b-1, role: primary}]}"]
+  - - "{phase: Cruise, members: [{name: a-0, role: primary}, {name: a-1, role: orphan}]}"
+    - "{phase: Cruise, members: [{name: a-0, role: replica}, {name: a-1, role: replica}]}"
 - - "{handle: x-1, endpoint: 'https://a.example.com'}"
   - ["{handle: y-2, endpoint: 'https://b.example.com'}"]
   - ["{handle: y-2}", "{handle: y-2, endpoint: e, phase: Hatch}"]
@@ -127,19 +146,54 @@ def test_a_run_that_has_not_ended_is_no_example(waiter):
 
 def test_no_address_message_name_or_secret_is_copied():
     private = {"password": "Hunter", "adminToken": "Sesame", "message": "Hello", "url": "https://db.example.com"}
-    status = private | {"phase": "Cruise at 10.0.0.7", "leader": "shop", "owner": "alice", "pods": ["shop-0"]}
-    assert taught(status, name="shop") == {"phase": "Cruise at"}
+    private |= {
+        "passwordPlain": "Hunter",
+        "secretData": {"value": "Sesame"},
+        "joinCode": 482913,
+        "pairingCode": "Maple",
+    }
+    status = private | {"phase": "Cruise", "leader": "shop", "owner": "alice", "pods": ["shop-0"]}
+    assert taught(status, name="shop") == {"phase": "Cruise"}
+
+
+@pytest.mark.parametrize(
+    ("status", "secret"),
+    [
+        ({"phase": "Cruise at 10.0.0.7"}, "10.0.0.7"),
+        ({"phase": "Cruise", "conditions": [{"type": "db.corp.internal/Oiled", "status": "True"}]}, "db.corp"),
+        ({"phase": "Cruise", "conditions": [{"type": "Oiled-10.0.0.7", "status": "True"}]}, "10.0.0.7"),
+        ({"state": "Humming with password swordfish"}, "swordfish"),
+        ({"phase": "Cruise", "greeting": "you can get in as admin with swordfish"}, "swordfish"),
+        ({"phase": "Cruise", "code": 482913}, "482913"),
+        ({"phase": "Cruise", "results": [{"name": "a", "value": "swordfish"}]}, "swordfish"),
+        ({"tokenState": "swordfish"}, "swordfish"),
+        ({"phase": "Cruise", "peers": {"size": 1, "db.corp.internal": "linked"}}, "db.corp"),
+        ({"phase": "Cruise", "conditions": [{"type": "{{ .Values }}: #'\"\n- y", "status": "True"}]}, ".Values"),
+    ],
+)
+def test_what_can_be_neither_printed_nor_left_out_is_refused(status, secret):
+    with pytest.raises(InputError, match="for: ") as refusal:
+        taught(status)
+    assert secret not in str(refusal.value)
+
+
+def test_a_value_that_repeats_the_spec_must_go_on_doing_so_and_is_not_copied():
+    def widget(asked, reported):
+        return build({"phase": "Cruise", "mode": reported}) | {"spec": {"mode": asked}}
+
+    healthy = widget("swordfish", "swordfish")
+    like = (example_from(healthy, verdict(healthy)),)
+    assert "swordfish" not in str(like)
+    assert [verdict(widget("lead", each), like=like).state for each in ("lead", "adrift")] == ["ready", "pending"]
 
 
 def test_what_learn_prints_is_a_document_and_leaves_out_what_is_recognised(waiter, tmp_path):
-    hostile = "{{ .Values }}: #'\"\n- y"
     objects = [
-        build({"phase": "Cruise", "conditions": [{"type": hostile, "status": "True"}]}),
+        build({"phase": "Cruise", "conditions": [{"type": "example.com/Oiled", "status": "True"}]}),
         build("phase: Orbit", name="b"),
         build("conditions: Ready=True", "Gadget"),
     ]
     printed = waiter("learn", "-f", "-", stdin=json.dumps(objects)).ends(0).out
-    assert "{{" not in printed
     assert [(each["resource"], len(each["like"])) for each in yaml.safe_load(printed)["overrides"]] == [
         ("widgets.example.com", 2)
     ]

@@ -17,8 +17,9 @@ def at(second):
     ("status", "more", "second"),
     [
         (None, {}, 2),
-        ("conditions: Ready=False~4", {}, 4),
-        ("conditions: Stalled=True~4", {}, 4),
+        ("conditions: Ready=False~4", {}, 7),
+        ("conditions: Stalled=True~4", {"managedFields": []}, 64),  # its operator's clock may be slow
+        ("conditions: Other=True", {}, None),  # Ready may have been taken away, which moves no time
         ("conditions: Ready=False", {}, 7),
         ("phase: Failed", {}, 7),
         ("conditions: Ready=False~1", {}, 7),  # copied from an older object, or by a wrong clock
@@ -30,5 +31,5 @@ def at(second):
 def test_it_goes_by_the_condition_or_the_last_write_of_the_status(status, more, second):
     writes = [{"fieldsV1": {"f:spec": {}}, "time": at(9)}, {"fieldsV1": {"f:status": {}}, "time": at(7)}]
     obj = build(status, **{"creationTimestamp": at(2), "managedFields": writes} | more)
-    expected = math.inf if second is None else datetime(2026, 1, 1, 0, 0, second, tzinfo=UTC).timestamp()
+    expected = math.inf if second is None else datetime(2026, 1, 1, tzinfo=UTC).timestamp() + second
     assert unready_by(obj, verdict(obj)) == expected

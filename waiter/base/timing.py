@@ -25,6 +25,12 @@ CONFLICT_GRACE = 15.0
 LEASE_LIVE_BEFORE = 180.0
 """A Lease that was last renewed longer than this before the spec's write is no running operator's."""
 LEASES_JUDGED_EVERY = 1.0
+FIRST_BACK_OFF, LONGEST_BACK_OFF = 10.0, 300.0
+"""The kubelet's, between two attempts to start a container."""
+CLOCKS_MAY_DIFFER = 60.0
+"""An operator's from the API server's."""
+HISTORY_LASTS = 240.0
+"""What the server has forgotten is at least this old. It compacts to the state of five minutes before."""
 
 # What the server may take a moment over
 
@@ -99,6 +105,8 @@ EVENTS_BUDGET = 0.3
 """The most that Warning Events get after a failure."""
 EVENTS_OVERTIME = 0.5
 """They come after the diagnosis, and must leave a throttled pod the time to report within a second."""
+LOGS_BUDGET = 1.0
+"""The most that containers' logs get at the end. Most have been fetched by then."""
 EVENTS_GOOD_FOR = 3.0
 """Events that were listed earlier than this before a pass are listed again."""
 
@@ -111,6 +119,11 @@ QUIET_PROGRESS = 1.0
 FIRST_PROGRESS = 15.0
 """Between two lines that say what is still pending. It doubles each time."""
 LONGEST_SILENCE = 120.0
+NOTHING_BEGINS = 120.0
+"""How long `why --follow` waits for a first sign of Helm, unless it has a timeout."""
+HELMS_OWN_WAIT = 900.0
+"""The longest that it takes Helm to be at work with no hook running."""
+BETWEEN_HOOKS = 5.0
 FIRST_EVENT_GAP = 1.0
 """The least time between two Events about changes."""
 EVENT_GAP_GROWTH = 1.7

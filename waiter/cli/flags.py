@@ -139,6 +139,12 @@ def _patience(parser: ArgumentParser) -> None:
     )
 
 
+def _logs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--logs", action="store_true", help="quote a failed container's last lines, which can hold secrets"
+    )
+
+
 def _deadline(parser: ArgumentParser) -> None:
     said = "for the whole wait (default 4m; 0 looks once)"
     parser.add_argument("--timeout", type=_typed(_timeout), metavar="TIME", help=said)
@@ -160,6 +166,15 @@ def _output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json", "m
 
 def _guard(parser: ArgumentParser) -> None:
     parser.add_argument("--allow-delete", action="append", default=[], metavar="CRD", help="let Helm delete this CRD")
+
+
+def _allow_loss(parser: ArgumentParser) -> None:
+    said = "change this CRD even if stored objects rely on what it loses"
+    parser.add_argument("--allow-loss", action="append", default=[], metavar="CRD", help=said)
+
+
+def _apply(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="print what would change, and change nothing")
 
 
 def _hook(parser: ArgumentParser) -> None:
@@ -195,7 +210,7 @@ def _shell(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=["bash", "zsh"], help="the shell to complete for")
 
 
-_WAIT = (_deadline, _patience, _targets, _more_targets, _files, _config, _release, _rules, _cluster)
+_WAIT = (_deadline, _patience, _logs, _targets, _more_targets, _files, _config, _release, _rules, _cluster)
 GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
     "wait": (*_WAIT, _hook, _output),
     "check": (_files, _config, _rules, _output),
@@ -210,7 +225,8 @@ GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
         partial(_output, formats=("yaml", "values", "json")),
     ),
     "why": (_why, _deadline, _cluster, _output),
-    "guard": (_guard, partial(_release, required=True), _deadline, _cluster, _output),
+    "apply-crds": (_apply, _allow_loss, _files, _deadline, _cluster, partial(_output, formats=("text",))),
+    "guard": (_guard, _allow_loss, partial(_release, required=True), _deadline, _cluster, _output),
     "rbac": (_rbac, *_WAIT, partial(_output, formats=("yaml", "json"))),
     "post-render": (_image, _values, _cluster),
     "completion": (_shell,),

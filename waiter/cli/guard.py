@@ -11,5 +11,5 @@ from waiter.steps.runner import run_steps
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
-    guard = Guard(timeout_of([], flags_of(options)), options.allow_delete)
+    guard = Guard(timeout_of([], flags_of(options)), options.allow_delete, may_lose=options.allow_loss)
     return run_steps([guard], context_for(options, session, reporter))

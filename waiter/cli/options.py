@@ -19,7 +19,8 @@ COMMANDS = {
     "plan": "Before a release: say how each kind will be judged, and print the values that gate it.",
     "learn": "From healthy objects: print the overrides that teach the waiter their kinds.",
     "why": "Say why a release's hook failed, what it is waiting for, or why it never ran.",
-    "guard": "Before an upgrade: refuse if Helm is about to delete a CRD.",
+    "apply-crds": "Before Helm: apply CRDs, unless that would downgrade one or harm its stored objects.",
+    "guard": "Before an upgrade: refuse if Helm is about to delete a CRD, or to harm its objects.",
     "rbac": "Print the least Role and ClusterRole that `waiter wait` needs for the same arguments.",
     "post-render": "As a Helm 4 post-renderer: add a hook for the manifest's CRDs and custom resources.",
     "completion": "Print the completion script for bash or zsh.",
@@ -34,6 +35,7 @@ EXAMPLES = {
     "plan": ["helm template shop ./shop --include-crds | waiter plan -f - -o values"],
     "learn": ["waiter learn --release shop -n staging > waiter.yaml", "waiter learn widget/db -o values"],
     "why": ["waiter why shop -n prod", "waiter why shop -n prod --follow"],
+    "apply-crds": ["helm show crds ./shop | waiter apply-crds -f - --dry-run"],
     "guard": ["waiter guard --release shop --revision 7 -n prod"],
     "rbac": ["waiter rbac certificates.cert-manager.io/web -n prod --diagnose"],
     "post-render": [
@@ -50,6 +52,7 @@ _EXITS = {
     "learn": f"0 every kind is covered   2 one is not, or bad arguments or input\n  {_NO_ANSWER}",
     "why": f"0 it could look, whatever it found   {_BAD_INPUT}   4 access refused\n"
     "  1 the cluster did not answer, or --follow outlasted --timeout",
+    "apply-crds": f"0 applied and served   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "guard": f"0 no CRD would be deleted   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "rbac": f"0 printed   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "post-render": f"0 rendered   1 a kind was not served in time   {_BAD_INPUT}",
@@ -149,5 +152,6 @@ def flags_of(options: Options) -> Flags:
         goal=goal,
         fail_on=fail_on,
         ignore_generation=given.get("ignore_generation", False),
+        logs=given.get("logs", False),
         use_catalogue=not given.get("no_catalogue"),
     )

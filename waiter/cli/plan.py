@@ -1,6 +1,7 @@
 """waiter plan"""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
@@ -8,6 +9,7 @@ from waiter.base.writing import to_yaml
 from waiter.cli.files import read_manifests
 from waiter.cli.options import Options
 from waiter.cli.sources import connect
+from waiter.crds.source import crds_in
 from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
@@ -21,6 +23,7 @@ from waiter.preflight.forecast import Forecast, forecast, values_for
 from waiter.preflight.hook import image_values
 from waiter.preflight.kinds import GatedKind, custom_types, kinds_of, schemas_in
 from waiter.preflight.leftout import crd_stage_too_early, left_out, weight_for_crds
+from waiter.preflight.live_crds import compare_with_the_cluster
 from waiter.readiness.shape import Shape
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
@@ -29,6 +32,7 @@ from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.resources.types import defined_in
 from waiter.resources.workloads import CONTROLLERS
+from waiter.steps.apply_crds import ApplyCrds
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
@@ -36,7 +40,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         raise InputError(
             "there is nothing to plan: try `helm template RELEASE CHART --include-crds | waiter plan -f -`"
         )
-    objects, warnings = read_manifests(options, session, from_helm=True)
+    objects, warnings, printed = read_manifests(options, session, from_helm=True)
     connection, session.timeout = connect(options, session), 0
     connection.settle_namespace()
     stages = stages_in(objects)
@@ -71,6 +75,12 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         faults += ungrantable
     elif ungrantable:
         warnings.append("this account cannot install the chart, so it is not known what the installer cannot grant")
+    crds = [crd for source in printed for crd in crds_in(source)]
+    applies = any(isinstance(step, ApplyCrds) for stage in stages for step in stage.steps)
+    if crds and (
+        live := connection.if_there_is_a_cluster(partial(compare_with_the_cluster, crds, objects, applies=applies))
+    ):
+        warnings, faults = warnings + live.warnings, faults + live.faults
     for warning in warnings:
         reporter.log.warning("warning", reason=warning)
     if faults:

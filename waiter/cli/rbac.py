@@ -24,9 +24,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if plan.preexisting is Preexisting.WARN and options.release:
         sources.grants += context.reader().records.grants_for_the_past()
     kinds = Known((), plan.defined)
-    wants_children = (
-        options.diagnose or plan.give_up_after is not None or any(target.is_owned for target in plan.targets)
-    )
+    looks_beneath = options.diagnose or plan.logs or plan.give_up_after is not None
+    wants_children = looks_beneath or any(target.is_owned for target in plan.targets)
     asked = {target.type for target in plan.targets if not kinds.find(target.type)}
     kinds = Known(connection.served(asked, with_relatives=wants_children), plan.defined)
     grants = [

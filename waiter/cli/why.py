@@ -1,95 +1,111 @@
 """waiter why"""
 
 import math
-from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
-from waiter.base.errors import InputError
+from waiter.base.timing import NOTHING_BEGINS
 from waiter.cli.options import Options
 from waiter.cli.sources import context_for
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import Session, UnfinishedError
 from waiter.explain.following import LOG_LINES, FollowFeed
 from waiter.explain.hooks import Hook, Hooks
-from waiter.helm.record import Record
-from waiter.helm.records import Records
-from waiter.kube.errors import ApiError
+from waiter.explain.state import if_readable, status_of, way_out, without_a_hook
 from waiter.report import markdown
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
 from waiter.steps.model import Context
 
-_GONE = "A hook leaves nothing if it passes, if Helm could not create it, or once it is cleaned up."
+
+class _Answer(NamedTuple):
+    hooks: list[Hook]
+    notes: list[str]
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
-    session.timeout = options.timeout or 0
     context = context_for(options, session, reporter)
-    sources = context.connection
-    hooks, records = Hooks(sources.client, sources.namespace), context.reader().records
-    followed = _follow(options, context) if options.follow else []
-    subject = Subject("", "hooks of release", sources.namespace, options.release)
-    found, record = session.fetch(subject, partial(_look, hooks, records))
-    if record and record.status == "deployed":  # Helm has removed those that passed
-        gone = [each for each in followed if each.name not in {hook.name for hook in found}]
-        found = [*(each._replace(state="passed", said=[]) for each in gone), *found]
-    status = f"Helm marks revision {record.revision} as {record.status}." if record else "Helm's record cannot be read."
-    no_hook = f"Release {options.release} has no waiter hook in namespace {sources.namespace}. {_GONE} {status}"
-    if options.output == "json":
-        print_result(_as_json(found))
-    elif options.output == "markdown":
-        print_result(_as_markdown(found) if found else f"{markdown.literal(no_hook)}\n")
-    else:
-        print_result(_as_text(found) if found else f"{printable(no_hook)}\n")
+    followed = _follow(options, context) if options.follow else None
+    session.timeout = 0 if followed else options.timeout or 0
+    subject = Subject("", "hooks of release", context.connection.namespace, options.release)
+    answer = session.fetch(subject, partial(_look, context, followed))
+    print_result({"json": _as_json, "markdown": _as_markdown}.get(options.output, _as_text)(answer))
     return Outcome(End.READY, [])
 
 
-def _look(hooks: Hooks, records: Records) -> tuple[list[Hook], Record | None]:
-    record = None
-    with suppress(ApiError, InputError):
-        record = records.open(None)
-    return hooks.of_release(records.release, record), record
+def _look(context: Context, followed: FollowFeed | None) -> _Answer:
+    namespace, records = context.connection.namespace, context.reader().records
+    hooks = Hooks(context.connection.client, namespace)
+    record = latest = if_readable(lambda: records.open(None))
+    notes = []
+    if followed and followed.record:  # --atomic may have rolled it back, or uninstalled it
+        record = records.open(followed.record.revision)
+        if not record:
+            notes.append("Helm has uninstalled the release, as it does under --atomic when an install fails.")
+    elif followed and not followed.followed:
+        notes.append("No hook has begun: Helm may have failed before it came to one. This is what was there already.")
+    found = hooks.of_release(records.release, record)
+    if followed:
+        found = [each for name, each in followed.followed.items() if all(name != hook.name for hook in found)] + found
+    if not found:
+        notes.append(without_a_hook(hooks, records, namespace))
+    notes.append(status_of(record))
+    if record and latest and latest.revision != record.revision:
+        notes.append(status_of(latest))
+    if latest and (advice := way_out(latest, found, records, namespace)):
+        notes.append(advice)
+    return _Answer(found, notes)
 
 
-def _follow(options: Options, context: Context) -> list[Hook]:
-    sources, reporter = context.connection, context.reporter
-    hooks, session = Hooks(sources.client, sources.namespace, LOG_LINES), sources.session
-    feed = FollowFeed(
-        Subject("", "release", sources.namespace, options.release), partial(_look, hooks, context.reader().records)
-    )
+def _follow(options: Options, context: Context) -> FollowFeed:
+    connection, session = context.connection, context.session
     session.timeout = math.inf if options.timeout is None else options.timeout
-    reporter.go_live()
+    feed = FollowFeed(
+        Subject("", "release", connection.namespace, options.release),
+        Hooks(connection.client, connection.namespace, LOG_LINES),
+        context.reader().records,
+        relay=lambda line: session.inbox.put(partial(context.reporter.relay, line)),
+        patience=NOTHING_BEGINS if options.timeout is None else math.inf,
+    )
     outcome = session.run([feed])
-    reporter.end_live()
     if outcome.end is not End.READY:
         raise UnfinishedError(outcome)
-    session.timeout = 0
-    return list(feed.followed.values())
+    return feed
 
 
-def _as_json(hooks: list[Hook]) -> str:
+def _state_of(hook: Hook) -> str:
+    return f"{hook.state} in an earlier revision" if hook.is_earlier else hook.state
+
+
+def _as_json(answer: _Answer) -> str:
     listed = [
-        {"name": each.name, "stage": each.stage, "state": each.state, "summary": "\n".join(each.said)} for each in hooks
+        {"name": each.name, "stage": each.stage, "state": each.state, "summary": "\n".join(each.said)}
+        | ({"earlier": True} if each.is_earlier else {})
+        for each in answer.hooks
     ]
-    return as_json_text({"hooks": listed}) + "\n"
+    return as_json_text({"hooks": listed, "notes": answer.notes}) + "\n"
 
 
-def _as_markdown(hooks: list[Hook]) -> str:
+def _as_markdown(answer: _Answer) -> str:
     rows = [
         (
-            each.state,
+            _state_of(each),
             markdown.literal(each.stage),
             markdown.literal(f"{each.kind} {each.name}"),
-            "<br>".join(map(markdown.literal, each.said)),
+            markdown.cell([markdown.literal(line) for line in each.said]),
         )
-        for each in hooks
+        for each in answer.hooks
     ]
-    return markdown.table(("State", "Stage", "Hook", "It says"), rows)
+    table = markdown.table(("State", "Stage", "Hook", "It says"), rows) + "\n" if rows else ""
+    return table + "".join(f"- {markdown.literal(each)}\n" for each in answer.notes)
 
 
-def _as_text(hooks: list[Hook]) -> str:
+def _as_text(answer: _Answer) -> str:
     rows = []
-    for each in hooks:
-        rows += [f"{each.state}: {each.kind} {each.name} (stage {each.stage})", *(f"  {line}" for line in each.said)]
-    return "".join(f"{printable(row)}\n" for row in rows)
+    for each in answer.hooks:
+        rows += [
+            f"{_state_of(each)}: {each.kind} {each.name} (stage {each.stage})",
+            *(f"  {line}" for line in each.said),
+        ]
+    return "".join(f"{printable(row)}\n" for row in (*rows, *answer.notes))

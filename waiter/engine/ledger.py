@@ -80,7 +80,7 @@ class Ledger:
         self.news: list[Sighting] = []
         """Changes of verdict, for the caller to take."""
         self.lagging: list[int] = []
-        """Feeds whose watch is dead, for the caller to take."""
+        """Feeds whose watch is dead, or may be, for the caller to take."""
         self.wanted: list[int] = []
         """Feeds of the graph that are to be read now, for the caller to take."""
 
@@ -177,6 +177,7 @@ class Ledger:
             self._take_on(source)
         for feed, slot in self._owners.take_touched():
             self._record(feed, (self._feeds[feed].entries or {})[slot].sighting, now)
+        self.lagging += [self._indexes[each] for each in self._owners.take_doubted() if each in self._indexes]
         self._owners.believed(self.news, now)
 
     def _take_on(self, source: Feed) -> None:

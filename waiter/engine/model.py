@@ -1,6 +1,5 @@
 """What feeds tell the engine, and what the engine concludes."""
 
-import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -10,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
 from waiter.readiness.owned import Workload
-from waiter.readiness.pods import Complaint, Progress
+from waiter.readiness.pods import Complaint, Log, Progress
 from waiter.resources.marks import Mark
 from waiter.rules.verdict import State, Verdict
 
@@ -52,6 +51,9 @@ class Cause(NamedTuple):
     hint: str = ""
     alike: int = 1
     """How many objects have a cause like this one."""
+    log: Log | None = None
+    last_lines: tuple[str, ...] = ()
+    """Of that log. They can hold secrets, so they go nowhere in the cluster."""
 
     @property
     def likeness(self) -> str:
@@ -107,6 +109,10 @@ class Node(NamedTuple):
         )
         return cls(Subject.of(obj), tuple(owners), release=Mark.of(obj))
 
+    @property
+    def is_event(self) -> bool:
+        return (self.subject.api_version, self.subject.kind) == ("v1", "Event")
+
 
 class Sighting(NamedTuple):
     """A subject with its verdict: what a feed sends, the ledger keeps and a report shows."""
@@ -125,8 +131,8 @@ class Sighting(NamedTuple):
     generation: int = 0
     spec: int = 0
     """Changes when the spec does, and not when a kind with no status subresource gets a status."""
-    unready_by: float = math.inf
-    """When it was already unready, by the same clock."""
+    was_unready: bool = False
+    """Under `preexisting: warn`, whether it was so when the release began."""
     lasted: float | None = None
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
@@ -186,6 +192,7 @@ class Owners(Protocol):
     def judge(self, target: Sighting, now: float) -> Verdict: ...
     def believed(self, lines: list[Sighting], now: float) -> None: ...
     def take_feeds(self, now: float) -> list[Feed]: ...
+    def take_doubted(self) -> list[Feed]: ...
     def take_touched(self) -> list[Place]: ...
 
 
@@ -228,3 +235,8 @@ class Outcome(NamedTuple):
     @property
     def state(self) -> State:
         return {End.READY: State.READY, End.FAILED: State.FAILED}.get(self.end, State.PENDING)
+
+    @property
+    def has_bad_news(self) -> bool:
+        """Whether there is something to explain. A wait may pass over an old fault."""
+        return self.end is not End.READY or any(line.verdict.is_preexisting for line in self.lines)

@@ -39,7 +39,7 @@ class Causes:
         children = [*self._graph.children(node.subject.uid), *self._graph.claims_of(node)]
         if len(chain) < _DEEPEST:
             for child in children:
-                if _is_event(child):
+                if child.is_event:
                     continue
                 below = (*chain, child.subject)
                 is_a_leaf = not child.claims and child.subject.uid not in self._graph.owners
@@ -57,12 +57,7 @@ class Causes:
             if event := self._latest_event(node):
                 reason, is_vague = f"{reason}; {event}", False
         if reason:
-            yield is_vague, Cause(chain, reason, node.complaint.hint)
+            yield is_vague, Cause(chain, reason, node.complaint.hint, log=node.complaint.log)
 
     def _latest_event(self, node: Node) -> str:
-        events = [child.complaint for child in self._graph.children(node.subject.uid) if _is_event(child)]
-        return max(events, key=lambda event: event.time).reason if events else ""
-
-
-def _is_event(node: Node) -> bool:
-    return node.subject.kind == EVENT.kind and node.subject.api_version == EVENT.api_version
+        return next((each.reason for each in reversed(self._graph.events(node.subject.uid)) if each.reason), "")

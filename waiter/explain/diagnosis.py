@@ -12,14 +12,15 @@ from waiter.explain.causes import Causes
 from waiter.owners.feeds import Feeds
 from waiter.owners.graph import Graph
 from waiter.readiness.owned import Stage
-from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.workloads import CLAIM, FOLLOWED
 from waiter.rules.verdict import Rule, State
 
 MOST_NAMESPACES, MOST_RELATIVES = 20, 16
 
 _NOT_GRANTED = (
-    "to see the cause beneath these objects, grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
+    "the cause may be among the {}, which may not be read. "
+    "Grant what `waiter rbac --diagnose` prints: in the chart, rbac.diagnose"
 )
 
 Found = dict[Subject, tuple[Cause, ...]]
@@ -64,9 +65,10 @@ class Diagnosis:
         def with_causes(line: Sighting) -> Sighting:
             verdict = replace(line.verdict, hint=line.verdict.hint or self._hint_for(line))
             causes = self.found.get(line.subject, ())
-            return line._replace(verdict=verdict, events=events.get(line.subject.uid, ()), causes=causes)
+            return line._replace(verdict=verdict, events=events.get(line.subject.uid, line.events), causes=causes)
 
-        notes = (_NOT_GRANTED,) if self._feeds.workloads_are_refused() else ()
+        refused = sorted(f"{plural_of(feed.kind.kind)} in {feed.kind.namespace}" for feed in self._feeds.refused())
+        notes = (_NOT_GRANTED.format(listing(refused, 3)),) if refused else ()
         return outcome._replace(lines=list(map(with_causes, outcome.lines)), notes=(*outcome.notes, *notes))
 
     def _hint_for(self, line: Sighting) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from waiter.base.fields import Json, integer, mapping, mappings, text
+from waiter.base.durations import format_duration
+from waiter.base.fields import Json, integer, mapping, mappings, text, timestamp
 from waiter.helm.record import Record
 from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
@@ -28,7 +29,11 @@ class Hook(NamedTuple):
     said: list[str]
     kind: str = JOB.kind
     uid: str = ""
-    """Empty for one that Helm could not create."""
+    """Empty for one that only Helm's record shows."""
+    is_earlier: bool = False
+    """It is left from an earlier revision."""
+    comes_first: bool = False
+    """It runs before the release is applied."""
 
     @property
     def is_active(self) -> bool:
@@ -51,11 +56,36 @@ class Hooks:
             or text(obj, "metadata", "name") in recorded
         ]
         own.sort(key=lambda obj: text(obj, "metadata", "creationTimestamp"))
-        hooks = [self._of_job(obj) if obj["kind"] == JOB.kind else self._of_test(obj) for obj in own]
-        failed = next((each for each in parts if each.has_failed), None)  # as is one that the server refused
-        if record and failed and not any(each.name == failed.name and each.kind == failed.kind for each in hooks):
-            hooks.append(Hook(failed.name, failed.stage, "failed", [f"Helm says: {record.description}"], failed.kind))
-        return hooks
+        hooks = [self._of_live(obj, record) for obj in own]
+        live = {(each.kind, each.name) for each in hooks if not each.is_earlier}
+        gone = [each for each in parts if (each.kind, each.name) not in live]
+        ran = sorted(
+            (each for each in gone if record and each.started >= record.deployed), key=lambda each: each.started
+        )
+        passed = [
+            Hook(each.name, each.stage, "passed", [f"it took {format_duration(round(each.completed - each.started))}"])
+            for each in ran
+            if each.kind == JOB.kind and each.phase == "Succeeded"
+        ]
+        # As is one that the server has refused to create.
+        failed = [
+            Hook(each.name, each.stage, "failed", [f"Helm says: {record.description}"], each.kind)
+            for each in ran
+            if record and each.phase == "Failed"
+        ]
+        return [*passed, *hooks, *failed[:1]]
+
+    def releases(self) -> set[str]:
+        """Those that have a hook's Job here."""
+        return {text(job, "metadata", "labels", "app.kubernetes.io/instance") for job in self._list(JOB, _OURS)} - {""}
+
+    def _of_live(self, obj: Json, record: Record | None) -> Hook:
+        hook = self._of_job(obj) if obj["kind"] == JOB.kind else self._of_test(obj)
+        created = timestamp(obj, "metadata", "creationTimestamp") or 0
+        return hook._replace(
+            is_earlier=bool(record and created < (record.created or 0)),
+            comes_first=text(obj, "metadata", "annotations", "helm.sh/hook").startswith("pre-"),
+        )
 
     def _of_test(self, pod: Json) -> Hook:
         states = {"Succeeded": "passed", "Failed": "failed", "Running": "running"}

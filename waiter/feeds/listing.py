@@ -23,7 +23,6 @@ from waiter.readiness.pods import is_cast_off
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
 from waiter.readiness.stands_for import with_the_other
-from waiter.readiness.unready_since import unready_by
 from waiter.readiness.writes import Writes
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import LIST
@@ -135,11 +134,28 @@ class Listing:
         scope = self._collection.namespace if self._resource.namespaced else ""
         spec = spec_of(item.obj, has_subresource=self._resource.has_status_subresource)
         facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0, spec
-        verdicts = {index: self._judge(index, criteria, item) for index, criteria in counted.items()}
         return [
-            Sighting(subject, verdict, (index, place, name), *facts, unready_by(item.obj, verdict))
-            for index, verdict in verdicts.items()
+            Sighting(
+                subject,
+                self._judge(index, criteria, item),
+                (index, place, name),
+                *facts,
+                self._is_old(index, criteria, item),
+            )
+            for index, criteria in counted.items()
         ]
+
+    def _is_old(self, index: int, criteria: Criteria, item: Item) -> bool:
+        def as_it_stood(version: Item) -> Verdict:
+            return judge(
+                version.obj, criteria, Traits(self._resource.has_status_subresource, version.columns, self._shape)
+            )
+
+        dates, view = self._cluster.fault_dates, self._collection.view
+        return bool(
+            dates
+            and dates.is_old(self._resource, view, item, id(self._targets[index]), as_it_stood, self._history_until)
+        )
 
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
         target = self._targets[index]

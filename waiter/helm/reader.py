@@ -1,5 +1,6 @@
 """Finds a release's objects: in Helm's record, or by their marks."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -82,14 +83,19 @@ class ReleaseReader:
         """Whatever is there now, be it nothing."""
         return self._part_of(self._search(release).find(), release)
 
-    def past(self) -> Past:
+    def past(self, gate: Records | None = None) -> Past:
         """It only ever excuses, so where it cannot be had the wait goes on without it."""
         if not (record := self.record):
             return Past.unknown(self.why_no_record)
 
         def read() -> Past:
             try:
-                return self.records.past(record)
+                gated_at = gate.last_pass() if gate else math.inf
+                return (
+                    Past.unknown("this gate has never passed")
+                    if gated_at is None
+                    else self.records.past(record, gated_at)
+                )
             except ApiError as error:
                 if error.status != 403:
                     raise

@@ -6,6 +6,7 @@ A record of 1 MiB can unpack to 64. So it is kept packed, and its objects are pa
 import base64
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from waiter.resources.builtin import SECRET
 AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
 POLICY = "helm.sh/resource-policy"
 _OURS = "waiter/hook"
+_NOT_A_PASS = re.compile(r'Rollback |(Upgrade|Release) "[^"]*" failed|Preparing upgrade|Initial install underway')
 
 
 def is_kept(obj: Json) -> bool:
@@ -36,7 +38,10 @@ class Hook(NamedTuple):
     name: str
     kind: str
     events: frozenset[str]
-    has_failed: bool
+    phase: str
+    """Of its last run. A rollback copies that from the old revision."""
+    started: float
+    completed: float
     stage: str
     """Empty unless it is a part of a waiter hook."""
 
@@ -52,7 +57,9 @@ class Hook(NamedTuple):
             name=text(written, "name"),
             kind=text(written, "kind"),
             events=frozenset(map(text, events)) if isinstance(events, list) else frozenset(),
-            has_failed=text(written, "last_run", "phase") == "Failed",
+            phase=text(written, "last_run", "phase"),
+            started=timestamp(written, "last_run", "started_at") or 0,
+            completed=timestamp(written, "last_run", "completed_at") or 0,
             stage=stage,
         )
 
@@ -78,10 +85,17 @@ class Record:
             self.chart_version = text(spans.value_at(content, self._chart.get("metadata")), "version")
         self.namespace, self.revision = text(head, "namespace"), integer(head, "version") or 0
         self.status, self.description = text(head, "info", "status"), text(head, "info", "description")
+        self.deployed = timestamp(head, "info", "last_deployed") or 0
+        """When the revision began, by Helm's own clock, as the times of its hooks are."""
 
     @property
     def is_at_work(self) -> bool:
         return self.status in AT_WORK
+
+    @property
+    def has_passed(self) -> bool:
+        """The status cannot tell. A rollback is not gated, and it marks a failed revision superseded."""
+        return self.status in ("deployed", "superseded") and not _NOT_A_PASS.match(self.description)
 
     def objects(self, containing: str = "") -> Iterator[Json]:
         """A document without that text is not parsed."""

@@ -1,5 +1,6 @@
 """Where Helm keeps a release's records: in Secrets, or in ConfigMaps."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -54,20 +55,33 @@ class Records:
             for each in range(max(self.revision - LOOK_BACK, 1), self.revision + 1):
                 yield Grant(self.storage or SECRET, GET, self.namespace, record_name(self.release, each))
 
-    def past(self, record: Record) -> Past:
-        """Attempts that have failed since the last good revision count as a part of this release."""
+    def past(self, record: Record, gated_at: float = math.inf) -> Past:
+        """Attempts since the last revision that passed count as a part of this release.
+
+        `gated_at` is when a gate last passed it. What was deployed later has been judged by nobody.
+        """
         began = record.created
         for revision in range(record.revision - 1, max(record.revision - LOOK_BACK - 1, 0), -1):
             stored = self._find(revision, as_kind("PartialObjectMetadata"))
-            status = text(stored, "metadata", "labels", "status")
-            if status in ("deployed", "superseded") and (good := self.open(revision)):
+            status, created = (
+                text(stored, "metadata", "labels", "status"),
+                timestamp(stored, "metadata", "creationTimestamp"),
+            )
+            may_have_passed = status in ("deployed", "superseded") and (created or math.inf) <= gated_at
+            if may_have_passed and (good := self.open(revision)) and good.has_passed:
                 # Where the first attempt has been pruned, all that is known is that it came after the good one.
                 return Past.between(good, record, began or good.created)
             if status == "uninstalled":
                 return Past()
-            began = timestamp(stored, "metadata", "creationTimestamp")
+            began = created
         is_a_first_install = record.revision <= LOOK_BACK + 1
-        return Past() if is_a_first_install else Past.unknown(f"none of the last {LOOK_BACK} revisions was deployed")
+        return Past() if is_a_first_install else Past.unknown(f"none of the last {LOOK_BACK} revisions has passed")
+
+    def last_pass(self) -> float | None:
+        """When the latest revision that passed began."""
+        latest = self._in_any_storage(self._latest) or 0
+        records = map(self.open, range(latest, max(latest - LOOK_BACK - 1, 0), -1))
+        return next((each.created for each in records if each and each.has_passed), None)
 
     def current(self) -> Record | None:
         return self._at_work(self.revision) if self.hook.name and self.revision else self.open(self.revision)
@@ -147,6 +161,15 @@ class Records:
     def _find(self, revision: int, accept: str) -> Json | None:
         name = record_name(self.release, revision)
         return self._in_any_storage(lambda storage: self.client.find(storage, self.namespace, name, accept=accept))
+
+    def names_beside(self) -> list[str]:
+        """Of all the releases whose records are kept in this namespace."""
+
+        def names(storage: Resource) -> list[str]:
+            listed = Collection(self.client, storage, self.namespace, "", "owner=helm", view=View.METADATA, verbs=LIST)
+            return sorted({text(item.obj, "metadata", "labels", "name") for item in listed.list()})
+
+        return self._in_any_storage(names) or []
 
     def _latest(self, storage: Resource) -> int | None:
         selector = f"owner=helm,name={self.release}"

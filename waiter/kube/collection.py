@@ -46,14 +46,19 @@ class Collection:
     version: str = ""
     """Where a watch starts."""
     _columns: tuple[tuple[int, str], ...] = ()
+    _page_token: str = ""
 
-    def list(self) -> Iterator[Item]:
-        """One consistent snapshot, an object at a time. An error in between voids what was yielded."""
-        token = ""
+    def list(self, *, resume: bool = False) -> Iterator[Item]:
+        """One consistent snapshot, an object at a time.
+
+        An error in between voids what was yielded, unless the next call resumes at the page that failed.
+        """
+        token = self._page_token if resume else ""
         while True:
             head: Json = {}
+            self._page_token = token
             try:
-                yield from self._page(token, head)
+                yield from self._page({"limit": PAGE_SIZE, "continue": token}, head)
             except ApiError as error:
                 if error.reason == "BadRequest" and (self.selector or self.field_selector) and not token:
                     raise InputError(f"the selector of {self.resource.name} is refused: {error}") from None
@@ -64,9 +69,9 @@ class Collection:
             if not token:
                 return
 
-    def _page(self, token: str, head: Json) -> Iterator[Item]:
+    def _page(self, which: Json, head: Json) -> Iterator[Item]:
         """Fill `head` with all but the objects."""
-        query = self._query() | {"limit": PAGE_SIZE, "continue": token}
+        query = self._query() | which
         for key, value in self.client.page(self._path(), query, self.view.value[0], self._grant()):
             if key == "items" and isinstance(value, dict):
                 yield self._item(value)
@@ -75,11 +80,10 @@ class Collection:
             else:
                 head[key] = value
 
-    def as_it_was(self, version: int) -> Json | None:
+    def as_it_was(self, version: int) -> Item | None:
         """The named object at an earlier resourceVersion. The server keeps those for five to ten minutes."""
-        query = self._query() | {"resourceVersion": version, "resourceVersionMatch": "Exact"}
-        items = mappings(self.client.request(self._path(), query, grant=self._grant()), "items")
-        return self._item(items[0]).obj if items else None
+        items = [*self._page({"resourceVersion": version, "resourceVersionMatch": "Exact"}, {})]
+        return items[0] if items else None
 
     def follow(self, *, briefly: bool, seconds: int = WATCH_SECONDS) -> Iterator[Item | None]:
         """Watch for good, or only for long enough to catch up."""

@@ -53,6 +53,9 @@ class KindFeed(GraphFeed):
     # The threads that read and watch keep these.
     is_forbidden = is_watching = False
     read_at = -math.inf
+    """When the latest list was asked for."""
+    known_from = -math.inf
+    """The same, for the latest list that the main thread has taken in."""
 
     def __init__(self, client: Client, discovery: Discovery, kind: Subject, *, with_rollouts: bool) -> None:
         self._client, self._discovery, self.kind, self._with_rollouts = client, discovery, kind, with_rollouts
@@ -66,7 +69,7 @@ class KindFeed(GraphFeed):
             raise ApiError(f"a workload is owned by a {self.kind.kind}, and that kind is not served")
         if not resource or (self.kind.namespace and not resource.namespaced):  # nothing in a namespace can own it
             return Reading([])
-        collection = self._collection(resource)
+        collection, asked = self._collection(resource), time.monotonic()
         try:
             seen = list(filter(None, map(self._sighting, collection.list())))
         except ApiError as error:
@@ -74,11 +77,11 @@ class KindFeed(GraphFeed):
             if self.is_forbidden and not self.optional and not self.must_be_read:
                 return Reading([])
             raise _advised(error, resource) from None
-        self.is_forbidden, self.read_at = False, time.monotonic()
+        self.is_forbidden, self.read_at = False, asked
         return Reading(seen, partial(self._follow, collection, {each.slot for each in seen}))
 
     def _collection(self, resource: Resource) -> Collection:
-        if resource is EVENT:
+        if resource is EVENT and not self._with_rollouts:
             return warnings_in(self._client, self.kind.namespace)
         chosen = "metadata.namespace!=kube-node-lease" if resource is LEASE else ""
         return Collection(self._client, resource, self.kind.namespace, field_selector=chosen)
@@ -170,11 +173,17 @@ class Feeds:
         kinds = {(each.group, each.kind) for each in FOLLOWED}
         return [feed for (group, kind, _), feed in self._kinds.items() if (group, kind) in kinds]
 
-    def workloads_are_refused(self) -> bool:
+    def of_pods(self, namespace: str) -> list[KindFeed]:
+        """All that shows what has become of a pod there."""
+        kinds = {(each.group, each.kind) for each in (*FOLLOWED, EVENT)}
+        feeds = (feed for (group, kind, _), feed in self._kinds.items() if (group, kind) in kinds)
+        return [feed for feed in feeds if feed.kind.namespace in ("", namespace) and not feed.is_refused]
+
+    def refused(self) -> list[KindFeed]:
+        """Those that `rbac.diagnose` would grant. It grants no custom kind for sure, and nothing cluster-wide."""
         kinds = {(each.group, each.kind) for each in DIAGNOSED}
-        return any(
-            feed.is_refused for (group, kind, place), feed in self._kinds.items() if place and (group, kind) in kinds
-        )
+        feeds = (feed for (group, kind, place), feed in self._kinds.items() if place and (group, kind) in kinds)
+        return [feed for feed in feeds if feed.is_refused]
 
 
 def _advised(error: ApiError, resource: Resource) -> ApiError:

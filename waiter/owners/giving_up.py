@@ -1,13 +1,15 @@
-"""Under `giveUpAfter`: how long each hopeless cause beneath a target has lasted."""
+"""Under `giveUpAfter`: how long each pod beneath a target has had a fault that waiting does not cure."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from waiter.base.durations import format_duration
-from waiter.engine.model import Node, Sighting
+from waiter.base.timing import FIRST_BACK_OFF, LONGEST_BACK_OFF
+from waiter.engine.model import Feed, Node, Sighting
+from waiter.owners.feeds import Feeds, KindFeed
 from waiter.owners.graph import Graph
-from waiter.readiness.pods import Fault
+from waiter.readiness.pods import Complaint, Fault, Progress, Trouble
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.rules.verdict import Rule, State, Verdict
 
@@ -17,60 +19,114 @@ _DEEPEST = 8
 
 @dataclass
 class _Spell:
-    """The time for which one fault has been there, in one pod or in its replacements."""
+    """The time for which one pod, and those that it replaces, have had one fault."""
 
+    fault: Fault
     since: float
-    bystanders: set[str]
-    """The pods that did not have it when it was last seen. That they are well says nothing of it."""
-    pod: Node | None = None
-    """One that shows it now. None between two crashes, or two pods."""
+    shown: Complaint | None
+    """None between two crashes."""
+    tried_by: float
+    """When the kubelet is known to have tried again in this wait. Until then, the release may have cured the fault."""
+    restarts: int
     hidden_since: float = math.inf
 
 
-class GivingUp:
-    def __init__(self, graph: Graph, limit: float) -> None:
-        self._graph, self._limit = graph, limit
-        self._spells: dict[str, tuple[int, dict[Fault, _Spell]]] = {}
-        """By the UID of a target, with the spec that they are for."""
+@dataclass
+class _Pods:
+    """What is known of those of one target's spec, by UID."""
 
-    def judge(self, target: Sighting, verdict: Verdict, now: float, *, is_up_to_date: bool) -> Verdict:
-        """`is_up_to_date` is about the graph."""
-        uid = target.subject.uid
-        spec, before = self._spells.pop(uid, (0, {}))
+    spec: int
+    seen: dict[str, Node]
+    spells: dict[str, _Spell]
+    """Those of pods that have gone stay, for their replacements."""
+
+
+class GivingUp:
+    def __init__(self, graph: Graph, feeds: Feeds, limit: float) -> None:
+        self._graph, self._feeds, self._limit = graph, feeds, limit
+        self._targets: dict[str, _Pods] = {}
+        self._doubted: list[Feed] = []
+        self._asked: set[KindFeed] = set()
+
+    def judge(self, target: Sighting, verdict: Verdict, now: float) -> Verdict:
+        before = self._targets.pop(target.subject.uid, None)
         if verdict.optional or verdict.rule is Rule.DELETION:
             return verdict
-        spells = self._followed(before if spec == target.spec else {}, list(self._pods(target)), now)
-        if spells:
-            self._spells[uid] = target.spec, spells
-        lasting = [each.pod for each in spells.values() if each.pod and each.since + self._limit <= now]
-        if not lasting or verdict.state is not State.PENDING or not is_up_to_date:
+        before = before if before and before.spec == target.spec else _Pods(target.spec, {}, {})
+        pods = self._targets[target.subject.uid] = self._followed(before, list(self._pods(target)), now)
+        if verdict.state is not State.PENDING:
             return verdict
-        pod = lasting[0]
-        reason = f"gave up after {format_duration(self._limit)} of this: Pod {pod.subject.name}: {pod.complaint.reason}"
-        return replace(verdict, state=State.FAILED, reason=reason, hint="", holds=())
+        for uid, spell in pods.spells.items():
+            if spell.shown and self._end(spell) <= now and self._is_read_since(self._end(spell), pods.seen[uid]):
+                said = f"Pod {pods.seen[uid].subject.name}: {spell.shown.reason}"
+                reason = f"gave up after {format_duration(self._limit)} of this: {said}"
+                return replace(verdict, state=State.FAILED, reason=reason, hint="", holds=())
+        return verdict
 
     def due(self, after: float) -> dict[str, float]:
         """When each target is to be judged again, if there is no news before."""
-        ends = (
-            (uid, spell.since + self._limit)
-            for uid, (_, spells) in self._spells.items()
-            for spell in spells.values()
-            if spell.pod
-        )
-        return dict(sorted((each for each in ends if each[1] > after), key=lambda each: -each[1]))
+        due: dict[str, float] = {}
+        for uid, pods in self._targets.items():
+            ends = [self._end(spell) for spell in pods.spells.values() if spell.shown]
+            due[uid] = min((end for end in ends if end > after), default=math.inf)
+        return due
 
-    def _followed(self, before: dict[Fault, _Spell], pods: list[Node], now: float) -> dict[Fault, _Spell]:
-        spells = {fault: spell for fault, spell in before.items() if now - spell.hidden_since < self._limit}
-        showing = {pod.complaint.fault: pod for pod in pods if pod.complaint.fault}
-        for fault, pod in showing.items():
-            bystanders = {each.subject.uid for each in pods if each.complaint.fault != fault}
-            spells[fault] = _Spell(spells[fault].since if fault in spells else now, bystanders, pod)
-        for fault in spells.keys() - showing.keys():
-            spell = spells[fault]
-            spell.pod, spell.hidden_since = None, min(spell.hidden_since, now)
-            if any(_is_past(pod, fault) for pod in pods if pod.subject.uid not in spell.bystanders):
-                del spells[fault]
-        return spells
+    def answered(self, feed: KindFeed) -> list[str]:
+        """Return the targets that may have been waiting for this list."""
+        self._asked.discard(feed)
+        return [uid for uid, pods in self._targets.items() if pods.spells]
+
+    def take_doubted(self) -> list[Feed]:
+        doubted, self._doubted = self._doubted, []
+        return doubted
+
+    def _end(self, spell: _Spell) -> float:
+        return max(spell.since + self._limit, spell.tried_by)
+
+    def _is_read_since(self, moment: float, pod: Node) -> bool:
+        """A watch can die in silence, so only a new list shows that the fault is still there."""
+        stale = [feed for feed in self._feeds.of_pods(pod.subject.namespace) if feed.known_from < moment]
+        self._doubted += [feed for feed in stale if feed not in self._asked]
+        self._asked.update(stale)
+        return not stale
+
+    def _followed(self, before: _Pods, pods: list[Node], now: float) -> _Pods:
+        seen = {pod.subject.uid: pod for pod in pods}
+        spells = {uid: each for uid, each in before.spells.items() if now - each.hidden_since < self._limit}
+        for uid, pod in seen.items():
+            replaced = next((each for each in spells if each not in seen), None)
+            if replaced and uid not in before.seen:
+                spells[uid] = spells.pop(replaced)
+            complaint, spell = self._complaint(pod), spells.get(uid)
+            if complaint.fault and not (spell and spell.fault == complaint.fault):
+                tried_by = now if uid in before.seen else self._tried_by(pod, complaint.fault, now)
+                spells[uid] = _Spell(complaint.fault, now, complaint, tried_by, _restarts(complaint))
+            elif spell and complaint.fault:
+                spell.shown, spell.hidden_since = complaint, math.inf
+                if _restarts(complaint) != spell.restarts or uid not in before.seen:
+                    spell.tried_by = min(spell.tried_by, now)
+            elif spell and _is_past(pod, spell.fault):
+                del spells[uid]
+        for uid, spell in spells.items():
+            if uid not in seen or not self._complaint(seen[uid]).fault:
+                spell.shown, spell.hidden_since = None, min(spell.hidden_since, now)
+                spell.tried_by = min(spell.tried_by, now)  # if the fault shows again, that is a new attempt
+        return _Pods(before.spec, seen, spells)
+
+    def _complaint(self, pod: Node) -> Complaint:
+        is_starting = pod.complaint.is_vague and pod.rollout and pod.rollout.progress is Progress.STARTING
+        events = self._graph.events(pod.subject.uid) if is_starting else []
+        telling = [each for each in events if each.fault or not each.reason]
+        return telling[-1] if telling and telling[-1].fault else pod.complaint
+
+    def _tried_by(self, pod: Node, fault: Fault, now: float) -> float:
+        """For a fault that was there at first sight."""
+        if fault.what is Trouble.CRASH:  # only another crash shows it
+            return math.inf
+        offset = self._feeds.client.clock_offset
+        age = now + offset - pod.rollout.created if pod.rollout and offset is not None else math.inf
+        # A back-off doubles, so it is never longer than all those before it and the first.
+        return now + (0 if fault.what is Trouble.START else min(max(age, 0) + FIRST_BACK_OFF, LONGEST_BACK_OFF))
 
     def _pods(self, target: Sighting) -> Iterator[Node]:
         """Those of the target's current spec."""
@@ -96,3 +152,7 @@ class GivingUp:
 
 def _is_past(pod: Node, fault: Fault) -> bool:
     return bool(pod.rollout and pod.rollout.progress and pod.rollout.progress >= fault.over_at)
+
+
+def _restarts(complaint: Complaint) -> int:
+    return complaint.log.restarts if complaint.log else 0

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from waiter.engine.model import Node, Subject
 from waiter.readiness.owned import Workload
+from waiter.readiness.pods import Complaint
 from waiter.resources.marks import Mark
 from waiter.resources.workloads import CLAIM
 
@@ -49,6 +50,11 @@ class Graph:
 
     def children(self, uid: str) -> list[Node]:
         return [self._known(child) for child in self._children.get(uid, ())]
+
+    def events(self, uid: str) -> list[Complaint]:
+        """Oldest first."""
+        said = (child.complaint for child in self.children(uid) if child.is_event)
+        return sorted(said, key=lambda each: (each.time, not each.fault))
 
     def workloads_of_release(self, release: Mark) -> list[Node]:
         return list(self._of_releases[release].values())

@@ -6,7 +6,7 @@ from waiter.kube.events import describe_event, time_of_event
 from waiter.plan.manifests import OPTIONAL, SKIP
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload
-from waiter.readiness.pods import Complaint, Progress, of_pod
+from waiter.readiness.pods import PAST_THE_VOLUMES, Complaint, Progress, fault_in_event, of_pod
 from waiter.readiness.precedence import judge
 from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 from waiter.resources.types import group_of
@@ -30,8 +30,7 @@ def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
     node, is_built_in = Node.of(obj), group_of(obj) in BUILT_IN_GROUPS
     kind = node.subject.kind if is_built_in else ""
     if kind == EVENT.kind:
-        about = Subject("", "", uid=text(obj, "involvedObject", "uid"))
-        return Node(node.subject, (about,), Complaint(describe_event(obj), time=time_of_event(obj)))
+        return _of_event(obj, node.subject)
     if kind == LEASE.kind:
         return Node(node.subject, (), lease=_lease(obj))
     is_owned = any(owner.group not in BUILT_IN_GROUPS for owner in node.owners)
@@ -48,6 +47,13 @@ def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
         return node._replace(rollout=_rollout(obj))
     is_of_use = node.workload or node.complaint.reason or kind == "Deployment" if is_built_in else node.owners
     return node if is_of_use else None
+
+
+def _of_event(event: Json, subject: Subject) -> Node | None:
+    about, time = Subject("", "", uid=text(event, "involvedObject", "uid")), time_of_event(event)
+    if text(event, "type") == "Warning":
+        return Node(subject, (about,), Complaint(describe_event(event), time=time, fault=fault_in_event(event)))
+    return Node(subject, (about,), Complaint(time=time)) if text(event, "reason") in PAST_THE_VOLUMES else None
 
 
 def _opts_out(obj: Json) -> bool:

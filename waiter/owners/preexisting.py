@@ -15,10 +15,13 @@ class OldFaults:
         self._graph, self._past = graph, past
         self._known: set[tuple[str, int]] = set()
         """By UID and generation. A crash loop keeps moving the times, so what they once showed is remembered."""
+        self._seen_ready: set[str] = set()
 
     def judge(self, target: Sighting, verdict: Verdict) -> Verdict:
         subject = target.subject
-        if verdict.state is State.READY or verdict.optional or verdict.gap in (Gap.WORKLOADS, Gap.SCHEMA):
+        if verdict.state is State.READY:
+            self._seen_ready.add(subject.uid)
+        if subject.uid in self._seen_ready or verdict.optional or verdict.gap in (Gap.WORKLOADS, Gap.SCHEMA):
             return verdict
         if not self._past.has_left_alone(
             (subject.group, subject.kind, subject.namespace, subject.name), target.written
@@ -28,7 +31,7 @@ class OldFaults:
             behind = [each for each in self._graph.workloads(subject) if each.holds_back]
             are_old = [self._is_old(each.uid, each.generation, each.unready_by) for each in behind]
         else:
-            are_old = [self._is_old(subject.uid, target.generation, target.unready_by)]
+            are_old = [target.was_unready]
         if not are_old or not all(are_old):
             return verdict
         return replace(verdict, optional=True, excuse="preexisting", hint=_EXCUSE)

@@ -41,7 +41,7 @@ class Tracker:
         self._graph, self._feeds, self._explainer = graph, feeds, explainer
         self._operators = Operators(graph, feeds, feeds.client)
         self._old_faults = OldFaults(self._graph, past) if past else None
-        self._giving_up = None if give_up_after is None else GivingUp(self._graph, give_up_after)
+        self._giving_up = None if give_up_after is None else GivingUp(graph, feeds, give_up_after)
         self._owned = Owned(self._graph, self._feeds)
         self._places: defaultdict[str, set[Place]] = defaultdict(set)
         """Of the targets whose verdicts hang on the graph."""
@@ -72,9 +72,10 @@ class Tracker:
         self._has_news |= feed.brings_news
         feed.is_answered, feed.is_refused = True, refused
         feed.was_read |= was_read
-        if self._giving_up and feed.is_troubled and was_read:  # a limit may have passed meanwhile
-            self._touched.update(self._places)
         feed.is_troubled = not was_read
+        if self._giving_up and was_read and isinstance(feed, KindFeed):
+            feed.known_from = feed.read_at
+            self._touched.update(self._giving_up.answered(feed))
 
     def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None, now: float) -> bool:
         """`place` is for a target. Return whether a workload beneath one has been seen unready."""
@@ -110,8 +111,7 @@ class Tracker:
         if self._old_faults and target.subject.uid:
             verdict = self._old_faults.judge(target, verdict)
         if self._giving_up and target.subject.uid:
-            is_up_to_date = not any(feed.is_troubled for feed in self._feeds.of_rollouts())
-            verdict = self._giving_up.judge(target, verdict, now, is_up_to_date=is_up_to_date)
+            verdict = self._giving_up.judge(target, verdict, now)
         return verdict
 
     def believed(self, lines: list[Sighting], now: float) -> None:
@@ -133,6 +133,10 @@ class Tracker:
             self._explainer.conclude()
         feeds, self._feeds.to_start = self._feeds.to_start, []
         return list(dict.fromkeys(feeds))
+
+    def take_doubted(self) -> list[Feed]:
+        """Those that are to be listed again, since a verdict is about to rest on their silence."""
+        return self._giving_up.take_doubted() if self._giving_up else []
 
     def take_touched(self) -> list[Place]:
         touched, self._touched = self._touched, set()

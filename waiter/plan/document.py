@@ -64,6 +64,7 @@ def from_mapping(document: object) -> Part:
         release=read.get("release"),
         give_up_after=read.get("giveUpAfter"),
         preexisting=read.get("preexisting"),
+        logs=read.get("logs", False),
     )
 
 
@@ -290,6 +291,7 @@ DOCUMENT: dict[str, Reader] = {
     "giveUpAfter": parse_duration,
     "preexisting": Preexisting.parse,
     "reportOnly": _flag,
+    "logs": _flag,
     "report": _report,
     "release": _release,
     "targets": _list,

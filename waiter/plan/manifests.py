@@ -28,6 +28,8 @@ class Manifests(NamedTuple):
     objects: list[Json]
     warnings: list[str]
     """A template cannot warn, so the waiter's chart leaves these as comments."""
+    sources: list[bytes]
+    """Of what Helm has printed, whose comments say which file each object is from."""
 
 
 def read_bytes(name: str) -> bytes:
@@ -39,25 +41,28 @@ def read_bytes(name: str) -> bytes:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or 'it is closed'}") from None
 
 
-def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = False) -> Manifests:
-    objects: list[Json] = []
-    notes: list[str] = []
+def files_in(names: Iterable[str], *, recursive: bool) -> Iterator[str]:
     for name in names:
-        files = [name]
-        if name != "-" and os.path.isdir(name):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
-            found = Path(name).glob("**/*" if recursive else "*")
-            files = sorted(str(path) for path in found if path.suffix.lower() in SUFFIXES and not path.is_dir())
-            if not files:
-                raise InputError(
-                    f"{name}: holds no {', '.join(SUFFIXES)} file{'' if recursive else '; is -R missing?'}"
-                )
-        for file in files:
-            with at("standard input" if file == "-" else file):
-                source = read_bytes(file)
-                objects += helms_objects(source) if from_helm else objects_in(parse(source))
-            if from_helm:
-                notes += [each.decode(errors="replace") for each in _CHARTS_WARNING.findall(source)]
-    return Manifests(objects, notes)
+        if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+            yield name
+            continue
+        found = Path(name).glob("**/*" if recursive else "*")
+        files = sorted(str(path) for path in found if path.suffix.lower() in SUFFIXES and not path.is_dir())
+        if not files:
+            raise InputError(f"{name}: holds no {', '.join(SUFFIXES)} file{'' if recursive else '; is -R missing?'}")
+        yield from files
+
+
+def read_objects(names: Iterable[str], *, recursive: bool, from_helm: bool = False) -> Manifests:
+    read = Manifests([], [], [])
+    for file in files_in(names, recursive=recursive):
+        with at("standard input" if file == "-" else file):
+            source = read_bytes(file)
+            read.objects.extend(helms_objects(source) if from_helm else objects_in(parse(source)))
+        if from_helm:
+            read.warnings.extend(each.decode(errors="replace") for each in _CHARTS_WARNING.findall(source))
+            read.sources.append(source)
+    return read
 
 
 def helms_objects(source: bytes | str) -> list[Json]:

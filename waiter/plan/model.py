@@ -218,6 +218,7 @@ class Part(NamedTuple):
     preexisting: Preexisting | None = None
     warnings: tuple[str, ...] = ()
     is_by_marks: bool = False
+    logs: bool = False
 
 
 @dataclass(frozen=True)
@@ -236,3 +237,4 @@ class Flags:
     preexisting: Preexisting | None = None
     unknown: Unknown | None = None
     owned: bool | None = None
+    logs: bool = False

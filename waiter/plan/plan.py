@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     give_up_after: float | None
     preexisting: Preexisting
     is_by_marks: bool
+    logs: bool
 
     @classmethod
     def of(
@@ -61,6 +62,7 @@ class Plan(NamedTuple):
             first([flags.give_up_after, *(part.give_up_after for part in parts)]),
             first([flags.preexisting, *(part.preexisting for part in parts)]) or Preexisting.WAIT,
             any(part.is_by_marks for part in parts),
+            flags.logs or any(part.logs for part in parts),
         )
 
     def streams(self) -> list[tuple[Target, ...]]:

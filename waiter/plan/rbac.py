@@ -8,13 +8,14 @@ from waiter.base.fields import text
 from waiter.plan.model import Report, Target
 from waiter.plan.plan import Plan, watched_name
 from waiter.readiness.catalogue import stood_for
-from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, JOB, plural_of
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, JOB, POD, plural_of
 from waiter.resources.grants import CREATE, FOLLOW, GET, LIST, Grant
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.resources.workloads import CHILD_GROUPS, DIAGNOSED, LEASE, WORKLOADS
 
 JOB_STATUS = Resource(JOB.group, JOB.version, "jobs/status", JOB.kind)
+POD_LOG = Resource(POD.group, POD.version, "pods/log", POD.kind)
 
 
 class Known(NamedTuple):
@@ -65,11 +66,13 @@ def grants_for(
             yield Grant(EVENT, LIST, namespace)
         yield from _for_evidence(stream, resource, namespace if namespace and resource.namespaced else home)
         # The workloads of a cluster-scoped object can be anywhere, which is too much to grant for a diagnosis alone.
-        is_diagnosed = diagnose or plan.give_up_after is not None or (workloads and resource in DIAGNOSED)
+        is_diagnosed = diagnose or plan.logs or plan.give_up_after is not None or (workloads and resource in DIAGNOSED)
         wants_causes = is_diagnosed and resource.namespaced and can_own(resource)
         if wants_causes or any(target.is_owned for target in stream):
             where = namespace if resource.namespaced else ""
             yield from (Grant(each, FOLLOW, where) for each in (*DIAGNOSED, *kinds.children(resource)))
+        if wants_causes and plan.logs:
+            yield Grant(POD_LOG, GET, namespace)
     for target in plan.targets:
         if target.admits is not None:
             yield Grant(kinds.resource_of(target), CREATE, target.namespace)

@@ -5,6 +5,11 @@ from collections.abc import Iterator, Sequence
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.resources.types import is_crd
 
+_SHAPES: dict[str, dict[str, type]] = {
+    "tolerations": {"key": str, "operator": str, "value": str, "effect": str, "tolerationSeconds": int},
+    "imagePullSecrets": {"name": str},
+}
+
 
 def with_what_the_pods_share(values: Json, objects: Sequence[Json]) -> Json:
     """Unless the values give others."""
@@ -20,11 +25,25 @@ def _is_a_test(obj: Json) -> bool:
 
 def _pods_in(node: object) -> Iterator[Json]:
     """At any depth, since custom resources hold pod templates too."""
-    if isinstance(node, dict) and mappings(node, "containers"):
+    if isinstance(node, dict) and _is_a_pod(node):
         yield node
     elif isinstance(node, dict | list):
         for child in node.values() if isinstance(node, dict) else node:
             yield from _pods_in(child)
+
+
+def _is_a_pod(spec: Json) -> bool:
+    """A custom resource may use the same words for something else, which the hook's own pod would be refused for."""
+    return bool(mappings(spec, "containers")) and all(
+        isinstance(members := spec.get(key) or [], list) and all(_has_shape(each, shape) for each in members)
+        for key, shape in _SHAPES.items()
+    )
+
+
+def _has_shape(member: object, shape: dict[str, type]) -> bool:
+    return isinstance(member, dict) and all(
+        type(value) is shape.get(key) for key, value in member.items() if value is not None
+    )
 
 
 def _shared(pods: Sequence[Json], key: str) -> list[Json]:

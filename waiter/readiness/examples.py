@@ -1,4 +1,4 @@
-"""The part of a healthy status that could mean health. It holds no ID, time, address, message or secret.
+"""The part of a healthy status that could mean health. A value that may decide is kept whole.
 
 Taking that part twice gives the same again, so `like` takes a whole status as well as what `waiter learn` prints.
 """
@@ -18,20 +18,21 @@ ANY = "*"
 """As a value, anything that is set. As a key, every member of a mapping that is keyed by names."""
 SAME = "="
 """Fields whose values start so, and are the same, must be equal: =1 in currentRevision and in updateRevision."""
-_DEEPEST = 6
+AS_ASKED = "=spec"
+"""As a value, one that the object's own spec has."""
+_DEEPEST = 12
 _FIELD = re.compile(r"[A-Za-z][A-Za-z0-9_]*(?<![0-9])")
-_WORD = r"(?:[^\W\d_]{1,60}|\*)"
-_LEADING_WORDS = re.compile(rf"{_WORD}(?:[ _-]{_WORD}){{0,7}}(?![\w@/]|[.:]\S)")
-_WITH_A_DIGIT = re.compile(r"[A-Z][A-Za-z]{0,20}[0-9](?:[A-Z][a-z]{1,20}){0,3}")
-"""As in S3Ready, which is no ID."""
 _ONE_WORD = re.compile(r"[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){0,4}|[A-Z]{2,14}(?:_[A-Z]{2,14}){0,4}")
-_CAPITALISED = re.compile(f"(?=[A-Z])(?:{_ONE_WORD.pattern})")
-_ALL_OF_THEM = re.compile(r"([1-9][0-9]*)/\1")
-_PRIVATE = {"password", "passwd", "passphrase", "pass", "pwd", "secret", "secrets", "token", "tokens", "credential"}
-_PRIVATE |= {"credentials", "key", "keys", "apikey", "user", "username", "auth"}
+_NO_ID = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*|[0-9.]{1,6}%|[0-9]{1,6}/[0-9]{1,6}|\S+ .+", re.DOTALL)
+"""Words, a share or a phrase. One run of letters and digits is an ID, a time, a version or an address."""
+ALL_OF_THEM = re.compile(r"([1-9][0-9]*)/\1")
+PRIVATE = {"password", "passwords", "passwd", "passphrase", "pass", "pwd", "pw", "secret", "secrets", "token", "tokens"}
+PRIVATE |= {"credential", "credentials", "key", "keys", "apikey", "user", "username", "auth", "login", "private", "dsn"}
+PRIVATE |= {"pin", "otp", "seed", "salt", "nonce", "phrase", "mnemonic", "cookie", "join", "invite", "license", "owner"}
 _REMARKS = {"message", "messages", "msg", "description", "details", "note", "notes", "info", "text", "error", "errors"}
+_KINDS_OF_CODE = {"status", "state", "phase", "health", "http", "response", "result", "return", "exit", "error"}
 _NOT_OF_NOW = {"previous", "prev", "next", "min", "max"}
-_EXACT_NUMBERS = {"code", "percent", "percentage", "progress"}
+_EXACT_NUMBERS = {"code", "percent", "percentage", "progress", "ratio", "score", "level", "step"}
 _NOT_WELL = {"down", "behind", "lagging", "offline", "unknown", "stopped"}
 _AMOUNTS = {"bytes", "capacity", "memory", "storage", "cpu", "disk"}
 _VERSIONS = {"version", "revision", "hash", "image", "checksum", "digest", "sha", "commit", "generation", "primary"}
@@ -44,8 +45,10 @@ class Context(NamedTuple):
     name: str = ""
     given: frozenset[str] = frozenset()
     """Each text in the spec and the metadata. A status that repeats one says nothing of health."""
-    unknown_words: re.Pattern[str] | None = _ONE_WORD
-    """Which words may be states, though neither they nor their fields are known."""
+    is_private: bool = False
+    """Inside a field that is named like a secret, only what is known to be a state is kept."""
+    takes_unknown: bool = True
+    """Whether to keep a value though neither it nor its field is known."""
 
     @classmethod
     def of(cls, obj: Json) -> "Context":
@@ -65,9 +68,8 @@ def telling_part(top: object, context: Context) -> Json:
     """Empty if there is nothing to go by."""
     if not isinstance(top, dict):
         return {}
-    if _says_something(_of_holder(top, context._replace(unknown_words=None), 0)):
-        # A live object is full of settings in lower case. In an example, someone has chosen to leave them in.
-        return _of_holder(top, context._replace(unknown_words=_CAPITALISED) if context.given else context, 0)
+    if _says_something(_of_holder(top, context._replace(takes_unknown=False), 0)):
+        return _of_holder(top, context, 0)
     # It holds little but facts, so it is healthy once those are there.
     kept = _of_holder(top, context, 0)
     kept |= {key: ANY for key, value in top.items() if value and key not in kept and _may_be_a_result(key)}
@@ -99,15 +101,27 @@ def tallies_trouble(key: str, value: object) -> bool:
 
 def is_ignored(key: str) -> bool:
     named = words(key)
-    is_private = not _PRIVATE.isdisjoint(named[-1:])
-    return not named or is_private or named[0] in _NOT_OF_NOW or has(named[-1:], "notAboutNow")
+    return not named or named[0] in _NOT_OF_NOW or has(named[-1:], "notAboutNow")
+
+
+def is_private(key: str) -> bool:
+    named = words(key)
+    is_another_code = named[-1:] == ("code",) and bool(named[:-1]) and _KINDS_OF_CODE.isdisjoint(named)
+    return is_another_code or not PRIVATE.isdisjoint(named)
+
+
+def with_numbers(holder: Json) -> Json:
+    """Some operators put their counts in quotes."""
+    quoted = (key for key, value in holder.items() if isinstance(value, str) and re.fullmatch("[0-9]{1,6}", value))
+    return holder | {key: int(holder[key]) for key in quoted if _is_a_count(key) or is_exact(key)}
 
 
 def _of_holder(holder: Json, context: Context, depth: int) -> Json:
     kept: Json = {}
+    holder = with_numbers(holder)
     together = _equal_counts(holder) | _equal_versions(holder)
     for key, value in holder.items():
-        if not _FIELD.fullmatch(key) or is_ignored(key):
+        if is_ignored(key):
             continue
         if tallies_trouble(key, value):
             kept[key] = ANY
@@ -122,6 +136,7 @@ def _of_holder(holder: Json, context: Context, depth: int) -> Json:
 
 def _of_value(key: str, value: object, context: Context, depth: int) -> object:
     """None for what does not decide."""
+    context = context._replace(is_private=context.is_private or is_private(key))
     if not isinstance(value, dict | list):
         return _of_scalar(key, value, context)
     if depth >= _DEEPEST:
@@ -167,7 +182,7 @@ def is_a_list_of_conditions(members: list[Any]) -> bool:
 
 
 def _holds_states(key: str) -> bool:
-    return names_a_phase(key) or words(key)[-1:] in (("states",), ("statuses",), ("phases",))
+    return names_a_phase(key) or words(key)[-1:] in (("states",), ("statuses",), ("phases",), ("roles",))
 
 
 def _of_conditions(listed: list[Json], key: str, context: Context, depth: int) -> Json:
@@ -192,7 +207,7 @@ def _of_condition(condition: Json, context: Context) -> Json:
     value, reason = condition.get("status"), text(condition, "reason")
     kept = {"type": condition["type"][:100]}
     if value is not None:
-        kept["status"] = state_in(str(value), context) or ANY
+        kept["status"] = state_in(str(value), context)
     if _ONE_WORD.fullmatch(reason) and (status.as_flag(value) is not True or sounds_unwell(reason, context)):
         kept["reason"] = reason
     return kept
@@ -212,14 +227,24 @@ def _of_scalar(key: str, value: object, context: Context) -> object:
     if isinstance(value, bool):
         return None if named[-1:] == ("enabled",) and named[:-1] else value
     if type(value) in (int, float):
-        return value if is_exact(key) or (value and COUNTED.intersection(named) and _is_a_count(key)) else None
+        return value if _may_decide(key, value) and not (context.is_private and not names_a_phase(key)) else None
     said = text(value)
-    if names_a_phase(key) or key == "condition" or said == ANY:
+    if names_a_phase(key) or key == "condition" or said in (ANY, AS_ASKED):
         return state_in(said, context) or None
-    if _ALL_OF_THEM.fullmatch(said) or (_is_a_state(said, context) and named[-1] not in _REMARKS):
+    if ALL_OF_THEM.fullmatch(said) or (_is_a_state(said, context) and named[-1] not in _REMARKS):
         return said
-    is_a_fact = health.is_listed(named[-1], "facts") or named[-1] in _REMARKS or said in context.given
-    return said if not is_a_fact and context.unknown_words and context.unknown_words.fullmatch(said) else None
+    is_a_fact = health.is_listed(named[-1], "facts") or named[-1] in _REMARKS or said == context.name
+    if is_a_fact or context.is_private or not context.takes_unknown or not _NO_ID.fullmatch(said[:300]):
+        return None
+    return AS_ASKED if said in context.given else state_in(said, context)
+
+
+def _may_decide(key: str, number: object) -> bool:
+    """Any other number is taken for a size, which differs from one healthy object to the next."""
+    if is_exact(key):
+        return True
+    is_counted = bool(COUNTED.intersection(words(key)))
+    return _is_a_count(key) and (bool(number) if is_counted else number == 0)
 
 
 def is_exact(key: str) -> bool:
@@ -228,12 +253,11 @@ def is_exact(key: str) -> bool:
 
 
 def state_in(said: str, context: Context) -> str:
-    """The words that a phase begins with, without the object's own name, a count or an address."""
+    """All of it, but for the object's own name."""
+    said = said[:300].strip()
     if context.name and " " in said:
-        said = re.sub(rf"(?<![\w-]){re.escape(context.name)}(?![\w-])", ANY, said[:300])
-    is_whole = _ALL_OF_THEM.fullmatch(said) or _WITH_A_DIGIT.fullmatch(said) or re.fullmatch("[0-9]{1,3}%?", said)
-    found = is_whole or _LEADING_WORDS.match(said[:300])
-    return found[0] if found else ""
+        return re.sub(rf"(?<![\w-]){re.escape(context.name)}(?![\w-])", ANY, said)
+    return said
 
 
 def counts_in(holder: Json) -> list[list[str]]:
@@ -249,7 +273,7 @@ def counts_in(holder: Json) -> list[list[str]]:
 
 def _is_a_count(key: str) -> bool:
     named = words(key)
-    if not _FIELD.fullmatch(key) or is_ignored(key) or is_exact(key) or _AMOUNTS.intersection(named):
+    if is_ignored(key) or is_private(key) or is_exact(key) or _AMOUNTS.intersection(named):
         return False
     return named[-1] in ("size", "number") or not health.is_listed(named[-1], "facts")
 

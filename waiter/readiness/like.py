@@ -8,7 +8,7 @@ from waiter.readiness import examples
 from waiter.readiness.conventions import health, trouble
 from waiter.readiness.conventions.signs import Trouble
 from waiter.readiness.conventions.words import BAD_NEWS, is_bad, is_done, is_switched_off, names_a_phase, role, words
-from waiter.readiness.examples import ANY, SAME, Context
+from waiter.readiness.examples import ALL_OF_THEM, ANY, AS_ASKED, SAME, Context
 from waiter.rules import status
 from waiter.rules.verdict import TOP, Condition, Evidence, Field, Rule, State, Verdict
 
@@ -46,17 +46,16 @@ def _conditions_read(example: Json, top: Json, kind: str) -> Iterator[Condition]
 
 
 def _new_trouble(obj: Json, example: Json) -> Iterator[_Difference]:
-    excused = set(
-        map(_likeness, trouble.of_status({"kind": obj.get("kind"), "spec": obj.get("spec"), "status": example}))
-    )
+    excusable = trouble.of_status({"kind": obj.get("kind"), "spec": obj.get("spec"), "status": example})
+    excused, context = {_likeness(sign, Context()) for sign in excusable}, Context.of(obj)
     for sign in trouble.of_status(obj):
-        if _likeness(sign) not in excused:
+        if excused.isdisjoint(_likeness(sign, each) for each in (context, Context())):
             yield _Difference(trouble.verdict(obj, [sign]).evidence[0], sign.reason)
 
 
-def _likeness(sign: Trouble) -> object:
+def _likeness(sign: Trouble, context: Context) -> object:
     """The same for two signs that differ only in a member's name or in a message."""
-    said = examples.state_in(sign.said, Context()) if names_a_phase(sign.name) else ""
+    said = examples.state_in(sign.said, context) if names_a_phase(sign.name) else ""
     return sign.name, "nested" if sign.is_nested else sign.weight, said, status.condition_value(sign.condition)
 
 
@@ -65,6 +64,7 @@ class _Comparison:
         self._context = context
 
     def of_holders(self, example: Json, holder: Json, path: str) -> Iterator[_Difference]:
+        holder = examples.with_numbers(holder)
         for key, wanted in example.items():
             is_of_the_past = words(key)[:1] == ("last",) and any(words(each)[:1] != ("last",) for each in example)
             if wanted == ANY and _names_trouble(key):  # it is excused, and not required
@@ -101,28 +101,36 @@ class _Comparison:
             yield from self._of_members(key, wanted, {f"{path}[{n}]": each for n, each in enumerate(listed)}, path)
         elif not self._fits(key, wanted, value):
             instead = "is set" if wanted == ANY or text(wanted).startswith(SAME) else f"is {show(wanted)}"
+            instead = "is what the spec asks for" if wanted == AS_ASKED else instead
             seen = "not set" if value is None else status.quoted(value)
             yield _Difference(Field(path), f"{path} is {seen}, and in the example it {instead}")
 
     def _of_members(self, key: str, wanted: list[Any], members: Json, path: str) -> Iterator[_Difference]:
-        """Each must be like one of the example's."""
+        """Each must be like one of the example's, and each of those must be there, as a leader must."""
         if not members:
             yield _Difference(Field(path), f"{path} is empty, and in the example it is not")
+            return
         for place, member in members.items():
             yield from min((list(self._of_values(key, each, member, place)) for each in wanted), key=len)
+        for each in wanted:
+            if all(any(self._of_values(key, each, member, path)) for member in members.values()):
+                yield _Difference(Field(path), f"{path} has no member like {show(each)}, and the example has")
 
     def _fits(self, key: str, wanted: object, value: object) -> bool:
+        if wanted == AS_ASKED:
+            return text(value) in self._context.given - {""}
         if wanted == ANY or text(wanted).startswith(SAME):
             return bool(value)
         if wanted is False:
             return not value
         if type(wanted) in (int, float):
             is_a_number = isinstance(value, int | float) and not isinstance(value, bool)
-            return (value or 0) == wanted if examples.is_exact(key) else is_a_number and bool(value)
+            is_a_size = not examples.is_exact(key) and wanted != 0
+            return is_a_number and bool(value) if is_a_size else (value or 0) == wanted
         if not isinstance(wanted, str) or not isinstance(value, str):
             return wanted == value
-        if "/" in wanted:
-            return "/" in examples.state_in(value, self._context)
+        if ALL_OF_THEM.fullmatch(wanted):
+            return bool(ALL_OF_THEM.fullmatch(value))
         is_a_name = value in self._context.given and not names_a_phase(key) and not health.is_good_phase(wanted, "")
         # An example that was pasted whole may still hold the object's name.
         return is_a_name or wanted.lower() in (
@@ -169,7 +177,7 @@ def _names_trouble(key: str) -> bool:
 
 
 def _unequal(example: Json, holder: Json, path: str) -> Iterator[_Difference]:
-    versions = {value for value in example.values() if text(value).startswith(SAME)}
+    versions = {value for value in example.values() if text(value).startswith(SAME) and value != AS_ASKED}
     groups = examples.counts_in(example) + [
         [key for key in example if example[key] == each] for each in sorted(versions)
     ]

@@ -1,7 +1,8 @@
 """What is wrong with a pod."""
 
+import re
 import shlex
-from enum import IntEnum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, integer, mapping, mappings, text
@@ -11,6 +12,9 @@ from waiter.rules import status
 _CAST_OFF = ("Evicted", "Preempting", "NodeLost", "NodeShutdown", "Shutdown", "Terminated", "NodeAffinity")
 _PULLING = ("ImagePullBackOff", "ErrImagePull", "ErrImageNeverPull", "InvalidImageName")
 _STARTING = ("ContainerCreating", "PodInitializing")
+_NO_VOLUME = re.compile(r'^MountVolume.SetUp failed .*\b(secret|configmap) "[^"]*" not found|references non-existent')
+PAST_THE_VOLUMES = ("Pulling", "Pulled", "Created", "Started")
+"""The Events that the kubelet writes only once all of a pod's volumes are mounted."""
 _CANNOT_START = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 
 
@@ -24,6 +28,8 @@ class Complaint(NamedTuple):
     """For an Event, when it was last seen."""
     fault: "Fault | None" = None
     """Set if waiting is unlikely to help."""
+    log: "Log | None" = None
+    """Where a container that has ended may have said why."""
 
 
 class Progress(IntEnum):
@@ -34,12 +40,35 @@ class Progress(IntEnum):
     READY = auto()
 
 
+class Trouble(Enum):
+    IMAGE = auto()
+    START = auto()
+    VOLUME = auto()
+    CRASH = auto()
+
+
 class Fault(NamedTuple):
     """The same for a pod and its replacement."""
 
-    what: str
+    what: Trouble
+    container: str = ""
+
+    @property
+    def over_at(self) -> Progress:
+        return Progress.READY if self.what is Trouble.CRASH else Progress.RUNNING
+
+
+class Log(NamedTuple):
+    namespace: str
+    pod: str
     container: str
-    over_at: Progress
+    is_previous: bool
+    restarts: int
+
+    @property
+    def command(self) -> str:
+        words = ["kubectl", "logs", "-n", self.namespace, self.pod, "-c", self.container]
+        return shlex.join([*words, "--previous"] if self.is_previous else words)
 
 
 def of_pod(pod: Json) -> Complaint:
@@ -64,23 +93,31 @@ def _of_container(pod: Json, container: Json) -> Complaint:
     why, message = text(waiting, "reason"), text(waiting, "message")
     if why in _PULLING:
         said = f"container {name} cannot pull the image {text(container, 'image')} ({why})"
-        return Complaint(status.with_message(said, message), fault=Fault("image", name, Progress.RUNNING))
+        return Complaint(status.with_message(said, message), fault=Fault(Trouble.IMAGE, name))
     if waiting and why not in (*_STARTING, "CrashLoopBackOff"):
-        fault = Fault("start", name, Progress.RUNNING) if why in _CANNOT_START else None
+        fault = Fault(Trouble.START, name) if why in _CANNOT_START else None
         return Complaint(status.with_message(f"container {name} cannot start ({why})", message), fault=fault)
-    # The message of an exit can be the end of the container's log, so it is not quoted.
-    ended = mapping(container, "state", "terminated") or mapping(container, "lastState", "terminated")
-    has_restarted = bool(integer(container, "restartCount")) or why == "CrashLoopBackOff"
+    if why in _STARTING:  # an earlier exit, as at a node's reboot, says nothing of this start
+        return Complaint(f"container {name} has not started ({why})", is_vague=True)
     if dig(container, "state", "running") is not None:  # one that is crashing is soon seen waiting again
         return Complaint(f"container {name} is running, and not ready", is_vague=True)
-    if ended and (has_restarted or integer(ended, "exitCode")):
-        last = f"exit code {integer(ended, 'exitCode')} ({text(ended, 'reason') or 'Error'})"
-        logs = ["kubectl", "logs", "-n", text(pod, "metadata", "namespace"), text(pod, "metadata", "name"), "-c", name]
-        if has_restarted:
-            said = f"container {name} keeps crashing (CrashLoopBackOff), last with {last}"
-            return Complaint(said, shlex.join([*logs, "--previous"]), fault=Fault("crash", name, Progress.READY))
-        return Complaint(f"container {name} ended with {last}", shlex.join(logs))
-    return Complaint(f"container {name} has not started ({why})", is_vague=True) if waiting else Complaint()
+    # The message of an exit can be the end of the container's log, so it is not quoted.
+    ended = mapping(container, "state", "terminated") or mapping(container, "lastState", "terminated")
+    if not waiting and not integer(ended, "exitCode"):
+        return Complaint()
+    restarts = integer(container, "restartCount") or 0
+    log = Log(text(pod, "metadata", "namespace"), text(pod, "metadata", "name"), name, bool(waiting), restarts)
+    last = f"exit code {integer(ended, 'exitCode')} ({text(ended, 'reason') or 'Error'})"
+    if not waiting and not restarts:
+        return Complaint(f"container {name} ended with {last}", log.command, log=log)
+    said = f"container {name} keeps crashing (CrashLoopBackOff)" + (f", last with {last}" if ended else "")
+    return Complaint(said, log._replace(is_previous=True).command, fault=Fault(Trouble.CRASH, name), log=log)
+
+
+def fault_in_event(event: Json) -> Fault | None:
+    """A pod's status does not show that a Secret or a ConfigMap is missing for a volume."""
+    is_missing = text(event, "reason") == "FailedMount" and _NO_VOLUME.search(text(event, "message")[:1000])
+    return Fault(Trouble.VOLUME) if is_missing else None
 
 
 def is_cast_off(obj: Json) -> bool:

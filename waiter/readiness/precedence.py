@@ -8,11 +8,12 @@ from waiter.base.fields import Json, dig, show, text
 from waiter.readiness import builtin, catalogue, crd, evidence, freshness, like, pause, requests, runs
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.order import Order, Version
-from waiter.resources.builtin import BUILT_IN_GROUPS, SECRET
+from waiter.resources.builtin import BUILT_IN_GROUPS, JOB, SECRET
 from waiter.resources.types import group_of, is_crd
+from waiter.rules import status
 from waiter.rules.checks import all_hold, failure
 from waiter.rules.holds import Settle
-from waiter.rules.verdict import NAME, Basis, Field, Gap, Owning, Rule, State, Verdict
+from waiter.rules.verdict import NAME, Basis, Evidence, Field, Gap, Owning, Rule, State, Verdict
 
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
 
@@ -147,7 +148,17 @@ def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
     # Whoever waits for the very field that signals failure (condition=Failed on a Job) has got what they asked for.
     if automatic.state is State.FAILED and not (finding.holds and set(automatic.evidence[:1]) & set(finding.evidence)):
         return automatic
+    if finding.holds is False and _can_never_change(case, finding.evidence):
+        never = finding._replace(reason=f"it has completed, so this can never hold: {finding.reason}")
+        return never.verdict(State.FAILED, Rule.USER, str(criteria.goal))
     return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.USER, str(criteria.goal))
+
+
+def _can_never_change(case: _Case, read: Evidence) -> bool:
+    """The status of a Job that has completed is final."""
+    is_a_job = (group_of(case.obj), case.obj.get("kind")) == (JOB.group, JOB.kind)
+    is_complete = status.condition_value(status.find_condition(case.obj, "Complete")) == "true"
+    return is_a_job and is_complete and bool(read) and all(str(each).startswith("status.") for each in read)
 
 
 def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:

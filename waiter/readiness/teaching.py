@@ -6,11 +6,16 @@ from waiter.readiness import like, runs
 from waiter.readiness.conventions import health, trouble, words
 from waiter.readiness.conventions.signs import Trouble, Weight
 from waiter.readiness.examples import ANY, Context, telling_part
+from waiter.readiness.printing import unsafe_places
 from waiter.rules import status
 from waiter.rules.verdict import Rule, State, Verdict
 
 _NO_STATUS = "it has no status. If its kind never gets one, give it an override with `for: [create]`"
 _NOTHING = "its status holds nothing that could mean health. Give it an override with `for: [create]`, or use `owned`"
+_UNSAFE = (
+    "{} may decide whether it is healthy, so it cannot be left out, and it may hold a secret or an address, so it "
+    'cannot be printed. Give its kind an override with a rule, such as `for: ["jsonpath={{.status.FIELD}}=VALUE"]`'
+)
 
 
 def example_from(obj: Json, verdict: Verdict) -> Json:
@@ -28,6 +33,8 @@ def example_from(obj: Json, verdict: Verdict) -> Json:
     # A left-over lastError, say, is excused by its name alone.
     leftovers = (sign.name for sign in signs if not sign.is_nested and sign.name in mapping(obj, "status"))
     example |= {name: ANY for name in leftovers if name not in example}
+    if place := next(unsafe_places(example, obj), None):
+        raise InputError(_UNSAFE.format(place))
     if (taught := like.judge(obj, [example])).state is not State.READY:
         raise InputError(f"it does not look healthy: {taught.reason}")
     return example

@@ -1,5 +1,6 @@
 """The log, on standard error."""
 
+import json
 import sys
 from collections.abc import Callable, MutableMapping
 from contextlib import suppress
@@ -43,6 +44,14 @@ def _as_text(_: object, level: str, event: MutableMapping[str, Any]) -> str:
     about = ": ".join(filter(None, (event.get("object"), event.get("reason"))))
     label = "warning: " if level == "warning" and event["event"] != "warning" else ""
     return printable(f"{event['timestamp'][11:19]} {label}{event['event']}{about and ': '}{about}")
+
+
+def for_people(line: str) -> str:
+    """A line of another waiter's log, in either form."""
+    with suppress(ValueError, RecursionError, KeyError, TypeError):
+        logged = json.loads(line)
+        return _as_text(None, logged["level"], logged)
+    return printable(line)
 
 
 def logger(show: Callable[[str], None], *, as_json: bool, verbose: bool) -> Any:

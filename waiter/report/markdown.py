@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from waiter.base.fields import clip
 from waiter.engine.model import Outcome, Sighting
@@ -10,7 +11,8 @@ from waiter.report.text import printable
 from waiter.rules.verdict import State
 
 MOST_ROWS, LONGEST_TEXT = 50, 500
-"""A comment on GitHub holds 65,536 characters."""
+LONGEST_TABLE, LONGEST_CELL = 45_000, 10_000
+"""A comment on GitHub holds 65,536 characters, and the notes below a table need room too."""
 
 
 def literal(said: str) -> str:
@@ -22,7 +24,20 @@ def literal(said: str) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in (headings, ["---"] * len(headings), *rows))
+    """The rows that do not fit are counted."""
+    lines = [f"| {' | '.join(cells)} |\n" for cells in (headings, ["---"] * len(headings), *rows)]
+    shown = _as_many_as_fit(lines, LONGEST_TABLE)
+    return "".join(shown) + (f"\n{len(lines) - len(shown)} more rows are not shown.\n" if lines[len(shown) :] else "")
+
+
+def cell(lines: Sequence[str]) -> str:
+    shown = _as_many_as_fit([f"{line}<br>" for line in lines], LONGEST_CELL)
+    return "".join(shown) + "..." if lines[len(shown) :] else "<br>".join(lines)
+
+
+def _as_many_as_fit(pieces: list[str], limit: int) -> list[str]:
+    lengths = accumulate(map(len, pieces))
+    return [piece for piece, length in zip(pieces, lengths, strict=True) if length <= limit]
 
 
 def of_outcome(outcome: Outcome) -> str:
@@ -36,7 +51,7 @@ def of_outcome(outcome: Outcome) -> str:
     parts = (
         f"**waiter: {summary.headline(outcome)}**\n",
         table(("State", "Target", "Reason"), rows),
-        "\n".join([*notes, ""]),
+        "".join(_as_many_as_fit([f"{note}\n" for note in notes], LONGEST_CELL)),
     )
     return "\n".join(filter(None, parts))
 
@@ -44,8 +59,8 @@ def of_outcome(outcome: Outcome) -> str:
 def _said_of(group: list[Sighting]) -> str:
     first = group[0]
     warning = next((line.verdict.warning for line in group if line.verdict.warning), "")
-    labelled = [("Cause", summary.describe(cause)) for cause in first.causes]
+    labelled = []
+    for cause in first.causes:
+        labelled += [("Cause", summary.describe(cause)), *(("Log", line) for line in cause.last_lines)]
     labelled += [("Hint", first.verdict.hint if first.verdict.state is not State.READY else ""), ("Warning", warning)]
-    return "<br>".join(
-        [literal(summary.reason_of(group)), *(f"{name}: {literal(said)}" for name, said in labelled if said)]
-    )
+    return cell([literal(summary.reason_of(group)), *(f"{name}: {literal(said)}" for name, said in labelled if said)])

@@ -17,7 +17,7 @@ from waiter.base.fields import clip, listing
 from waiter.base.timing import FIRST_PROGRESS, LONGEST_SILENCE
 from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
 from waiter.report import markdown, summary
-from waiter.report.log import logger, print_result, write
+from waiter.report.log import for_people, logger, print_result, write
 from waiter.report.text import as_json_text, printable
 from waiter.rules.verdict import Gap, Rule, State
 
@@ -61,6 +61,13 @@ class Reporter:
             self._table.print_above(line)
         else:
             write(sys.stderr, line + "\n")
+
+    def relay(self, line: str) -> None:
+        """Show a line of a hook's log."""
+        if self._json_logs:
+            self.log.info("hook", reason=line)
+        else:
+            self._show(for_people(line))
 
     def _is_new(self, *what: object) -> bool:
         self._said[hash(what)] += 1

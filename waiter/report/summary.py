@@ -4,7 +4,7 @@ import signal
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
@@ -81,7 +81,7 @@ def headline(outcome: Outcome) -> str:
     return f"{ended}{took}: {counts(outcome.lines)}{note}"
 
 
-def _causes(group: list[Sighting]) -> Iterator[str]:
+def _causes(group: list[Sighting], *, with_logs: bool = False) -> Iterator[str]:
     """Like causes beneath the members of a group count as one."""
     alike: dict[str, Cause] = {}
     for cause in (cause for line in group for cause in line.causes):
@@ -91,9 +91,11 @@ def _causes(group: list[Sighting]) -> Iterator[str]:
         yield f"  cause: {describe(cause)}"
         if cause.hint:
             yield f"  see: {cause.hint}"
+        if with_logs:
+            yield from (f"  log: {line}" for line in cause.last_lines)
 
 
-def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
+def _blocks(outcome: Outcome, *, with_logs: bool) -> list[tuple[int, list[str]]]:
     """The lines about each group, and how many objects they cover."""
     blocks, hinted = [], {""}
     for group in bad_news(outcome):
@@ -102,7 +104,7 @@ def _blocks(outcome: Outcome) -> list[tuple[int, list[str]]]:
         rows = [f"{label(first)}: {name_of(group)}", f"  seen{lasted}: {reason_of(group)}"]
         if first.verdict.expected:
             rows.append(f"  expected: {first.verdict.expected}")
-        rows += _causes(group)
+        rows += _causes(group, with_logs=with_logs)
         rows += [f"  event: {event}" for event in first.events]
         if first.verdict.hint not in hinted:
             rows.append(f"  hint: {first.verdict.hint}")
@@ -133,12 +135,15 @@ def _write(outcome: Outcome, blocks: list[tuple[int, list[str]]], shown: int, wi
 
 
 def summaries(outcome: Outcome) -> tuple[str, str]:
-    """The summary in full, and one that fits a termination message: by shorter lines first, and then by fewer."""
-    blocks = _blocks(outcome)
+    """The summary in full, and one that fits a termination message: by shorter lines first, and then by fewer.
+
+    The second goes into the cluster, where more people can read it, so it quotes no container's log.
+    """
+    blocks = _blocks(outcome, with_logs=False)
     sizes = [(MOST_GROUPS, width) for width in (100_000, 1000)] + [(shown, 500) for shown in range(MOST_GROUPS, 0, -1)]
     versions = (_write(outcome, blocks, *size) for size in [*sizes, (1, 250), (1, 120), (1, 40)])
-    full = next(versions)
-    return full, next(each for each in chain([full], versions) if len(each.encode()) <= TERMINATION_BYTES)
+    full = _write(outcome, _blocks(outcome, with_logs=True), *sizes[0])
+    return full, next(each for each in versions if len(each.encode()) <= TERMINATION_BYTES)
 
 
 def worst_news(outcome: Outcome, with_hints: int = 0) -> str:
@@ -173,7 +178,7 @@ def as_json(outcome: Outcome) -> Json:
             "warning": verdict.warning,
             "events": events,
             "optional": verdict.optional,
-            "preexisting": verdict.excuse == "preexisting",
+            "preexisting": verdict.is_preexisting,
             "causes": list(map(_cause_as_json, line.causes)),
         }
         if verdict.state is not State.READY:
@@ -200,7 +205,8 @@ def _cause_as_json(cause: Cause) -> Json:
         {"apiVersion": each.api_version, "kind": each.kind, "namespace": each.namespace, "name": each.name}
         for each in cause.chain
     ]
-    return {"chain": chain, "reason": cause.reason, "count": cause.alike} | ({"hint": cause.hint} if cause.hint else {})
+    extras = {key: value for key, value in (("hint", cause.hint), ("log", cause.last_lines)) if value}
+    return {"chain": chain, "reason": cause.reason, "count": cause.alike} | extras
 
 
 def as_table(outcome: Outcome) -> str:

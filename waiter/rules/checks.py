@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from waiter.base.errors import InputError, did_you_mean
-from waiter.base.fields import Json, clip, dig, show
+from waiter.base.fields import Json, clip, counted, dig, listing, show, text
 from waiter.rules import status
 from waiter.rules.cel import Expression, UndecidableError
 from waiter.rules.jsonpath import JsonPath
@@ -22,6 +22,8 @@ class Finding(NamedTuple):
     """None where the check cannot be decided for this object."""
     reason: str
     evidence: Evidence
+    holds_for_some: bool = False
+    """Of several members. That is not enough to pass, and enough to fail."""
 
     def verdict(self, state: State, rule: Rule, expected: str) -> Verdict:
         return Verdict(state, self.reason, rule, self.evidence, clip(expected, 300))
@@ -75,13 +77,18 @@ class JsonPathCheck:
         holds: bool | None
         if not found:
             holds, reason = False, f"{name} is not set"
+        elif len(found) > 1 and self._value is None:
+            holds, reason = True, f"{name} is set in {len(found)} places"
         elif len(found) > 1:
             holds, reason = None, f"{name} matches {len(found)} values, and must match one: {show(found)}"
         elif self._value is not None and isinstance(found[0], dict | list):
             holds, reason = None, f"{name} is a mapping or a list, not a value to compare: {show(found[0])}"
         else:
             holds, reason = self._value in (None, _as_go_prints(found[0])), f"{name} is {show(found[0])}"
-        return _finding(obj, self.written, holds, reason, [name], self._outcome)
+        missed = self._path.misses(obj) if holds else 0
+        if missed:
+            holds, reason = False, f"{name} is set in {len(found)} of {len(found) + missed} places: {show(found, 100)}"
+        return _finding(obj, self.written, holds, reason, [name], self._outcome)._replace(holds_for_some=bool(missed))
 
     def _outcome(self, obj: Json) -> object:
         return [value if self._value else True for value in self._path.find(obj)]
@@ -109,7 +116,8 @@ class CelCheck:
             holds, said = None, [f"the expression cannot be decided: {error}" if self._is_users else str(error), *said]
         fields = list(plain) or [path for path, value in values.items() if value is not None]
         if self._is_users and holds is not None and not is_of_the_status:
-            said.insert(0, f"the expression is {show(holds)}")
+            lists = [_outline(path, value) for path, value in values.items() if isinstance(value, list)]
+            said = [f"the expression is {show(holds)}", *lists[:3], *said]
         return _finding(obj, self.written, holds, ", ".join(said), fields, self._outcome)
 
     def _outcome(self, obj: Json) -> object:
@@ -133,6 +141,14 @@ def _finding(
         messages = map(status.controller_message, [*holders, obj.get("status")])
         reason = status.with_message(reason, next(filter(None, messages), ""))
     return Finding(holds, reason, (*conditions_read(obj, written, outcome), *map(Field, fields)))
+
+
+def _outline(path: str, members: list[object]) -> str:
+    """An `all` is true of an empty list, and so of a filter that has matched nothing."""
+    types = [text(each, "type") for each in members]
+    if not members:
+        return f"{path} is empty"
+    return f"{path} has only {listing(types, 5)}" if all(types) else f"{path} has {counted(len(members), 'member')}"
 
 
 def _as_go_prints(value: object) -> str:
@@ -213,7 +229,7 @@ def failure(checks: tuple[Check, ...], obj: Json, rule: Rule) -> Verdict | None:
     undecided = None
     for check in checks:
         finding = check.examine(obj)
-        if finding.holds:
+        if finding.holds or finding.holds_for_some:
             return finding.verdict(State.FAILED, rule, f"not {check.written}")
         if finding.holds is None:
             undecided = undecided or finding.verdict(State.PENDING, rule, f"not {check.written}")
@@ -230,8 +246,12 @@ class HealthCheck(NamedTuple):
     failed: Check | None = None
 
     def judge(self, obj: Json) -> Verdict:
-        for check, state in ((self.in_progress, State.PENDING), (self.failed, State.FAILED)):
+        for name, check, state in (
+            ("inProgress", self.in_progress, State.PENDING),
+            ("failed", self.failed, State.FAILED),
+        ):
             if check and (finding := check.examine(obj)).holds is not False:
-                return finding.verdict(state if finding.holds else State.PENDING, Rule.USER, f"not {check.written}")
+                named = finding._replace(reason=f"by the `{name}` rule of healthCheckExprs: {finding.reason}")
+                return named.verdict(state if finding.holds else State.PENDING, Rule.USER, f"not {check.written}")
         finding = self.current.examine(obj)
         return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.USER, self.current.written)

@@ -47,6 +47,17 @@ class JsonPath:
     def find(self, value: Any) -> list[Any]:
         return _run(self._steps, value)
 
+    def misses(self, value: Any) -> int:
+        """How many of the members that a wildcard or a filter chose lack the rest of the path."""
+        found, missed = [value], 0
+        for step in self._steps:
+            if step is _descendants:  # most of those lack it
+                break
+            children = [list(step(each)) for each in found]
+            missed += children.count([])
+            found = [child for each in children for child in each]
+        return missed
+
 
 def _run(steps: list[Step], value: Any) -> list[Any]:
     found = [value]

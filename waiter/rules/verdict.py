@@ -151,3 +151,7 @@ class Verdict:
     @property
     def field(self) -> str:
         return str(self.evidence[0]) if self.evidence else ""
+
+    @property
+    def is_preexisting(self) -> bool:
+        return self.excuse == "preexisting"

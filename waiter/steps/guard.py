@@ -1,4 +1,4 @@
-"""Refuses an upgrade that is about to delete a CRD, and with it every object of its kind."""
+"""Refuses an upgrade that is about to delete a CRD with all its objects, or to change one so as to harm them."""
 
 import json
 import shlex
@@ -8,8 +8,11 @@ from functools import partial
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, listing, mapping, text
+from waiter.crds import stored
+from waiter.crds.change import Change
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import FinalError
+from waiter.helm.deployed import used_by
 from waiter.helm.record import AT_WORK, POLICY, Record, is_kept, record_name
 from waiter.helm.records import Records
 from waiter.kube.errors import ApiError
@@ -28,6 +31,7 @@ class Guard(Step):
     allowed: Collection[str] = ()
     is_strict: bool = True
     """It must be able to read the records and the live CRDs. Otherwise it goes by what it may read."""
+    may_lose: Collection[str] = ()
     protects_data = True
 
     def take(self, context: Context) -> Outcome:
@@ -68,10 +72,14 @@ class Guard(Step):
         present = _crds(_open(records, previous)) if previous else {}
         leaving = {name: json.loads(crd) for name, crd in present.items() if name not in coming}
         lines = list(self._of_leaving(records, leaving, f"it is in revision {previous}, and not in {revision}"))
+        warnings = list(_of_unkept(coming))
+        for name in (each for each in coming if coming[each] != present.get(each) and each not in self.may_lose):
+            recorded = json.loads(present[name]) if name in present else None
+            lines += self._of_changing(records, json.loads(coming[name]), recorded, warnings)
         if not lines:
             lines = [Sighting(records.subject(revision), Verdict(State.READY, "no CRD leaves the release", Rule.GUARD))]
         end = End.FAILED if any(line.verdict.state is State.FAILED for line in lines) else End.READY
-        return Outcome(end, lines, warnings=tuple(_of_unkept(coming)))
+        return Outcome(end, lines, warnings=tuple(warnings))
 
     def _of_leaving(self, records: Records, leaving: dict[str, Json], why: str) -> Iterator[Sighting]:
         live = {
@@ -95,7 +103,25 @@ class Guard(Step):
                 verdict = Verdict(State.READY, f"it leaves the release, and is {fate}", Rule.GUARD)
             yield Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict)
 
-    def _live(self, records: Records, name: str, recorded: Json) -> Json | None:
+    def _of_changing(self, records: Records, new: Json, recorded: Json | None, warnings: list[str]) -> list[Sighting]:
+        name = text(new, "metadata", "name")
+        if not (live := self._live(records, name, recorded)):
+            return []
+        change = Change(live, new)
+        if live is not recorded:
+            refusals = stored.refusals(change, records.client, partial(used_by, records))
+        else:
+            used = used_by(records, None) if change.versions_lost else set()
+            refusals = list(change.refusals(stored.versions_among(used, change)))
+            if not refusals and change.takes_something_away:
+                warnings.append(
+                    f"{name} changes ({change.in_words()}). With waiter.guard.enabled=true, its objects are checked"
+                )
+        hint = "to change it even so, use waiter.crds.allowLoss or --allow-loss"
+        verdict = Verdict(State.FAILED, "; ".join(refusals), Rule.GUARD, hint=hint)
+        return [Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict)] if refusals else []
+
+    def _live(self, records: Records, name: str, recorded: Json | None) -> Json | None:
         """Where it may not be read, what Helm last applied stands in for it."""
         try:
             return records.client.find(CRD, "", name)

@@ -25,6 +25,7 @@ def run_steps(steps: Sequence[Step], context: Context) -> Outcome:
         whole = outcome._replace(
             lines=whole.lines + outcome.lines,
             warnings=tuple(dict.fromkeys((*whole.warnings, *outcome.warnings))),
+            notes=(*whole.notes, *outcome.notes),
             elapsed=session.started - began + (outcome.elapsed or time.monotonic() - session.started),
         )
         if outcome.end is not End.READY:

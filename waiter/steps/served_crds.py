@@ -13,7 +13,7 @@ from waiter.helm.own_hook import Runner
 from waiter.helm.record import Record
 from waiter.helm.release import APPLY_CRDS
 from waiter.plan.model import CRD_TYPE, Target
-from waiter.readiness.crd import Needs
+from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import defined_by, group_of
@@ -41,7 +41,7 @@ class ServedCrds(Step):
             return Outcome(End.READY, [])
         connection, record = context.connection, context.reader().record if context.revision else None
         in_use = _by_kind(record) if record and self.compare is None else {}
-        targets = [self._target(name, in_use, context) for name in self.crds.listed]
+        targets = list(filter(None, (self._target(name, in_use, context) for name in self.crds.listed)))
         cluster = Cluster(connection.client, connection.discovery)
         outcome = context.session.run(served_feeds(cluster, targets, self._patience(record)), quiet=True)
         is_outdated = any(line.verdict.warning for line in outcome.lines)
@@ -49,10 +49,12 @@ class ServedCrds(Step):
         lines = [line._replace(verdict=replace(line.verdict, hint="")) for line in outcome.lines]
         return outcome._replace(lines=lines, notes=(_CURE,) if outcome.end is not End.READY or is_outdated else ())
 
-    def _target(self, name: str, in_use: dict[tuple[str, str], list[Json]], context: Context) -> Target:
+    def _target(self, name: str, in_use: dict[tuple[str, str], list[Json]], context: Context) -> Target | None:
         needs = Needs()
-        manifest = None if self.compare is False else self.crds.manifest(name, context.connection)
-        if manifest:
+        manifest = self.crds.manifest(name, context.connection)
+        if manifest and not served_versions(manifest):
+            return None
+        if manifest and self.compare is not False:
             kind = defined_by(manifest)[0][0]
             needs = replace(
                 Needs.like(manifest, only_warns=self.compare is None),

@@ -11,11 +11,13 @@ from waiter.helm.own_hook import OwnHook
 from waiter.plan.document import KEY, from_mapping, places_of_types
 from waiter.plan.model import By, Release, Report
 from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
+from waiter.steps.apply_crds import ApplyChartsCrds
 from waiter.steps.chart_crds import ChartCrds
 from waiter.steps.cover import Cover
 from waiter.steps.guard import Guard
 from waiter.steps.model import Step
 from waiter.steps.served_crds import ServedCrds
+from waiter.steps.uninstall import Uninstall
 from waiter.steps.validate import Validate
 from waiter.steps.wait import Wait
 
@@ -93,8 +95,15 @@ def _timeout(written: Json) -> float:
 _READERS: dict[str, Callable[[Json, ChartCrds], Step]] = {
     "validate": lambda written, _: Validate(mapping(written, "documents")),
     "guard": lambda written, _: Guard(
-        _timeout(written), written.get("allowDelete") or (), bool(written.get("isStrict"))
+        _timeout(written),
+        written.get("allowDelete") or (),
+        bool(written.get("isStrict")),
+        written.get("allowLoss") or (),
     ),
+    "applyCrds": lambda written, crds: ApplyChartsCrds(
+        crds=crds, timeout=_timeout(written), allowed=written.get("allowLoss") or ()
+    ),
+    "uninstall": lambda written, _: Uninstall(_timeout(written)),
     "servedCrds": lambda written, crds: ServedCrds(
         crds, _choice(written, "compare"), _timeout(written), bool(written.get("reportOnly"))
     ),

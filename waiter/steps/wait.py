@@ -1,5 +1,6 @@
 """The wait itself."""
 
+import math
 import shlex
 import socket
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from waiter.base.fields import counted
 from waiter.engine.model import End, Feed, Outcome
 from waiter.explain import events
 from waiter.explain.diagnosis import Diagnosis, Found
+from waiter.explain.logs import Logs
 from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.objects import object_feeds
@@ -45,7 +47,8 @@ class Wait(Step):
         reader = context.reader(self.another)
         parts = [self.document, reader.part(self.release)] if self.release else [self.document]
         plan = plan_of(parts, context)
-        return wait_for(plan, context, reader.past() if plan.preexisting is Preexisting.WARN else None)
+        gate = context.reader().records if self.another else None
+        return wait_for(plan, context, reader.past(gate) if plan.preexisting is Preexisting.WARN else None)
 
 
 def plan_of(parts: list[Part], context: Context) -> Plan:
@@ -58,6 +61,7 @@ def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cl
     opening = f"waiting up to {format_duration(plan.timeout)} for {counted(len(plan.targets), 'target')}"
     reporter.log.info(opening)
     warnings: list[str] = []
+    logs = Logs(connection.client) if plan.logs else None
 
     def warn(warning: str) -> None:
         if warning not in warnings:
@@ -66,6 +70,8 @@ def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cl
 
     def diagnosed(causes: Found) -> None:
         reporter.diagnosed(causes)
+        if logs:
+            logs.ask_early(causes)
         if context.channels:
             context.channels.diagnosed(causes)
         if may_give_up and any(feed.is_refused for feed in feeds.of_rollouts()):
@@ -85,19 +91,25 @@ def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cl
     of_passing = events.OfPassing(connection.client)
     session.on_confirming = of_passing.ask_early
     reporter.go_live()
-    outcome = session.run(_feeds(plan, cluster or cluster_for(plan, context)), plan.stable_for, tracker)
+    outcome = session.run(_feeds(plan, cluster or cluster_for(plan, context, past)), plan.stable_for, tracker)
     outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
-        return of_passing.added_to(outcome, session.deadline)
+        outcome = of_passing.added_to(outcome, session.deadline)
+    if not outcome.has_bad_news:
+        return outcome
     outcome = outcome._replace(notes=_it_may_have_left(outcome, plan))
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
     said = {} if outcome.signal else events.of_unready(connection.client, shown, session.deadline)
-    return diagnosis.explained(outcome, said)
+    outcome = diagnosis.explained(outcome, said)
+    if logs:
+        return logs.added_to(outcome, [group[0] for group in summary.bad_news(outcome)], session.deadline)
+    return outcome
 
 
-def cluster_for(plan: Plan, context: Context) -> Cluster:
+def cluster_for(plan: Plan, context: Context, past: Past | None = None) -> Cluster:
     connection, names = context.connection, frozenset(each.name for each in plan.targets)
-    return Cluster(connection.client, connection.discovery, plan.clues, names, bool(context.hook.name))
+    began = past.began if past and math.isfinite(past.began) else None
+    return Cluster(connection.client, connection.discovery, plan.clues, names, bool(context.hook.name), began)
 
 
 def _feeds(plan: Plan, cluster: Cluster) -> list[Feed]:

@@ -1,3 +1,5 @@
+size: small
+
 waiter:
   image:
     repository: registry.example.com/waiter

@@ -22,7 +22,8 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
     {{- range include "waiter.stages" $c | fromJsonArray -}}
       {{- $jobs = append $jobs (include "waiter.waitJob" (dict "c" $c "stage" .) | fromJson) -}}
     {{- end -}}
-    {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) | compact -}}
+    {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) -}}
+    {{- $jobs = append $jobs (include "waiter.uninstallJob" $c | fromJson) | compact -}}
     {{- range $jobs -}}
       {{- include "waiter.resources" (dict "c" $c "stage" .) -}}
     {{- end -}}
@@ -47,7 +48,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- range $name, $stage := $v.stages -}}
     {{- if not (kindIs "invalid" $stage) -}}
       {{- $place := printf "waiter.stages.%s" $name -}}
-      {{- include "waiter.checkKeys" (dict "place" $place "given" $stage "known" (list "events" "weight" "timeout" "targets")) -}}
+      {{- include "waiter.checkKeys" (dict "place" $place "given" $stage "known" (list "events" "weight" "timeout" "targets" "reportOnly")) -}}
       {{- if not (regexMatch "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" $name) -}}
         {{- fail (printf "%s: a stage's name is made of lower-case letters, digits and dashes" $place) -}}
       {{- end -}}
@@ -57,12 +58,32 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
   {{- $stages := list -}}
   {{- range $given -}}
     {{- if or .targets .release -}}
-      {{- $_ := set . "events" (include "waiter.list" .events | fromJsonArray) -}}
-      {{- $_ := set . "reportOnly" $v.reportOnly -}}
-      {{- $stages = append $stages . -}}
+      {{- $stages = concat $stages (include "waiter.withRollbackApart" (dict "v" $v "stage" .) | fromJsonArray) -}}
     {{- end -}}
   {{- end -}}
   {{- toJson $stages -}}
+{{- end -}}
+
+{{- /* A hook that fails in a rollback locks the release. So there a `stage` only reports, unless it says otherwise. */ -}}
+{{- define "waiter.withRollbackApart" -}}
+  {{- $stage := .stage -}}
+  {{- $events := include "waiter.list" $stage.events | fromJsonArray -}}
+  {{- $others := without $events "pre-rollback" "post-rollback" -}}
+  {{- $rollback := list -}}
+  {{- range $events -}}
+    {{- if not (has . $others) -}}
+      {{- $rollback = append $rollback . -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $own := set (deepCopy $stage) "events" $events -}}
+  {{- if kindIs "bool" $stage.reportOnly -}}
+    {{- list $own | toJson -}}
+  {{- else if or .v.reportOnly (not $rollback) (not $others) -}}
+    {{- list (set $own "reportOnly" (or .v.reportOnly (not (empty $rollback)))) | toJson -}}
+  {{- else -}}
+    {{- $apart := dict "events" $rollback "reportOnly" true "name" (print $stage.name "-rollback") "place" (print $stage.place " at a rollback") -}}
+    {{- list (set $own "events" $others) (merge $apart $stage) | toJson -}}
+  {{- end -}}
 {{- end -}}
 
 {{- /* Reading and checking the values. A copy of this file in a chart has no schema to do that for it. */ -}}
@@ -101,7 +122,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
       {{- $_ := unset $given $key -}}
     {{- else if and (has (kindOf $default) (list "map" "slice" "bool")) (ne (kindOf $default) (kindOf $value)) -}}
       {{- fail (printf "waiter.%s must be like %s" $key (toJson $default)) -}}
-    {{- else if has $key (list "image" "hook" "release" "crds" "guard" "serviceAccount" "rbac" "networkPolicy" "report") -}}
+    {{- else if has $key (list "image" "hook" "release" "crds" "guard" "uninstall" "serviceAccount" "rbac" "networkPolicy" "report") -}}
       {{- include "waiter.checkKeys" (dict "place" (print "waiter." $key) "given" $value "known" (keys $default)) -}}
     {{- end -}}
   {{- end -}}
@@ -206,7 +227,7 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
 
 {{- /*
 The CRDs that the first Job is to see to, as JSON. `listed` has their names, and `configMaps` the manifests of those
-that it compares. `name` is the Job's.
+that it compares or applies. `name` is the Job's.
 */ -}}
 {{- define "waiter.chartCrds" -}}
   {{- $v := .c.v -}}
@@ -218,17 +239,23 @@ that it compares. `name` is the Job's.
     {{- range $found.manifest.spec.versions -}}
       {{- $isServed = or $isServed .served -}}
     {{- end -}}
-    {{- if and $isServed (not (include "waiter.isExcluded" (dict "name" $name "patterns" $v.crds.exclude))) -}}
+    {{- if and (or $isServed $v.crds.apply) (not (include "waiter.isExcluded" (dict "name" $name "patterns" $v.crds.exclude))) -}}
       {{- $_ := set $listed $name (pick $found "chart" "version") -}}
-      {{- if ne $v.crds.compare "false" -}}
-        {{- /* Descriptions are most of a CRD's size, and the comparison has no use for them. */ -}}
-        {{- $text := regexReplaceAll `"description":"(?:[^"\\]|\\.)*"` (toJson $found.manifest) `"description":""` -}}
+      {{- if or $v.crds.apply (ne $v.crds.compare "false") -}}
+        {{- $text := toJson $found.manifest -}}
+        {{- if not $v.crds.apply -}}
+          {{- /* Descriptions are most of a CRD's size, and the comparison has no use for them. */ -}}
+          {{- $text = regexReplaceAll `"description":"(?:[^"\\]|\\.)*"` $text `"description":""` -}}
+        {{- end -}}
         {{- $_ := set $texts $name $text -}}
         {{- $total = add $total (len $text) -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}
-  {{- $areTooLarge := gt (int $total) (int .c.facts.mostComparedBytes) -}}
+  {{- if $v.crds.apply -}}
+    {{- include "waiter.requireRoom" (dict "c" .c "texts" $texts "total" $total) -}}
+  {{- end -}}
+  {{- $areTooLarge := and (not $v.crds.apply) (gt (int $total) (int .c.facts.mostComparedBytes)) -}}
   {{- if and $areTooLarge (eq $v.crds.compare "true") -}}
     {{- fail "waiter.crds.compare: the schemas are more than Helm's record holds; use waiter.crds.exclude" -}}
   {{- end -}}
@@ -246,6 +273,26 @@ that it compares. `name` is the Job's.
     {{- $room = sub $room (len $text) -}}
   {{- end -}}
   {{- toJson (dict "listed" $listed "configMaps" $configMaps "areTooLarge" $areTooLarge) -}}
+{{- end -}}
+
+{{- /*
+Helm's record holds 1 MiB, with each hook and the top chart's own files in it. A template cannot compress, so this goes
+by what real CRDs shrink to there: about a sixth as a hook, and a fifth as a file.
+*/ -}}
+{{- define "waiter.requireRoom" -}}
+  {{- $estimate := div .total 6 -}}
+  {{- if not (contains "/charts/" .c.root.Template.BasePath) -}}
+    {{- range .c.root.Files.Glob "crds/**" -}}
+      {{- $estimate = add $estimate (div (len .) 5) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $largest := 0 -}}
+  {{- range .texts -}}
+    {{- $largest = max $largest (len .) -}}
+  {{- end -}}
+  {{- if gt (max $estimate $largest | int) 1040000 -}}
+    {{- fail "waiter.crds.apply: these CRDs do not fit into Helm's record. Leave it off, and run this before Helm: helm show crds CHART | waiter apply-crds -f -" -}}
+  {{- end -}}
 {{- end -}}
 
 {{- /* "true" if `name` fits one of the `patterns`, in which * is any text */ -}}
@@ -429,6 +476,9 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
     {{- include "waiter.grantForEvidence" . -}}
   {{- end -}}
   {{- $canOwn := and (not .isWide) (or $isCustom (has .resource .c.facts.beneath)) -}}
+  {{- if and $v.rbac.logs $canOwn -}}
+    {{- include "waiter.grant" (dict "grants" .grants "namespace" .namespace "resource" "pods/log" "verbs" "get") -}}
+  {{- end -}}
   {{- $isAskedFor := or (eq $v.rbac.diagnose "true") (ne (toString $v.giveUpAfter) "") (and .isMain (not $isCustom) (eq $v.release.workloads "true")) -}}
   {{- $wantsAll := or (and $isCustom .settings.needs.owned) (and $canOwn $isAskedFor) -}}
   {{- $done := printf "%s %s %t" .namespace $group (not (empty $wantsAll)) -}}
@@ -593,6 +643,21 @@ values list a namespaced kind or a group, `groups` has all the custom ones that 
   {{- toJson $reach -}}
 {{- end -}}
 
+{{- /* The custom kinds and whole groups of "waiter.reach", as JSON. Each is true if it is cluster-scoped. */ -}}
+{{- define "waiter.customKinds" -}}
+  {{- $reach := include "waiter.reach" . | fromJson -}}
+  {{- $custom := dict -}}
+  {{- range $reach.groups -}}
+    {{- $_ := set $custom (print "*." .) false -}}
+  {{- end -}}
+  {{- range $kind, $isWide := $reach.kinds -}}
+    {{- if not (has (include "waiter.group" $kind) $.facts.builtInGroups) -}}
+      {{- $_ := set $custom $kind $isWide -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $custom -}}
+{{- end -}}
+
 {{- /* The name of the release that a gate waits for, or nothing */ -}}
 {{- define "waiter.anotherRelease" -}}
   {{- $named := dict "name" (.v.release.name | default "") -}}
@@ -703,6 +768,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $document := dict "timeout" $timeout "targets" (.stage.targets | default list) -}}
   {{- $settings := pick $v "stableFor" "settle" "unknown" "owned" "giveUpAfter" "healthCheckExprs" -}}
   {{- $_ := set $settings "overrides" (include "waiter.overridesOf" . | fromJsonArray) -}}
+  {{- $_ := set $settings "logs" ($v.rbac.logs | default "") -}}
   {{- if .stage.isMain -}}
     {{- $_ := set $settings "preexisting" $v.preexisting -}}
   {{- end -}}
@@ -759,7 +825,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- end -}}
   {{- end -}}
   {{- $crds := dict -}}
-  {{- if or $v.crds.auto (eq $v.crds.compare "true") -}}
+  {{- if or $v.crds.auto $v.crds.apply (eq $v.crds.compare "true") -}}
     {{- $crds = include "waiter.chartCrds" (dict "c" $c "name" $name) | fromJson -}}
   {{- end -}}
   {{- $hasGuard := ne $v.guard.enabled "false" -}}
@@ -770,14 +836,22 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- if $hasGuard -}}
     {{- $steps = append $steps (include "waiter.guardStep" (dict "c" $c "grants" $grants) | fromJson) -}}
   {{- end -}}
+  {{- $applies := and $v.crds.apply $crds.listed -}}
+  {{- if $applies -}}
+    {{- range $crd, $_ := $crds.listed -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" $c.facts.crds "verbs" "get patch create" "name" $crd) -}}
+      {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" $crd "verbs" "list") -}}
+    {{- end -}}
+    {{- $steps = append $steps (dict "step" "applyCrds" "allowLoss" $v.crds.allowLoss "timeout" $v.crds.timeout) -}}
+  {{- end -}}
   {{- if $crds.listed -}}
     {{- $steps = append $steps (dict "step" "servedCrds" "compare" $v.crds.compare "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
   {{- end -}}
   {{- $steps = append $steps $cover | compact -}}
-  {{- $readsRecords := or $hasGuard (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $readsRecords := or $hasGuard $applies (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
   {{- if $readsRecords -}}
-    {{- /* The last deployed record, which the guard needs, can be any earlier one. */ -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 2000 0 $hasGuard)) -}}
+    {{- /* The last deployed record, which those two steps need, can be any earlier one. */ -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 0 2000 (empty (or $hasGuard $applies)))) -}}
   {{- end -}}
   {{- $seconds := 0 -}}
   {{- range $steps -}}
@@ -813,8 +887,37 @@ applied. Other namespaces may not exist yet.
   {{- if $isStrict -}}
     {{- /* The CRDs that the chart has dropped cannot be named. */ -}}
     {{- include "waiter.grant" (dict "grants" .grants "namespace" "" "resource" .c.facts.crds "verbs" "get") -}}
+    {{- /* Nor can those that it changes, whose objects show what a change would lose. */ -}}
+    {{- range $kind, $_ := include "waiter.customKinds" .c | fromJson -}}
+      {{- include "waiter.grant" (dict "grants" $.grants "namespace" "" "resource" $kind "verbs" "list") -}}
+    {{- end -}}
   {{- end -}}
-  {{- dict "step" "guard" "isStrict" $isStrict "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
+  {{- dict "step" "guard" "isStrict" $isStrict "allowLoss" .c.v.crds.allowLoss "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
+{{- end -}}
+
+{{- /* Empty, unless the values ask for an ordered uninstall */ -}}
+{{- define "waiter.uninstallJob" -}}
+  {{- $v := .v -}}
+  {{- $grants := dict -}}
+  {{- $events := list "pre-delete" -}}
+  {{- if $v.uninstall.ordered -}}
+    {{- $namespaces := (include "waiter.reach" . | fromJson).namespaces -}}
+    {{- range $kind, $isWide := include "waiter.customKinds" . | fromJson -}}
+      {{- range ternary (list "") $namespaces $isWide -}}
+        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list watch delete") -}}
+      {{- end -}}
+    {{- end -}}
+    {{- include "waiter.grantRecords" (dict "c" . "grants" $grants "events" $events "back" 0) -}}
+    {{- dict
+      "name" (include "waiter.name" (dict "c" . "stage" "uninstall" "place" "waiter.uninstall"))
+      "stage" "uninstall" "place" "waiter.uninstall" "events" $events "weight" -10 "grants" $grants
+      "seconds" (include "waiter.seconds" (dict "place" "waiter.uninstall.timeout" "duration" $v.uninstall.timeout))
+      "steps" (list (dict "step" "uninstall" "timeout" $v.uninstall.timeout)) "readsRecords" true
+      "reportOnly" $v.reportOnly "alwaysLog" true
+      | toJson -}}
+  {{- else -}}
+    {}
+  {{- end -}}
 {{- end -}}
 
 {{- /* All that a `job` is told. This adds what that takes to its grants. */ -}}
@@ -1108,7 +1211,7 @@ containers:
     (list $release "waiter.release." $ofTheRelease "waiter.release.enabled")
     (list (or $release $v.targets) "waiter." (dict "preexisting" $looksBack) "waiter.release.enabled or waiter.targets")
     (list (ne $v.guard.enabled "false") "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
-    (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true")) "a CRD under crds/")
+    (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true") "apply" $v.crds.apply) "a CRD under crds/")
     (list $v.networkPolicy.enabled "waiter.networkPolicy." (pick $v.networkPolicy "to") "waiter.networkPolicy.enabled")
   -}}
   {{- range $need := $needs -}}
@@ -1145,12 +1248,13 @@ targets: []
 hook: {"events": ["post-install", "post-upgrade"], "weight": 0}
 release: {"enabled": "", "by": "auto", "name": "", "workloads": "", "resources": [], "apiGroups": [], "namespaces": []}
 prerequisites: []
-crds: {"auto": true, "compare": "", "exclude": [], "weight": -20, "timeout": "1m"}
+crds: {"auto": true, "apply": false, "allowLoss": [], "compare": "", "exclude": [], "weight": -20, "timeout": "1m"}
 stages: {}
+uninstall: {"ordered": false, "timeout": "4m"}
 guard: {"enabled": "", "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""
 serviceAccount: {"create": true, "name": ""}
-rbac: {"create": true, "leases": true, "events": "", "diagnose": "", "children": []}
+rbac: {"create": true, "leases": true, "logs": false, "events": "", "diagnose": "", "children": []}
 report: {"log": "failure", "events": false, "object": {}, "jobStatus": false}
 networkPolicy: {"enabled": false, "ports": [443, 6443], "to": []}
 resources: {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}

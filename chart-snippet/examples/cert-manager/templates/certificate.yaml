@@ -1,21 +1,15 @@
-# Hooks, because Helm could not build ordinary templates of kinds that this same release defines.
+# Hooks at first, because Helm could not build ordinary templates of kinds that this same release defines.
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
-  name: {{ .Release.Name }}
-  annotations:
-    helm.sh/hook: post-install,post-upgrade
-    helm.sh/hook-weight: "20"
+  {{- include "once.metadata" (dict "root" . "apiVersion" "cert-manager.io/v1" "kind" "Issuer" "name" .Release.Name "weight" 20) | nindent 2 }}
 spec:
   selfSigned: {}
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ .Release.Name }}
-  annotations:
-    helm.sh/hook: post-install,post-upgrade
-    helm.sh/hook-weight: "21"
+  {{- include "once.metadata" (dict "root" . "apiVersion" "cert-manager.io/v1" "kind" "Certificate" "name" .Release.Name "weight" 21) | nindent 2 }}
 spec:
   secretName: {{ .Release.Name }}-tls
   dnsNames: [app.example.com]

@@ -1,0 +1,30 @@
+"""A request that writes. It is never a feed, since the engine repeats a read that is slow."""
+
+import time
+from collections.abc import Callable
+
+from waiter.engine.model import Subject
+from waiter.engine.session import NotYetError, Session
+from waiter.kube.errors import ApiError
+from waiter.kube.retry import Pauses
+
+
+class Writer:
+    def __init__(self, session: Session) -> None:
+        self._session, self._pauses = session, Pauses()
+
+    def attempt(self, subject: Subject, write: Callable[[], object]) -> ApiError | None:
+        """Once, under the deadline. After an error the write may still have happened."""
+
+        def once() -> list[ApiError]:
+            try:
+                write()
+            except ApiError as error:
+                return [error]
+            return []
+
+        return next(iter(self._session.fetch(subject, once, repeatable=False)), None)
+
+    def back_off(self, subject: Subject, error: ApiError) -> None:
+        until = time.monotonic() + self._pauses.next(error.retry_after)
+        self._session.pause(subject, NotYetError(str(error), error.hint), until)
