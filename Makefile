@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test test-node test-flux lint bench generate plugin lock version
+.PHONY: demo test test-node test-flux test-argo lint bench generate plugin lock version
 
 demo: $(READY)
 	@$(BIN)/python -m tests.demo
@@ -21,6 +21,12 @@ test-node: $(READY)
 # PROGRAMS is a folder that holds Flux's helm-controller and source-controller.
 test-flux: $(READY)
 	PROGRAMS=$(PROGRAMS) $(BIN)/pytest tests/flux $(ARGS)
+
+# PROGRAMS holds argocd, application-crd.yaml and appproject-crd.yaml. It needs git, redis-server and root.
+# Argo CD's metrics port cannot be bound to loopback, so all of it runs in a network that has nothing else.
+test-argo: $(READY)
+	$(BIN)/python -m tests.argo
+	PROGRAMS=$(PROGRAMS) unshare --net sh -c 'ip link set lo up && $(BIN)/pytest tests/argo $(ARGS)'
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -2,27 +2,25 @@
 
 import time
 
+from tests.support import tools
 from tests.support.control_plane import ControlPlane
 from tests.support.helm import Helm, example
 from tests.support.node import Node
 from tests.support.operator import Operator
-from tests.support.tools import tool
 from tests.support.workloads import set_pods, workload
 from waiter import __version__
 
 NEXT = f"""
 Next, in your own chart:
-  1. Build the image and push it:  docker build -t REGISTRY/waiter:{__version__} . && docker push REGISTRY/waiter:{__version__}
-  2. Add the hook:                 cp chart-snippet/templates/_waiter.tpl CHART/templates/
-                                   echo '{{{{ include "waiter.hook" . }}}}' > CHART/templates/waiter.yaml
-  3. Deploy:                       helm upgrade --install NAME CHART --set waiter.image.repository=REGISTRY/waiter
+  docker build -t REGISTRY/waiter:{__version__} . && docker push REGISTRY/waiter:{__version__}
+  cp chart-snippet/templates/_waiter.tpl CHART/templates/
+  echo '{{{{ include "waiter.hook" . }}}}' > CHART/templates/waiter.yaml
+  helm upgrade --install NAME CHART --set waiter.image.repository=REGISTRY/waiter
 """
 
 
 def main():
-    for name in ("etcd", "kube-apiserver", "helm3"):
-        print(f"Getting {name} (only the first run downloads it) ...", flush=True)
-        tool(name)
+    tools.fetch_ahead("etcd", "helm3")
     print("Starting a control plane on loopback, a stand-in for the kubelet, and a Widget operator ...", flush=True)
     with ControlPlane() as plane, Node(plane.api), Operator(plane.api):
         api, chart = plane.api, example("widget", plane.folder)

@@ -24,20 +24,13 @@ print(f"\\n{time.perf_counter() - began} {usage.ru_maxrss * 1024 / 1e6} {status}
 """
 
 
-def install(folder, source=tools.ROOT):
+def install(folder):
     """As a user has it: the test tools would slow the import of structlog."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "-qq"]
-    subprocess.run([*pip, "-r", source / "requirements.lock"], check=True)
-    subprocess.run([*pip, "--no-deps", source], check=True)
+    subprocess.run([*pip, "-r", tools.ROOT / "requirements.lock"], check=True)
+    subprocess.run([*pip, "--no-deps", tools.ROOT], check=True)
     return folder / "bin"
-
-
-def install_commit(folder, commit):
-    subprocess.run(["git", "clone", "-q", "--no-checkout", tools.ROOT, folder / "source"], check=True)
-    subprocess.run(["git", "-C", folder / "source", "checkout", "-q", commit], check=True)
-    install(folder / "venv", folder / "source")
-    return folder
 
 
 def row(work, figures, passes):
@@ -48,19 +41,8 @@ def medians(samples):
     return {unit: statistics.median(each[unit] for each in samples) for unit in samples[0]}
 
 
-def beside(today, older):
-    """Each run is set against the older version's run that was next to it."""
-    ratios = medians([{unit: new[unit] / old[unit] for unit in new} for new, old in zip(today, older, strict=True)])
-    said = ", ".join(f"{ratios[unit]:.2f}x its {figure:.3g} {unit}" for unit, figure in medians(older).items())
-    row("The next, beside the older version", said, max(ratios.values()) <= 1.1)
-
-
 class Bench:
-    def __init__(self, api, programs, older=None):
-        """`older` is where `install_commit` has put another version, to measure beside this one."""
-        self.older = older and older / "source"
-        self.twins = {programs / "waiter": older / "venv/bin/waiter"} if older else {}
-        """What stands for each word of a command in the older version's."""
+    def __init__(self, api, programs):
         self.api, self.kind, self.python = api, Kind().install(api), programs / "python"
         self.environment = {"KUBECONFIG": api.kubeconfig()}
         self.waiter = [programs / "waiter", "wait", "--timeout=10m", self.kind.name]
@@ -100,18 +82,11 @@ class Bench:
 
         The commands take turns, there and back, so that drift and what the last one left behind hit all alike.
         """
-        results, order = defaultdict(list), []
-        for index, command in enumerate(commands):
-            order.append((index, "today", command))
-            if any(word in self.twins for word in command):
-                order.append((index, "older", [self.twins.get(word, word) for word in command]))
+        results, order = defaultdict(list), list(enumerate(commands))
         for turn in range(runs):
-            for index, version, command in reversed(order) if turn % 2 else order:
-                results[index, version].append(once(command))
-        for index, version, _ in order:
-            if version == "older":
-                beside(results[index, "today"], results[index, "older"])
-        return [tuple(medians(results[index, "today"]).values()) for index in range(len(commands))]
+            for index, command in reversed(order) if turn % 2 else order:
+                results[index].append(once(command))
+        return [tuple(medians(results[index]).values()) for index in range(len(commands))]
 
     def one(self):
         where, names = self.fill(1)
@@ -201,5 +176,5 @@ class Bench:
             return {"requests": requests, "% of a core": used / 60 * 100}
 
         command = [*self.waiter, *self.thousand, "--all", "--for=condition=Never"]
-        ((requests, share),) = self.in_turns(once, [command], runs=3 if self.older else 1)
+        ((requests, share),) = self.in_turns(once, [command], runs=1)
         row("An idle minute with 1,000", f"{requests} requests, {share:.2f}% of a core", requests <= 5 and share < 1)

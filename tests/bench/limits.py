@@ -1,11 +1,8 @@
 """Waits that are wide, large, busy or far from their server."""
 
-import base64
-import gzip
 import json
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -16,11 +13,11 @@ from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 
-from tests.bench.basics import Bench, beside, row
+from tests.bench.basics import Bench, row
 from tests.support.api import eventually
-from tests.support.helm import Helm, add_snippet, write_chart
+from tests.support.helm import Helm, write_chart
 from tests.support.image import ACCOUNT, Image, why_unavailable
-from tests.support.kinds import OPEN, Kind, ready, unready
+from tests.support.kinds import OPEN, Kind, ready
 from tests.support.node import account_files
 from tests.support.process import Process
 from tests.support.proxy import Proxy
@@ -36,10 +33,6 @@ def on_half_a_core(running):
         for number in (signal.SIGSTOP, signal.SIGCONT):
             running.popen.send_signal(number)
             time.sleep(0.05)
-
-
-def sizes(image):
-    return {f"MB {form}": image.facts[form] / 1e6 for form in ("unpacked", "compressed")}
 
 
 class Limits(Bench):
@@ -195,10 +188,7 @@ class Limits(Bench):
 
         def command(count):
             crds = [Kind(f"Thing{index}", f"g{index % 140}.example.com").crd() for index in range(count)]
-            chart = write_chart(self.api.folder / f"c{count}", {"release": {"enabled": True}}, crds=crds)
-            if self.older:
-                twin = shutil.copytree(chart, self.api.folder / f"o{count}", ignore=shutil.ignore_patterns("charts"))
-                self.twins[chart] = add_snippet(twin, self.older / "chart-snippet")
+            chart = write_chart(self.api.folder / f"c{count}", crds=crds)
             return [helm.program, "template", chart]
 
         (hundred, _), (thousand, _) = self.measure(command(100), command(1000), runs=15)
@@ -222,29 +212,6 @@ class Limits(Bench):
         ((_, diagnosing),) = self.measure([*command, "--timeout=20s"], runs=1, code=1)
         figures = f"{seconds:.1f} s, {passing:.0f} MB; {diagnosing:.0f} MB with the diagnosis"
         row("1,000 owners among 5,000 pods", figures, max(passing, diagnosing) <= 128)
-
-    def record(self):
-        namespace, text = self.api.namespace(), "all work and no play é😀\n" * 3000
-        made = self.api.create(self.kind.object("a", namespace, {"conditions": unready()["conditions"]}))
-        settings = [
-            {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"c{index}"}, "data": {"a": text}}
-            for index in range(750)
-        ]
-        manifest = "".join(
-            f"---\n{json.dumps(obj, ensure_ascii=False)}\n" for obj in (*settings, self.kind.object("a"))
-        )
-        time.sleep(2)
-        for revision in (1, 2):
-            content = {"name": "app", "namespace": namespace, "version": revision, "manifest": manifest}
-            unpacked = json.dumps(content, ensure_ascii=False).encode()
-            metadata = {"name": f"sh.helm.release.v1.app.v{revision}", "namespace": namespace}
-            data = {"release": base64.b64encode(gzip.compress(unpacked)).decode()}
-            labels = {"labels": {"status": "deployed"}}
-            self.api.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata | labels, "data": data})
-        command = [*self.waiter[:3], "-n", made["metadata"]["namespace"], "--release=app", "--revision=2"]
-        ((seconds, megabytes),) = self.measure([*command, "--preexisting=warn"], runs=3)
-        work = f"Two records of {len(unpacked) / 2**20:.0f} MiB, under preexisting"
-        row(work, f"{megabytes:.0f} MB, {seconds:.1f} s", megabytes <= 256 * 1.048)
 
     def churn(self):
         namespace = self.api.namespace()
@@ -286,7 +253,6 @@ class Limits(Bench):
         row("One owner of 3,000 changing pods, on half a core", figures, max(late, slow) <= 1)
 
     def image(self):
-        """Beside the same wait through a kubeconfig, which loads all that every start used to."""
         if reason := why_unavailable():
             return row("One ready object, in the image", reason, False)
         namespace = self.api.namespace()
@@ -294,27 +260,18 @@ class Limits(Bench):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder).chmod(0o755)
             image = Image().copy_to(Path(folder, "root"))
-            if self.older:
-                self.twins[image] = Image(self.older).copy_to(Path(folder, "older"))
             account = account_files(Path(folder, "account"), self.api, self.api.token, namespace)
-            written = self.api.kubeconfig(namespace, **{"certificate-authority": f"{ACCOUNT}/ca.crt"})
-            (account / "config").write_text(Path(written).read_text())
             address = {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(self.api.port)}
 
             def once(command):
-                image, way = command
-                environment = address if way == "in a pod" else {"KUBECONFIG": f"{ACCOUNT}/config"}
                 before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-                inside = image.command(["wait", f"{self.kind.name}/a"], environment, {ACCOUNT: account})
-                subprocess.run(inside, check=True, capture_output=True)
+                subprocess.run(command, check=True, capture_output=True)
                 return {"s of CPU": sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before}
 
-            (in_a_pod,), (with_reader,) = self.in_turns(once, [(image, "in a pod"), (image, "outside")], runs=21)
-        figures = f"{in_a_pod:.2f} s of CPU; {with_reader:.2f} s with a kubeconfig"
-        row("One ready object, in the image", figures, in_a_pod <= with_reader * 2 / 3)
-        if self.older:
-            beside([sizes(image)], [sizes(self.twins[image])])
-        unpacked, compressed = sizes(image).values()
+            inside = image.command(["wait", f"{self.kind.name}/a"], address, {ACCOUNT: account})
+            ((seconds,),) = self.in_turns(once, [inside], runs=21)
+        row("One ready object, in the image", f"{seconds:.2f} s of CPU", seconds <= 1)
+        unpacked, compressed = (image.facts[form] / 1e6 for form in ("unpacked", "compressed"))
         return row(
             "The image", f"{unpacked:.1f} MB, {compressed:.1f} MB compressed", unpacked <= 90 and compressed <= 32
         )

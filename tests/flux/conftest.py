@@ -106,7 +106,7 @@ def release(api, flux, namespace, widgets, chart):
         made["metadata"]["namespace"] = home
         values = made["spec"]["values"]["waiter"]
         values["report"]["object"]["namespace"] = home
-        values["release"]["resources"] = [widgets.name]
+        values["storageNamespace"] = home
         for key, value in (waiter or {}).items():
             values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
         widget = widgets.object("app", spec={"size": "{{ .Values.size }}"})

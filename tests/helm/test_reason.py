@@ -91,6 +91,7 @@ def test_why_lists_the_releases_that_have_a_hook_and_sums_up_one_that_passed(api
     summed_up.ends(0, "| passed | `before` |", "| passed | `targets` |", "it took", "as deployed")
 
 
+@pytest.mark.usefixtures("image")  # a plain process has no termination message
 def test_a_containers_log_reaches_helm_and_nothing_in_the_cluster(api, node, helm3, namespace, held, live):
     values = {"rbac": {"logs": True}, "report": {"events": True}, "timeout": "8s"}
     installing = helm3.deploy(held(values))

@@ -12,9 +12,9 @@ SNIPPET = tools.ROOT / "chart-snippet"
 IMAGE = {"repository": "registry.example.com/waiter"}
 
 
-def add_snippet(chart, snippet=SNIPPET):
+def add_snippet(chart):
     shutil.copytree(
-        snippet, chart / "charts/waiter", ignore=shutil.ignore_patterns("examples", "gate", "plugin", "source", "*.py")
+        SNIPPET, chart / "charts/waiter", ignore=shutil.ignore_patterns("examples", "gate", "plugin", "source", "*.py")
     )
     return chart
 

@@ -30,12 +30,12 @@ def run(*command):
 
 
 class Image:
-    def __init__(self, checkout=ROOT):
-        sources = [checkout / name for name in ("Dockerfile", ".dockerignore", "pyproject.toml", "requirements.lock")]
+    def __init__(self):
+        sources = [ROOT / name for name in ("Dockerfile", ".dockerignore", "pyproject.toml", "requirements.lock")]
         sources += [
             path
             for pattern in ("waiter/**/*.py", "waiter/**/*.yaml", "waiter/**/*.tpl", "image/*.py")
-            for path in sorted(checkout.glob(pattern))
+            for path in sorted(ROOT.glob(pattern))
         ]
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
         with cached("builder") as (self._builder, missing):
@@ -43,7 +43,7 @@ class Image:
                 self._make_base()
         with cached("image", digest, "with its layers") as (folder, missing):
             if missing:
-                self._build(checkout, folder)
+                self._build(folder)
         self.root, self._oci = folder / "root", folder / "oci"
         self.facts = json.loads((folder / "facts.json").read_text())
 
@@ -64,9 +64,9 @@ class Image:
         self._buildah("commit", "--rm", container, "localhost/base")
         archive.unlink()
 
-    def _build(self, checkout, folder):
+    def _build(self, folder):
         options = ("--isolation=chroot", "--pull-never", "--build-arg=BASE_IMAGE=localhost/base")
-        self._buildah("bud", *options, "--tag=localhost/waiter", checkout)
+        self._buildah("bud", *options, "--tag=localhost/waiter", ROOT)
         self._buildah("push", "localhost/waiter", f"oci:{folder}/oci")
         self._buildah("rmi", "localhost/waiter")
 

@@ -53,3 +53,10 @@ def tool(name):
 
 def server(name, version):
     return str(install(f"kubernetes-server=={version}") / name)
+
+
+def fetch_ahead(*names):
+    """With Kubernetes' own servers, and a word for whoever is watching."""
+    for spec in (f"kubernetes-server=={KUBERNETES}", *(PACKAGES[name] for name in names)):
+        print(f"Getting {spec.replace('==', ' ')} (only the first run downloads it) ...", flush=True)
+        install(spec)

@@ -1,5 +1,3 @@
-# Lay this over your own values. Argo CD keeps no Helm record.
+# Optional under Argo CD, which shows no hook's log.
 waiter:
-  release: {enabled: true, by: annotations}
-  guard: {enabled: false}
   report: {jobStatus: true}  # puts the summary into the sync's result

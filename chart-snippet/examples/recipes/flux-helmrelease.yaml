@@ -14,7 +14,8 @@ spec:
       sourceRef: {kind: HelmRepository, name: charts}
   dependsOn: [{name: operator}]
   timeout: 10m  # more than waiter.timeout plus the time that the pod takes to start; Flux's default is 5m
-  # Flux's own wait comes first, and can use the whole timeout without saying why. So let the hook decide.
+  # Flux's own wait comes first, and can use the whole timeout without saying why. The hook waits for
+  # the release's workloads too, so let it decide.
   # Remediation would uninstall or roll back, and so delete the new resources. A retry does not.
   install:
     disableWait: true
@@ -27,9 +28,6 @@ spec:
   values:
     waiter:
       image: {repository: registry.example.com/waiter}
-      release:
-        enabled: true
-        by: annotations
-        resources: [widgets.example.com]
+      storageNamespace: flux-system  # where Flux keeps Helm's record, which the guard needs
       report:
         object: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: shop, namespace: flux-system}

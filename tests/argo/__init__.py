@@ -1,0 +1,1 @@
+"""The hook under the real Argo CD: `make test-argo`."""

@@ -1,0 +1,95 @@
+"""Whole releases: Helm's records, the hook's Jobs, and CRDs with many objects."""
+
+import base64
+import copy
+import gzip
+import json
+import os
+import time
+
+from tests.bench.basics import METER, medians, row
+from tests.bench.limits import Limits
+from tests.support.helm import Helm, write_chart
+from tests.support.kinds import Kind, ready, unready, with_fields
+from tests.support.node import Node
+
+
+class MeteredNode(Node):
+    """Each pod's log ends in its seconds, its peak megabytes and its exit status."""
+
+    def __init__(self, api, python):
+        super().__init__(api)
+        self._python = python
+
+    def _prepare(self, pod, container, folder):
+        command, environment = super()._prepare(pod, container, folder)
+        return [self._python, "-Sc", METER, self._python, "-I", *command[1:]], environment
+
+    def figures(self, namespace, stage):
+        found = []
+        for log in sorted(self._folder.glob(f"{namespace}/*-waiter-{stage}-*/log"), key=os.path.getmtime):
+            seconds, megabytes, status = log.read_text().split()[-3:]
+            assert status == "0", log.read_text()[-2000:]
+            found.append({"s": float(seconds), "MB": float(megabytes)})
+        return found
+
+
+class Releases(Limits):
+    def record(self):
+        namespace, text = self.api.namespace(), "all work and no play é😀\n" * 3000
+        made = self.api.create(self.kind.object("a", namespace, {"conditions": unready()["conditions"]}))
+        settings = [
+            {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"c{index}"}, "data": {"a": text}}
+            for index in range(750)
+        ]
+        manifest = "".join(
+            f"---\n{json.dumps(obj, ensure_ascii=False)}\n" for obj in (*settings, self.kind.object("a"))
+        )
+        time.sleep(2)
+        for revision in (1, 2):
+            content = {"name": "app", "namespace": namespace, "version": revision, "manifest": manifest}
+            unpacked = json.dumps(content, ensure_ascii=False).encode()
+            metadata = {"name": f"sh.helm.release.v1.app.v{revision}", "namespace": namespace}
+            data = {"release": base64.b64encode(gzip.compress(unpacked)).decode()}
+            labels = {"labels": {"status": "deployed"}}
+            self.api.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata | labels, "data": data})
+        command = [*self.waiter[:3], "-n", made["metadata"]["namespace"], "--release=app", "--revision=2"]
+        ((seconds, megabytes),) = self.measure([*command, "--preexisting=warn"], runs=3)
+        work = f"Two records of {len(unpacked) / 2**20:.0f} MiB, under preexisting"
+        row(work, f"{megabytes:.0f} MB, {seconds:.1f} s", megabytes <= 256 * 1.048)
+
+    def release(self):
+        kinds = [Kind(f"Thing{index}", f"g{index % 70}.example.com") for index in range(500)]
+        self.create(kind.crd() for kind in kinds)
+        for kind in kinds:
+            self.api.path(kind.object("a", "default"))  # it returns once the kind is served
+        down = {"group": "down.example.com", "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1}
+        down |= {"service": {"name": "absent", "namespace": "default"}, "insecureSkipTLSVerify": True}
+        service = {"metadata": {"name": "v1.down.example.com"}, "spec": down}
+        self.api.create({"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService"} | service)
+        with MeteredNode(self.api, self.python) as node:
+            for by in ("record", "annotations"):
+                namespace = self.api.namespace()
+                helm = Helm("helm3", self.api.folder, self.api.kubeconfig(namespace))
+                chart = write_chart(self.api.folder / by, {"release": {"by": by}}, templates=[self.kind.object("a")])
+                helm.deploy(chart, "--no-hooks").ends(0)
+                self.api.set_status(self.kind.object("a", namespace), ready())
+                for _ in range(5):
+                    helm.deploy(chart).ends(0)
+                jobs = {stage: medians(node.figures(namespace, stage)) for stage in ("before", "targets")}
+                said = "; ".join(f"{stage} {each['s']:.1f} s, {each['MB']:.0f} MB" for stage, each in jobs.items())
+                fits = all(each["s"] <= 5 and each["MB"] <= 128 for each in jobs.values())
+                row(f"A healthy release among 500 kinds, by {by}", said, fits)
+
+    def stored(self):
+        text = {"type": "string"}
+        old = Kind(schema=with_fields(used=text, unused=text)).install(self.api)
+        namespaces = [self.api.namespace() for _ in range(10)]
+        self.create(
+            old.object(f"w{index}", namespaces[index % 10], spec={"used": "x" * 1000}) for index in range(50_000)
+        )
+        new = copy.copy(old)
+        new.schema = with_fields(used=text)
+        (path := self.api.folder / "crd.json").write_text(json.dumps(new.crd()))
+        ((seconds, megabytes),) = self.measure([self.waiter[0], "apply-crds", "--dry-run", "-f", path], runs=3)
+        row("Removing a field from a CRD with 50,000 objects", f"{seconds:.1f} s, {megabytes:.0f} MB", megabytes <= 128)
