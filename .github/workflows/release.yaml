@@ -18,11 +18,11 @@ jobs:
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0  # the tests run the image under bubblewrap
           sudo apt-get update -qq && sudo apt-get install -y -qq python3-venv
-          sudo git config --system --add safe.directory "$PWD"
           sudo bash .ci/run
 
   example:
     runs-on: ubuntu-latest
+    timeout-minutes: 20
     strategy:
       matrix:
         helm: [v3.19.0, v4.2.0]
@@ -44,7 +44,8 @@ jobs:
           helm dependency build "$chart"
           helm install app "$chart" --set waiter.image.repository=waiter,waiter.image.tag=test &
           install=$!
-          sleep 45
+          until kubectl get widget app; do kill -0 "$install"; sleep 2; done
+          sleep 30
           kill -0 "$install"
           kubectl patch widget app --subresource=status --type=merge \
             -p '{"status": {"observedGeneration": 1, "conditions": [{"type": "Ready", "status": "True"}]}}'
@@ -56,12 +57,33 @@ jobs:
           fi
           grep "the status is stale" log
       - uses: fluxcd/flux2/action@v2.8.8
+        with:
+          version: 2.8.8
+      # Flux could fetch neither a pull request's commit nor a private repository.
+      - name: Serve the gate chart from inside the cluster
+        run: |
+          helm package chart-snippet/gate --destination site
+          helm repo index site
+          kubectl create configmap charts --from-file=site
+          kubectl apply -f - <<END
+          apiVersion: v1
+          kind: Pod
+          metadata: {name: charts, labels: {app: charts}}
+          spec:
+            containers:
+              - name: httpd
+                image: busybox:1.37
+                command: [httpd, -f, -p, "8080", -h, /site]
+                readinessProbe: {httpGet: {path: /index.yaml, port: 8080}}
+                volumeMounts: [{name: site, mountPath: /site}]
+            volumes: [{name: site, configMap: {name: charts}}]
+          END
+          kubectl expose pod charts --port=8080
+          kubectl wait pod/charts --for=condition=Ready --timeout=2m
       - name: Under Flux, a failed wait fails the HelmRelease, says why, and leaves the controller alive
-        env:
-          SOURCE: ${{ github.server_url }}/${{ github.repository }}
         run: |
           flux install --components=source-controller,helm-controller
-          flux create source git waiter --url="$SOURCE" --commit="$GITHUB_SHA" --ref-name="$GITHUB_REF"
+          flux create source helm charts --url=http://charts.default.svc:8080
           cat > gate.yaml <<END
           waiter:
             image: {repository: waiter, tag: test}
@@ -70,7 +92,7 @@ jobs:
             report:
               object: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: gate}
           END
-          flux create helmrelease gate --source=GitRepository/waiter --chart=chart-snippet/gate --values=gate.yaml --export |
+          flux create helmrelease gate --source=HelmRepository/charts --chart=waiter-gate --values=gate.yaml --export |
             kubectl apply -f -
           kubectl wait helmrelease/gate -n flux-system --for=condition=Released=False --timeout=3m
           flux events --for HelmRelease/gate | grep "the status is stale"
@@ -84,6 +106,7 @@ jobs:
     permissions:
       contents: read
       packages: write
+      id-token: write  # cosign signs as this workflow, with no key to keep
     steps:
       - uses: actions/checkout@v4
       - name: The tag must be the project's version
@@ -100,7 +123,9 @@ jobs:
           registry: ghcr.io
           username: ${{ github.actor }}
           password: ${{ github.token }}
+      - uses: sigstore/cosign-installer@v3
       - uses: docker/build-push-action@v6
+        id: image
         with:
           context: .
           platforms: linux/amd64,linux/arm64
@@ -111,12 +136,22 @@ jobs:
           build-args: |
             SOURCE=${{ github.server_url }}/${{ github.repository }}
             REVISION=${{ github.sha }}
+      - name: Sign the image
+        env:
+          IMAGE: ${{ steps.names.outputs.owner }}/waiter@${{ steps.image.outputs.digest }}
+        run: cosign sign --yes "$IMAGE"
       - uses: azure/setup-helm@v4
-      - name: Publish the library chart and the gate chart
+        with:
+          version: v4.2.0
+      - name: Publish and sign the library chart and the gate chart
+        shell: bash  # for pipefail
         env:
           OWNER: ${{ steps.names.outputs.owner }}
           TOKEN: ${{ github.token }}
         run: |
           echo "$TOKEN" | helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin
           helm package chart-snippet chart-snippet/gate --destination dist
-          for chart in dist/*.tgz; do helm push "$chart" "oci://$OWNER/charts"; done
+          for name in waiter waiter-gate; do
+            helm push "dist/$name-${GITHUB_REF_NAME#v}.tgz" "oci://$OWNER/charts" 2>&1 | tee pushed
+            cosign sign --yes "$OWNER/charts/$name@$(sed -n 's/^Digest: //p' pushed)"
+          done
