@@ -30,10 +30,10 @@ External Secrets:
   cannot: A change to the store or the provider, until the next `refreshInterval`.
 OpenTelemetry Operator:
   run: "0.140"
-  cannot: Which revision its ready pods are of. Use `owned`.
-CloudNativePG: {cannot: Whether a Pooler's pods are ready. Use `owned`.}
+  cannot: Which revision its ready pods are of.
+CloudNativePG: {cannot: Whether a Pooler's pods are ready.}
 Crossplane: {cannot: "An Upjet provider's update in flight, which it can call up to date."}
-Grafana Operator: {cannot: "That a new pod is failing, while the old one still answers. Use `owned`."}
-RabbitMQ Cluster Operator: {cannot: Which revision its ready pods are of. Use `owned`.}
-Dragonfly: {cannot: That its pods crash. Use `owned`.}
-WildFly Operator: {cannot: That its pods crash. Use `owned`.}
+Grafana Operator: {cannot: "That a new pod is failing, while the old one still answers."}
+RabbitMQ Cluster Operator: {run: "2.22, with a mock of its admin port", cannot: Which revision its ready pods are of.}
+Dragonfly: {run: "1.6.1, with a mock of its admin port", cannot: That its pods crash.}
+WildFly Operator: {cannot: That its pods crash.}

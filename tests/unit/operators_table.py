@@ -36,7 +36,7 @@ def ready_when(entry):
     written = entry.written
     said = entry.in_words
     if written.get("workloads") == "always":
-        said += ". Use `owned` to wait for its pods"
+        said += ". It always owns workloads"
     if stable_for := written.get("stableFor"):
         said += ". That must last " + ("for a time that its spec decides" if "cel=" in stable_for else stable_for)
     return said + (f". It settles in {written['settle']}" if "settle" in written else "")
@@ -47,7 +47,8 @@ def limits(operators):
         "\n## Run, or only read\n\n"
         "An operator that was run had a real API server, and its pods were played. For the others, the source or the\n"
         "CRD was read, and the statuses in the tests are model-written. No status shows a change to something that\n"
-        "the object only refers to, such as a Secret, until its operator has looked.\n\n"
+        "the object only refers to, such as a Secret, until its operator has looked. Where a status hides\n"
+        "its pods, [the workloads that it owns](readiness.md#owned-workloads) still hold it back.\n\n"
         "| Operator | Run | What else its status cannot tell |\n|---|---|---|\n"
     ]
     for operator in sorted(operators, key=str.lower):
