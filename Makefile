@@ -22,7 +22,8 @@ test-node: $(READY)
 test-flux: $(READY)
 	PROGRAMS=$(PROGRAMS) $(BIN)/pytest tests/flux $(ARGS)
 
-# PROGRAMS holds argocd, application-crd.yaml and appproject-crd.yaml. It needs git, redis-server and root.
+# PROGRAMS holds Argo CD's argocd, git-verify-wrapper.sh, application-crd.yaml and appproject-crd.yaml.
+# It needs git, redis-server and root.
 # Argo CD's metrics port cannot be bound to loopback, so all of it runs in a network that has nothing else.
 test-argo: $(READY)
 	$(BIN)/python -m tests.argo

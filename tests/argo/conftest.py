@@ -57,7 +57,7 @@ class Argo:
             "ARGOCD_GPG_ENABLED": "false",
             "ARGOCD_ASK_PASS_SOCK": str(self.folder / "ask.sock"),
             "KUBECONFIG": self.api.kubeconfig(HOME),
-            "PATH": f"{Path(tools.tool('helm4')).parent}:{os.environ['PATH']}",
+            "PATH": f"{Path(tools.tool('helm4')).parent}:{self._programs}:{os.environ['PATH']}",
             "HOME": str(self.folder),
             "TMPDIR": str(self.folder),
         }

@@ -7,7 +7,7 @@ import json
 import pytest
 import yaml
 
-from tests.support.kinds import OPEN, Kind
+from tests.support.kinds import Kind, with_fields
 from tests.support.proxy import Proxy
 
 TEXT = {"type": "string"}
@@ -22,8 +22,7 @@ def kind():
 def crd(kind):
     def write(versions=None, annotations=None, **fields):
         """`versions` gives each name its flags."""
-        schema = {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}, "status": OPEN}}
-        written = Kind(group=kind.group, schema=schema).crd(annotations=annotations or {})
+        written = Kind(group=kind.group, schema=with_fields(**fields)).crd(annotations=annotations or {})
         (first,) = written["spec"]["versions"]
         written["spec"]["versions"] = [
             first | {"name": name} | flags for name, flags in (versions or {"v1": {}}).items()

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.api import eventually
 from tests.support.helm import write_chart
-from tests.support.kinds import OPEN, Kind, ready
+from tests.support.kinds import Kind, ready, with_fields
 
 APPLY = {"crds": {"apply": True}, "release": {"enabled": False}}
 TEXT = {"type": "string"}
@@ -22,11 +22,7 @@ def kind():
 @pytest.fixture
 def crd(kind):
     def write(*names, **metadata):
-        schema = {
-            "type": "object",
-            "properties": {"spec": {"type": "object", "properties": dict.fromkeys(names, TEXT)}, "status": OPEN},
-        }
-        return Kind(group=kind.group, schema=schema).crd(**metadata)
+        return Kind(group=kind.group, schema=with_fields(**dict.fromkeys(names, TEXT))).crd(**metadata)
 
     return write
 

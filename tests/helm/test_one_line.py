@@ -4,12 +4,8 @@ import copy
 
 import pytest
 
-from tests.support.kinds import OPEN, Kind, ready, stalled
+from tests.support.kinds import Kind, ready, stalled, with_fields
 from tests.support.workloads import set_pods, unowned
-
-
-def with_fields(**fields):
-    return {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}, "status": OPEN}}
 
 
 def test_the_whole_release_is_held_passed_and_failed(api, helm, namespace, widgets, chart, live, hook_says):

@@ -96,3 +96,8 @@ def absent(api, kind):
     api.delete(kind.crd())
     eventually(lambda: not api.get(kind.crd()))
     return kind
+
+
+def with_fields(**fields):
+    """A schema whose spec has just these."""
+    return {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}, "status": OPEN}}
