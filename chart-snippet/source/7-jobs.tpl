@@ -128,7 +128,9 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- $steps = append $steps (dict "step" "applyCrds" "allowLoss" $v.crds.allowLoss "timeout" $v.crds.timeout) -}}
   {{- end -}}
   {{- if $crds.listed -}}
-    {{- $steps = append $steps (dict "step" "servedCrds" "compare" $v.crds.compare "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
+    {{- /* What still differs once they are applied is newer than the chart's, which must not fail the release by itself. */ -}}
+    {{- $compare := ternary "" $v.crds.compare (and $v.crds.apply (eq $v.crds.compare "true")) -}}
+    {{- $steps = append $steps (dict "step" "servedCrds" "compare" $compare "areApplied" $v.crds.apply "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
   {{- end -}}
   {{- $steps = append $steps $cover | compact -}}
   {{- $readsRecords := or $hasGuard $applies (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}

@@ -62,6 +62,15 @@ def test_another_chart_that_shares_a_crd_does_not_take_it_back(api, helm, kind, 
     assert fields_of(api, kind.crd()) == {"a", "b"}
 
 
+def test_a_newer_crd_that_takes_less_stops_only_a_release_that_uses_what_it_lacks(helm3, kind, crd, chart):
+    strict = APPLY | {"crds": {"apply": True, "compare": True}}
+    helm3.deploy(at_version(chart(strict, crds=[crd("a")]), "2.0.0")).ends(0)
+    done = helm3.deploy(chart(strict, crds=[crd("a", "b")])).ends(0, "left alone")
+    assert "outdated" not in done.err
+    using = chart(strict, crds=[crd("a", "b")], templates=[kind.object("app", spec={"b": "x"})])
+    assert "crds.apply" not in helm3.deploy(using).ends(1, "lacks spec.b", "is not replaced").err
+
+
 def test_a_version_that_the_deployed_manifest_uses_stays_served(helm, kind, crd, chart):
     def with_versions(**served):
         written = crd("a")

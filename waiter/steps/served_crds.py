@@ -25,6 +25,7 @@ _CURE = (
     "an upgrade leaves the chart's crds/ as they are. Set waiter.crds.apply to true, "
     f"or list those that you do not need in waiter.crds.exclude, or run: {APPLY_CRDS}"
 )
+_LEFT_ALONE = "a CRD that may be newer than the chart's is not replaced, so the release must do without what that lacks"
 
 
 @dataclass
@@ -34,6 +35,8 @@ class ServedCrds(Step):
     """None fails only on what the release uses."""
     timeout: float
     report_only: bool = False
+    are_applied: bool = False
+    """Then a CRD that differs was left alone as newer, and only what the release uses of it matters."""
 
     def take(self, context: Context) -> Outcome:
         if context.hook.runner is Runner.ARGO_CD:
@@ -44,9 +47,12 @@ class ServedCrds(Step):
         targets = list(filter(None, (self._target(name, in_use, context) for name in self.crds.listed)))
         cluster = Cluster(connection.client, connection.discovery)
         outcome = context.session.run(served_feeds(cluster, targets, self._patience(record)), quiet=True)
-        is_outdated = any(line.verdict.warning for line in outcome.lines)
         # The cure is the same for all of them, and a guess at a misspelling is none.
         lines = [line._replace(verdict=replace(line.verdict, hint="")) for line in outcome.lines]
+        if self.are_applied:
+            lines = [line._replace(verdict=replace(line.verdict, warning="")) for line in lines]
+            return outcome._replace(lines=lines, notes=() if outcome.end is End.READY else (_LEFT_ALONE,))
+        is_outdated = any(line.verdict.warning for line in lines)
         return outcome._replace(lines=lines, notes=(_CURE,) if outcome.end is not End.READY or is_outdated else ())
 
     def _target(self, name: str, in_use: dict[tuple[str, str], list[Json]], context: Context) -> Target | None:

@@ -105,7 +105,11 @@ _READERS: dict[str, Callable[[Json, ChartCrds], Step]] = {
     ),
     "uninstall": lambda written, _: Uninstall(_timeout(written)),
     "servedCrds": lambda written, crds: ServedCrds(
-        crds, _choice(written, "compare"), _timeout(written), bool(written.get("reportOnly"))
+        crds,
+        _choice(written, "compare"),
+        _timeout(written),
+        bool(written.get("reportOnly")),
+        bool(written.get("areApplied")),
     ),
     "cover": lambda written, _: Cover(from_mapping(written["document"]), _release(written["release"])),
     "wait": _wait,
