@@ -135,11 +135,14 @@ def target_for(obj: Json, *, compare_crds: bool) -> Target | None:
             return None
         if not name:
             raise InputError("has no metadata.name")
+        if is_crd(obj):
+            needs = Needs.like(obj, only_warns=not compare_crds)
+            criteria = replace(criteria, needs=replace(needs, advice="To wait for these, use --compare-crds"))
         return Target(
             TypeName.of(obj),
             name,
             text(obj, "metadata", "namespace"),
-            criteria=replace(criteria, needs=Needs.like(obj, only_warns=not compare_crds)) if is_crd(obj) else criteria,
+            criteria=criteria,
             written_as=(obj["apiVersion"], obj["kind"]),
         )
 

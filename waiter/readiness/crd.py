@@ -31,6 +31,8 @@ class Needs:
     """Whether what the live CRD lacks of `copies` is a warning, and not waited for."""
     in_use: Sequence[Json] = ()
     """Objects that are about to be applied. What they use is never only a warning."""
+    advice: str = ""
+    """A sentence that follows a warning."""
 
     @classmethod
     def like(cls, manifest: Json, *, only_warns: bool) -> "Needs":
@@ -65,7 +67,10 @@ class Needs:
             reason = f"the live CRD is outdated: {'; '.join((*problems, *doubts))}"
             expected = "the versions and fields that are required"
             return Verdict(State.PENDING, reason, Rule.BUILTIN, _VERSIONS, expected, gap=Gap.NEWER_CRD)
-        return replace(ready, warning=f"the live CRD is outdated: {'; '.join(doubts)}") if doubts else ready
+        if doubts:
+            warning = f"the live CRD is outdated: {'; '.join(doubts)}"
+            return replace(ready, warning=f"{warning}. {self.advice}" if self.advice else warning)
+        return ready
 
     def _used_of(self, less: Narrowing, version: str) -> str:
         for obj in (each for each in self.in_use if each["apiVersion"].endswith(f"/{version}")):
