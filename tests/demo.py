@@ -40,19 +40,18 @@ def main():
 
         show("1. Plain Helm returns too early.", "install", "plain", "--wait", "--set=waiter.enabled=false")
         show("2. The hook holds the release until the Widget is ready.", "install", "held", "--wait")
-        show("3. A broken upgrade fails, and says why.", "upgrade", "held", "--set=size=galactic", code=1)
 
-        helm("rollback", "held", "1").ends(0)
         api.create(workload(api.call("GET", "/apis/example.com/v1/namespaces/default/widgets/held")))
         set_pods(api, "default", "no-secret")  # no kubelet runs here, so the pod gets a status that a real one wrote
         time.sleep(2)  # the server's times have steps of one second
         flags = "--set=waiter.giveUpAfter=5s"
-        title = "4. The operator says Ready, but the Widget's pod cannot start. The hook gives up long before its 4m."
+        title = "3. The operator says Ready, but the Widget's pod cannot start. The hook gives up long before its 4m."
         show(title, "upgrade", "held", flags, code=1)
 
         (chart / "templates/hotfix.yaml").write_text("{apiVersion: v1, kind: ConfigMap, metadata: {name: hotfix}}")
-        title = "5. A hotfix adds only a ConfigMap. The old fault is reported, and does not block it."
+        title = "4. A hotfix adds only a ConfigMap. The old fault is reported, and does not block it."
         show(title, "upgrade", "held", f"{flags},waiter.preexisting=warn")
+        show("5. A broken upgrade fails, and says why.", "upgrade", "held", "--set=size=galactic", code=1)
     print(NEXT)
 
 
