@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,25 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# Helm and the servers would otherwise spend a third of their time on collecting garbage.
+os.environ.update(GOGC="400", GOMEMLIMIT="2GiB")
+
+HELMS = ["helm3", "helm4"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--both-helms", action="store_true", help="run every test of a release on Helm 3 and on Helm 4")
+
+
+def pytest_generate_tests(metafunc):
+    """A release takes seconds. So a test gets one Helm, chosen by its name, unless it is marked `both_helms`."""
+    marks = list(metafunc.definition.iter_markers())
+    chooses_for_itself = any(mark.name == "parametrize" and "helm" in mark.args[:1] for mark in marks)
+    if "helm" in metafunc.fixturenames and not chooses_for_itself:
+        wants_both = metafunc.config.getoption("both_helms") or any(mark.name == "both_helms" for mark in marks)
+        one = HELMS[zlib.crc32(metafunc.function.__name__.encode()) % len(HELMS)]
+        metafunc.parametrize("helm", HELMS if wants_both else [one], indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -105,18 +125,18 @@ def node(api, image_if_possible):
         yield running
 
 
-@pytest.fixture(params=["helm3", "helm4"])
+@pytest.fixture
 def helm(request, api, node, namespace, tmp_path):
     return Helm(request.param, tmp_path, api.kubeconfig(namespace))
 
 
 @pytest.fixture
 def helm3(api, node, namespace, tmp_path):
-    """For what does not depend on Helm's version."""
+    """For a test that reads what only Helm 3 prints, or relies on what only it does."""
     return Helm("helm3", tmp_path, api.kubeconfig(namespace))
 
 
-@pytest.fixture(params=["helm3", "helm4"])
+@pytest.fixture(params=HELMS)
 def offline_helm(request, tmp_path):
     return Helm(request.param, tmp_path)
 

@@ -79,6 +79,7 @@ def test_an_object_that_is_still_going_is_not_taken_over(api, helm, widgets, cha
     installing.ends(0)
 
 
+@pytest.mark.both_helms
 def test_an_argo_hook_that_helm_installs_counts_and_an_operators_copy_does_not(
     api, helm, namespace, widgets, chart, live, hook_says
 ):

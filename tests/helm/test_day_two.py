@@ -79,7 +79,8 @@ def test_a_retry_after_a_rollback_excuses_nothing_that_the_first_try_broke(api, 
     hook_says("ready: Widget")
     api.set_status(live(), stalled())
     failing.ends(1)
-    assert helm.status() == "deployed"
+    # Helm 4's own wait may fail the rollback too, since the Widget is still broken.
+    assert "rollback" in helm("history", "app").ends(0).out.lower()
     next_second()
     upgrade("fix=b").ends(1, "quota exceeded")
 

@@ -1,9 +1,12 @@
 """The main job: real Helm, a real Job, the image, and only the generated RBAC."""
 
+import pytest
+
 from tests.support.api import eventually
 from tests.support.kinds import ready, stalled, unready
 
 
+@pytest.mark.both_helms
 def test_an_install_and_an_upgrade_are_held_until_the_resource_is_ready(api, helm, held, live, hook_says, leftovers):
     chart = held({"networkPolicy": {"enabled": True}})
     installing = helm.deploy(chart, "--wait")
@@ -27,6 +30,7 @@ def test_a_missing_prerequisite_stops_an_upgrade_before_anything_changes(helm, w
     assert live()["spec"] == {"size": "small"}
 
 
+@pytest.mark.both_helms
 def test_a_failure_says_why_in_helms_output_and_can_be_fixed(api, helm, namespace, held, live, leftovers):
     chart = held()
     installing = helm.deploy(chart, "--set=waiter.timeout=7s")

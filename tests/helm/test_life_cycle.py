@@ -1,5 +1,7 @@
 """The hook judges the revision that Helm is working on, whichever number it was rendered with."""
 
+import pytest
+
 from tests.support.api import eventually
 from tests.support.kinds import Kind, ready
 
@@ -8,6 +10,7 @@ def gated(widgets, **more):
     return {"release": {"enabled": True, "resources": [widgets.name]}} | more
 
 
+@pytest.mark.both_helms
 def test_an_install_over_a_kept_history_waits_for_its_own_resources(api, helm, widgets, chart, live, hook_says):
     dropped = Kind().crd()
     values = gated(widgets, guard={"enabled": True})
@@ -20,6 +23,7 @@ def test_an_install_over_a_kept_history_waits_for_its_own_resources(api, helm, w
     helm.deploy(chart(values, templates=[widgets.object("new")])).ends(1, "it is in revision 2, and not in 3")
 
 
+@pytest.mark.both_helms
 def test_a_rollback_to_a_revision_that_helm_prunes(api, helm, widgets, chart, live, hook_says):
     values = gated(widgets, hook={"events": ["post-rollback"]})
     for size in (1, 2, 3):

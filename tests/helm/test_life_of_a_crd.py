@@ -36,6 +36,7 @@ def fields_of(api, crd):
     return set(api.get(crd)["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"])
 
 
+@pytest.mark.both_helms
 def test_a_new_field_works_in_the_same_upgrade_and_nothing_takes_it_away(api, helm, namespace, kind, crd, chart, live):
     def deploy(version, *names):
         return helm.deploy(
@@ -146,6 +147,7 @@ ORDERED = {"uninstall": {"ordered": True}, "release": {"enabled": False}}
 OPERATOR = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "operator"}}
 
 
+@pytest.mark.both_helms
 def test_an_uninstall_deletes_only_its_own_resources_and_before_the_rest(
     api, helm, namespace, widgets, make, chart, live, hook_says
 ):
@@ -173,6 +175,7 @@ def test_an_uninstall_deletes_only_its_own_resources_and_before_the_rest(
     assert all(map(api.get, (stranger, widgets.object("kept", namespace))))
 
 
+@pytest.mark.both_helms
 def test_a_finalizer_that_stays_is_never_removed_and_the_way_out_is_printed(
     api, helm, namespace, widgets, chart, live, waiter
 ):
@@ -193,6 +196,7 @@ def test_with_no_record_it_deletes_nothing(api, helm, widgets, chart, live):
 
 
 @pytest.mark.parametrize("insists", [False, True])
+@pytest.mark.both_helms
 def test_a_rollback_is_locked_only_on_request_and_why_prints_the_way_out(api, helm, namespace, chart, waiter, insists):
     stage = {
         "events": ["post-upgrade", "post-rollback"],

@@ -8,6 +8,7 @@ from tests.support.kinds import Kind, ready, stalled, with_fields
 from tests.support.workloads import set_pods, unowned
 
 
+@pytest.mark.both_helms
 def test_the_whole_release_is_held_passed_and_failed(api, helm, namespace, widgets, chart, live, hook_says):
     workload = unowned()
     workload["spec"]["template"]["spec"]["containers"][0]["image"] = "{{ .Values.image }}"
@@ -40,6 +41,7 @@ def test_workloads_that_may_need_a_later_hook_are_left_out(helm, chart):
 
 
 @pytest.mark.parametrize("is_kept", [False, True])
+@pytest.mark.both_helms
 def test_a_crd_that_moves_to_crds_is_not_deleted(api, helm, namespace, chart, is_kept):
     kind = Kind()
     helm.deploy(chart(templates=[kind.crd(annotations={"helm.sh/resource-policy": "keep"} if is_kept else {})])).ends(0)
@@ -52,6 +54,7 @@ def test_a_crd_that_moves_to_crds_is_not_deleted(api, helm, namespace, chart, is
     assert "deletionTimestamp" not in api.get(precious)["metadata"]
 
 
+@pytest.mark.both_helms
 def test_an_outdated_crd_fails_the_release_only_if_that_uses_what_it_lacks(api, helm, chart, live):
     old = Kind(schema=with_fields(size={"type": "string", "enum": ["s"]}))
     new = copy.copy(old)

@@ -124,6 +124,7 @@ def test_under_a_plain_apply_it_says_that_helm_is_not_running_it(
     assert "Helm is not running this hook" in ended()[1]
 
 
+@pytest.mark.both_helms
 def test_helm_test_prints_the_log(api, helm, held, live):
     helm.deploy(held({"hook": {"events": ["test"]}})).ends(0)
     api.set_status(live(), ready(message="in good health"))

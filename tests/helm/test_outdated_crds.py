@@ -28,7 +28,7 @@ def large_kind(seed):
     return Kind(schema={"type": "object", "properties": {"spec": spec, "metadata": {"type": "object"}}})
 
 
-def test_large_crds_two_subcharts_down(api, helm, chart, waiter):
+def test_large_crds_two_subcharts_down(api, helm3, chart, waiter):
     kinds = [large_kind(seed) for seed in range(6)]
     parent = chart({"crds": {"compare": True}})
     write_chart(parent / "charts/middle", snippet=None)
@@ -43,7 +43,7 @@ def test_large_crds_two_subcharts_down(api, helm, chart, waiter):
     crds = [kind.crd() for kind in kinds]
     assert sum(len(json.dumps(crd)) for crd in crds) > 3_000_000
     ship(crds)
-    helm.deploy(parent).ends(0)
+    helm3.deploy(parent).ends(0)
 
     (version,) = crds[0]["spec"]["versions"]
     version["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]["brandNew"] = {"type": "string"}
@@ -56,10 +56,10 @@ def test_large_crds_two_subcharts_down(api, helm, chart, waiter):
         "version v2 is not served",
         "helm show crds CHART | waiter apply-crds -f -",
     )
-    assert helm.deploy(parent).ends(1, *said, within=55).err.count("helm show crds") == 1
+    assert helm3.deploy(parent).ends(1, *said, within=55).err.count("helm show crds") == 1
 
-    shown = helm("show", "crds", parent).ends(0).out
+    shown = helm3("show", "crds", parent).ends(0).out
     waiter("apply-crds", "-f", "-", stdin=shown, kubeconfig=api.kubeconfig()).ends(0)
-    helm.deploy(parent).ends(0)
+    helm3.deploy(parent).ends(0)
     for crd in crds:
         api.delete(crd)

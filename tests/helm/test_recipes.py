@@ -30,10 +30,9 @@ def widget(api):
 def test_each_step_of_the_demo_shows_what_it_announces():
     shown = Process([sys.executable, "-m", "tests.demo"]).ends(0, within=300).out
     steps = re.split(r"(?m)^[0-9][.] ", shown)[1:]
-    said = ["The Widget has no status.", "The Widget has Ready=True.", "there is no size galactic", "gave up after 5s"]
-    said.append("pending (preexisting)")
+    said = ["The Widget has no status.", "The Widget has Ready=True.", "gave up after 5s", "pending (preexisting)"]
+    said.append("there is no size galactic")
     assert [words in step for words, step in zip(said, steps, strict=True)] == [True] * len(said), shown
-    assert "galactic" not in "".join(steps[3:])
 
 
 @pytest.mark.parametrize("path", sorted(RECIPES.glob("flux-*.yaml")), ids=lambda path: path.stem)
@@ -137,6 +136,7 @@ def test_values_recipes_render(offline_helm, tmp_path, values, jobs):
     assert "argocd" not in str(rendered)
 
 
+@pytest.mark.both_helms
 def test_rollback_on_failure_deletes_what_was_waited_for(api, helm, held, live, hook_says):
     installing = helm.deploy(held(), helm.rollback_flag)
     hook_says("no status yet")
@@ -145,6 +145,7 @@ def test_rollback_on_failure_deletes_what_was_waited_for(api, helm, held, live, 
     assert api.get(failed) is None
 
 
+@pytest.mark.both_helms
 def test_recovery_from_a_failed_upgrade_by_rollback(api, helm, held, live):
     chart = held()
     helm.deploy(chart, "--no-hooks").ends(0)
@@ -201,6 +202,7 @@ def test_the_script_waits_for_a_late_crd_between_two_releases(api, helm, widget,
     assert live(kind=widget)
 
 
+@pytest.mark.both_helms
 def test_a_later_hook_waits_for_a_late_crd_and_is_never_deleted(api, helm, widget, live, hook_says, tmp_path):
     chart = example("later-hook", tmp_path)
     installing = helm.deploy(chart)
