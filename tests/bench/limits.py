@@ -270,7 +270,7 @@ class Limits(Bench):
 
             inside = image.command(["wait", f"{self.kind.name}/a"], address, {ACCOUNT: account})
             ((seconds,),) = self.in_turns(once, [inside], runs=21)
-        row("One ready object, in the image", f"{seconds:.2f} s of CPU", seconds <= 1)
+        row("One ready object, in the image", f"{seconds:.2f} s of CPU", seconds <= 0.57)
         unpacked, compressed = (image.facts[form] / 1e6 for form in ("unpacked", "compressed"))
         return row(
             "The image", f"{unpacked:.1f} MB, {compressed:.1f} MB compressed", unpacked <= 90 and compressed <= 32

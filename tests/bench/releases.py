@@ -40,7 +40,7 @@ class Releases(Limits):
         made = self.api.create(self.kind.object("a", namespace, {"conditions": unready()["conditions"]}))
         settings = [
             {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"c{index}"}, "data": {"a": text}}
-            for index in range(750)
+            for index in range(740)
         ]
         manifest = "".join(
             f"---\n{json.dumps(obj, ensure_ascii=False)}\n" for obj in (*settings, self.kind.object("a"))
@@ -48,13 +48,14 @@ class Releases(Limits):
         time.sleep(2)
         for revision in (1, 2):
             content = {"name": "app", "namespace": namespace, "version": revision, "manifest": manifest}
+            content["info"] = {"status": "deployed", "description": "Upgrade complete"}
             unpacked = json.dumps(content, ensure_ascii=False).encode()
             metadata = {"name": f"sh.helm.release.v1.app.v{revision}", "namespace": namespace}
             data = {"release": base64.b64encode(gzip.compress(unpacked)).decode()}
             labels = {"labels": {"status": "deployed"}}
             self.api.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata | labels, "data": data})
         command = [*self.waiter[:3], "-n", made["metadata"]["namespace"], "--release=app", "--revision=2"]
-        ((seconds, megabytes),) = self.measure([*command, "--preexisting=warn"], runs=3)
+        ((seconds, megabytes),) = self.measure([*command, "--preexisting=warn", "--timeout=1m"], runs=3)
         work = f"Two records of {len(unpacked) / 2**20:.0f} MiB, under preexisting"
         row(work, f"{megabytes:.0f} MB, {seconds:.1f} s", megabytes <= 256 * 1.048)
 
