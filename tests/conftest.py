@@ -46,8 +46,9 @@ def pytest_generate_tests(metafunc):
 def pytest_runtest_makereport(item):
     """Helm says only that a hook's Job is in progress, so a failure shows what became of the hooks."""
     report = yield
-    if report.failed and hasattr(report.longrepr, "addsection") and {"node", "namespace"} <= item.funcargs.keys():
-        report.longrepr.addsection("the hooks", item.funcargs["node"].describe(item.funcargs["namespace"]))
+    node, namespace = (item.funcargs.get(name) for name in ("node", "namespace"))
+    if report.failed and hasattr(report.longrepr, "addsection") and isinstance(node, Node) and namespace:
+        report.longrepr.addsection("the hooks", node.describe(namespace))
     return report
 
 

@@ -26,8 +26,8 @@ def namespace(api):
 
 
 @pytest.fixture
-def helm(api, node, namespace, tmp_path):
-    yield Helm("helm3", tmp_path, api.kubeconfig(namespace))
+def helm(request, api, node, namespace, tmp_path):
+    yield Helm(request.param, tmp_path, api.kubeconfig(namespace))
     for version, kind in (("apps/v1", "StatefulSet"), ("batch/v1", "Job"), ("v1", "Pod")):  # the node is slow enough
         for obj in api.list(version, kind, namespace):
             api.delete(obj)
