@@ -9,7 +9,7 @@ import yaml
 from tests.support.api import eventually, unique
 from tests.support.kinds import OPEN, Kind, condition, ready, unready
 from tests.support.proxy import Proxy
-from tests.support.workloads import owned_by, pod, pod_status, set_pods, workload
+from tests.support.workloads import PROBED, owned_by, pod, pod_status, set_pods, workload
 
 SILENT = {"type": "object", "properties": {"spec": OPEN}}
 
@@ -28,7 +28,7 @@ def test_an_upgrade_whose_new_pods_crash_is_held_though_the_operator_says_ready(
         == "status"
     )
 
-    api.patch(deployment, {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "new"}]}}}})
+    api.patch(deployment, {"spec": {"template": {"spec": {"containers": [PROBED | {"image": "new"}]}}}})
     (crashing,) = set_pods(api, namespace, "crashing")
     for narrowed in ("--no-owned", "--for=condition=Ready"):
         wait(f"{widgets.name}/a", narrowed).ends(0)
@@ -48,7 +48,7 @@ def test_an_operator_that_says_ready_just_before_it_changes_the_workload_is_held
     running = wait(f"{widgets.name}/a", "--owned").says("still provisioning").keeps_running()
     api.set_status(made, ready())
     time.sleep(0.5)
-    api.patch(deployment, {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "new"}]}}}})
+    api.patch(deployment, {"spec": {"template": {"spec": {"containers": [PROBED | {"image": "new"}]}}}})
     running.says("but it owns Deployment db").keeps_running(2.5)
     set_pods(api, namespace, "ready")
     running.ends(0)

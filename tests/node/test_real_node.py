@@ -81,9 +81,9 @@ def test_an_install_is_held_and_an_evicted_hook_is_replaced(api, namespace, widg
 
 
 def test_a_good_image_passes_and_a_bad_one_fails_the_upgrade(databases, deploy, record):
-    deploy(databases, {"db": {"image": GOOD}}, owned=True).ends(0, "deployed", within=SLOW)
+    deploy(databases, {"db": {"image": GOOD}}).ends(0, "deployed", within=SLOW)
     record("ready", "db", '"ready": true')
-    upgrading = deploy(databases, {"db": {"image": f"{REGISTRY}/app:bad"}}, owned=True, timeout="90s")
+    upgrading = deploy(databases, {"db": {"image": f"{REGISTRY}/app:bad"}}, timeout="90s")
     upgrading.ends(1, "UPGRADE FAILED", "StatefulSet db > Pod db-0", "ImagePullBackOff", within=SLOW)
     record("no-image", "db", "ImagePullBackOff")
 
@@ -108,6 +108,24 @@ def test_a_crash_loop_an_unschedulable_pod_and_a_missing_secret_are_each_named(
     record("crashing", "crashing", "CrashLoopBackOff")
     record("no-node", "huge", "Unschedulable")
     record("no-secret", "secretive", "CreateContainerConfigError")
+
+
+def test_it_gives_up_on_a_crash_loop_and_quotes_its_last_lines(api, namespace, databases, deploy):
+    """It has no probe, so the kubelet calls it Ready for the seconds before each crash."""
+    script = "/busybox sleep 3; echo schema $((40 + 2)) is unknown; exit 3"
+    crashing = {"image": GOOD, "command": ["/busybox", "sh", "-c", script]}
+    values = {"giveUpAfter": "20s", "rbac": {"logs": True}, "report": {"events": True}}
+    deploy(databases, {"db": crashing}, **values).ends(1, "gave up after 20s", "schema 42 is unknown", within=SLOW)
+    events = json.dumps(api.list("v1", "Event", namespace))
+    assert "gave up after 20s" in events
+    assert "schema 42" not in events
+
+
+def test_it_gives_up_on_a_volume_whose_secret_is_missing(databases, deploy):
+    volumes = [{"name": "tls", "secret": {"secretName": "absent"}}]
+    mounting = {"image": GOOD, "volumes": volumes, "volumeMounts": [{"name": "tls", "mountPath": "/tls"}]}
+    installing = deploy(databases, {"db": mounting}, giveUpAfter="20s")
+    installing.ends(1, "gave up after 20s", 'secret "absent" not found', within=SLOW)
 
 
 def test_a_hook_that_starts_long_after_its_timeout_still_passes(api, namespace, databases, deploy):

@@ -14,16 +14,16 @@ RESTRICTED = {
 
 class CarelessOperator(Loop):
     def __init__(self, api, kind):
-        """An object's spec is that of its container."""
+        """An object's spec is that of its container, but for `volumes`."""
         super().__init__(api, f"/apis/{kind.group}/{kind.version}/{kind.plural}")
 
     def reconcile(self, obj):
         generation = obj["metadata"]["generation"]
         if obj.get("status", {}).get("observedGeneration") != generation:
             container = {"name": "app", "securityContext": RESTRICTED, **obj["spec"]}
-            wanted = workload(
-                obj, obj["metadata"]["name"], "StatefulSet", containers=[container], terminationGracePeriodSeconds=1
-            )
+            volumes = container.pop("volumes", [])
+            pod_spec = {"containers": [container], "volumes": volumes, "terminationGracePeriodSeconds": 1}
+            wanted = workload(obj, obj["metadata"]["name"], "StatefulSet", **pod_spec)
             wanted["spec"]["podManagementPolicy"] = "Parallel"
             self._api.patch(wanted, wanted) or self._api.create(wanted)
             self._api.set_status(obj, ready(generation))

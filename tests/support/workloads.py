@@ -8,6 +8,8 @@ from tests.support.process import Process
 from tests.support.tools import tool
 
 RECORDED = Path(__file__).with_name("pod_statuses.json")
+UNPROBED = {"name": "app", "image": "none"}
+PROBED = UNPROBED | {"readinessProbe": {"tcpSocket": {"port": 80}}}
 
 
 def pod_status(name):
@@ -22,7 +24,7 @@ def owned_by(owner):
 
 
 def workload(owner, name="db", kind="Deployment", replicas=1, **pod):
-    pod = {"containers": [{"name": "app", "image": "none"}]} | pod
+    pod = {"containers": [PROBED]} | pod
     spec = {"template": {"metadata": {"labels": {"app": name}}, "spec": pod}}
     if kind == "Job":
         pod["restartPolicy"] = "Never"
@@ -33,7 +35,7 @@ def workload(owner, name="db", kind="Deployment", replicas=1, **pod):
 
 
 def pod(owner, name, **spec):
-    spec = {"containers": [{"name": "app", "image": "none"}]} | spec
+    spec = {"containers": [PROBED]} | spec
     return {"apiVersion": "v1", "kind": "Pod", "metadata": owned_by(owner) | {"name": name}, "spec": spec}
 
 

@@ -8,6 +8,7 @@ from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload
 from waiter.readiness.pods import PAST_THE_VOLUMES, Complaint, Progress, fault_in_event, of_pod
 from waiter.readiness.precedence import judge
+from waiter.readiness.unprobed import unprobed_container
 from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 from waiter.resources.types import group_of
 from waiter.resources.workloads import LEASE, WORKLOADS
@@ -76,7 +77,7 @@ def _rollout(obj: Json) -> Rollout:
     progress: Progress | None = Progress.STARTING
     if text(obj, "metadata", "deletionTimestamp") or text(obj, "status", "phase") == "Failed":
         progress = None
-    elif not of_pod(obj).reason:
+    elif not of_pod(obj).reason and not unprobed_container(obj):  # with no probe, Ready means only running
         progress = Progress.READY
     elif containers and all(dig(each, "state", "running") is not None for each in containers):
         progress = Progress.RUNNING

@@ -8,6 +8,7 @@ from waiter.base.fields import Json, integer, listing, text
 from waiter.base.timing import WORKLOAD_GRACE
 from waiter.readiness import builtin, pause
 from waiter.readiness.freshness import stale
+from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
 from waiter.readiness.unready_since import unready_by
 from waiter.readiness.writes import Writes
 from waiter.rules.holds import Hold, Settle, Why, after
@@ -35,6 +36,7 @@ class Workload:
     written: float | None = field(compare=False)
     unready_by: float = field(default=math.inf, compare=False)
     """When it already had this spec, and was unready."""
+    unprobed: Unprobed | None = None
 
     @classmethod
     def of(cls, obj: Json) -> "Workload":
@@ -48,7 +50,7 @@ class Workload:
         generation = integer(obj, "metadata", "generation") or 0
         writes = Writes.of(obj)
         unready_since = max(unready_by(obj, verdict), writes.spec or math.inf)
-        return cls(name, uid, stage, complaint, generation, writes.anything, unready_since)
+        return cls(name, uid, stage, complaint, generation, writes.anything, unready_since, Unprobed.of(obj))
 
     @property
     def holds_back(self) -> bool:
@@ -78,6 +80,7 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
         others = f" (and {len(behind) - 1} more)" if behind[1:] else ""
         return _held(own, f"it owns {first.name}: {first.complaint}{others}")
     verdict = _with_rolled_out(own, owning, workloads, cannot_tell=cannot_tell)
+    verdict = held_until_they_stay_up(verdict, [each.unprobed for each in workloads if each.unprobed], owning.settle)
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
         settle = owning.settle if owning.settle.seconds < math.inf else Settle.of(None)
         reason = "a workload has gone, and another may take its place within"

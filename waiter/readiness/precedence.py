@@ -8,6 +8,7 @@ from waiter.base.fields import Json, dig, show, text
 from waiter.readiness import builtin, catalogue, crd, evidence, freshness, like, pause, requests, runs
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.order import Order, Version
+from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
 from waiter.resources.builtin import BUILT_IN_GROUPS, JOB, SECRET
 from waiter.resources.types import group_of, is_crd
 from waiter.rules import status
@@ -176,7 +177,13 @@ def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
 
 def _with_kinds_holds(case: _Case, verdict: Verdict) -> Verdict:
     """A user's rule says what ready is. It does not make the operator's word any better."""
-    return verdict if verdict.basis is Basis.PAUSED else case.entry.with_holds(case.obj, verdict, case.criteria.settle)
+    if verdict.basis is Basis.PAUSED:
+        return verdict
+    # As under `owned`, whoever names the field to wait for has asked for that and no more.
+    is_a_rollout = not case.is_custom and not case.criteria.goal and verdict.state is State.READY
+    if is_a_rollout and (unprobed := Unprobed.of(case.obj)):
+        return held_until_they_stay_up(verdict, [unprobed], case.settle)
+    return case.entry.with_holds(case.obj, verdict, case.criteria.settle)
 
 
 def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:

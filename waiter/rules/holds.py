@@ -19,6 +19,7 @@ class Why(Enum):
     WORKLOADS_MAY_CHANGE = auto()  # the operator has only just said ready
     WORKLOADS_MAY_COME = auto()  # it may be about to add one
     WORKLOAD_HAS_GONE = auto()  # it may be about to replace that
+    MAY_CRASH = auto()  # a container with no probe has only just started
     MAY_BE_BRIEF = auto()  # this failure can show for a moment by mistake
     EARLIER_RUN = auto()  # the run that has failed may be an earlier release's
 

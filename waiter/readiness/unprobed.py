@@ -1,0 +1,56 @@
+"""A container with no probe is Ready from the moment that it runs, and so again between any two crashes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from waiter.base.durations import format_duration
+from waiter.base.fields import Json, integer, mapping, mappings, text
+from waiter.base.timing import MUST_STAY_UP
+from waiter.readiness.writes import Writes
+from waiter.rules.holds import Hold, Settle, Why, after
+from waiter.rules.verdict import Verdict
+
+_CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController")
+
+
+class Unprobed(NamedTuple):
+    """A workload whose pods are up, which shows no more than that they have started."""
+
+    uid: str
+    container: str
+    status_written: float | None
+    """A crash and a restart move this, even if nobody saw the moment in between."""
+
+    @classmethod
+    def of(cls, obj: Json) -> "Unprobed | None":
+        """For an object of a built-in kind."""
+        container = unprobed_container(obj)
+        if not container or not _is_up(obj) or (integer(obj, "spec", "minReadySeconds") or 0) >= MUST_STAY_UP:
+            return None
+        return cls(text(obj, "metadata", "uid"), container, Writes.of(obj).status)
+
+
+def unprobed_container(obj: Json) -> str:
+    """The name of the first, in a pod or in a workload's template."""
+    spec = mapping(obj, "spec") if obj["kind"] == "Pod" else mapping(obj, "spec", "template", "spec")
+    sidecars = [each for each in mappings(spec, "initContainers") if text(each, "restartPolicy") == "Always"]
+    containers = (*mappings(spec, "containers"), *sidecars)
+    unprobed = (each for each in containers if not each.get("readinessProbe") and not each.get("startupProbe"))
+    return text(next(unprobed, None), "name")
+
+
+def held_until_they_stay_up(verdict: Verdict, workloads: Sequence[Unprobed], settle: Settle) -> Verdict:
+    seconds = min(MUST_STAY_UP, settle.seconds)
+    if not workloads or not seconds:
+        return verdict
+    container = min(each.container for each in workloads)
+    reason = f"but container {container} has no readiness probe, so it must stay up for {format_duration(seconds)}"
+    writes = [each.status_written for each in workloads]
+    written = None if None in writes else max(filter(None, writes))
+    return verdict.held(Hold(Why.MAY_CRASH, reason, seconds, frozenset(workloads), after(written, seconds), least=0.0))
+
+
+def _is_up(obj: Json) -> bool:
+    if obj["kind"] == "Pod":
+        return text(obj, "status", "phase") == "Running"
+    return obj["kind"] in _CONTROLLERS and any(integer(obj, "status", key) for key in ("readyReplicas", "numberReady"))
