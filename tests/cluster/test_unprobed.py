@@ -59,12 +59,15 @@ def test_a_probe_is_believed_at_once(wait, start, probe):
     assert HELD not in wait("deployment/db").ends(0).err
 
 
-def test_a_short_timeout_fails_nothing_and_the_user_may_ask_for_less(wait, start):
+def test_a_short_timeout_fails_nothing(wait, start):
     start()
-    flags = ("--timeout=3s", "--settle=0", "--for=condition=Available")
-    short, *others = [wait("deployment/db", flag) for flag in flags]
-    short.ends(0, "the timeout cut this short")
-    assert [HELD in each.ends(0).err for each in others] == [False, False]
+    wait("deployment/db", "--timeout=0").ends(0, "the timeout cut this short")
+
+
+@pytest.mark.parametrize("flag", ["--settle=0", "--for=condition=Available"])
+def test_the_user_may_ask_for_less(wait, start, flag):
+    start()
+    assert HELD not in wait("deployment/db", flag).ends(0).err
 
 
 def test_the_moments_between_two_crashes_do_not_put_off_giving_up(api, wait, start):

@@ -13,6 +13,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.api import eventually
 from tests.support.helm import IMAGE, SNIPPET, Helm, targets_document, write_chart
 from tests.support.kinds import Kind, ready, stalled
 from tests.support.process import WAITER, Process
@@ -105,6 +106,7 @@ def test_it_holds_the_charts_own_workloads_and_names_the_pod_at_fault(api, helm4
         *POST_RENDERER,
         f"--post-renderer-args=--values={tmp_path / 'waiter.yaml'}",
     )
+    eventually(lambda: installing.keeps_running(0) and api.list("apps/v1", "Deployment", namespace))
     set_pods(api, namespace, "no-image")
     installing.ends(1, "> Pod db-", "cannot pull the image")
 
