@@ -1,6 +1,7 @@
 """Workloads beneath a custom resource. The pods' statuses are what a real kubelet wrote under `make test-node`."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 
 from tests.support.api import eventually, unique
@@ -24,7 +25,7 @@ def owned_by(owner):
 
 
 def workload(owner, name="db", kind="Deployment", replicas=1, **pod):
-    pod = {"containers": [PROBED]} | pod
+    pod = {"containers": [deepcopy(PROBED)]} | pod
     spec = {"template": {"metadata": {"labels": {"app": name}}, "spec": pod}}
     if kind == "Job":
         pod["restartPolicy"] = "Never"
@@ -35,7 +36,7 @@ def workload(owner, name="db", kind="Deployment", replicas=1, **pod):
 
 
 def pod(owner, name, **spec):
-    spec = {"containers": [PROBED]} | spec
+    spec = {"containers": [deepcopy(PROBED)]} | spec
     return {"apiVersion": "v1", "kind": "Pod", "metadata": owned_by(owner) | {"name": name}, "spec": spec}
 
 
