@@ -11,7 +11,7 @@ from waiter.readiness.freshness import stale
 from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
 from waiter.readiness.unready_since import unready_by
 from waiter.readiness.writes import Writes
-from waiter.rules.holds import Hold, Settle, Why, after
+from waiter.rules.holds import Hold, Settle, Why, after, latest
 from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Verdict
 
 _OWNERS = (Field("metadata.ownerReferences"),)
@@ -123,8 +123,7 @@ def _held(own: Verdict, reason: str) -> Verdict:
 
 def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], reason: str) -> Verdict:
     """The operator may be about to add a workload, or to change one for a new spec."""
-    writes = [owning.written, *(each.written for each in workloads)]
-    written = None if None in writes else max(filter(None, writes))
+    written = latest([owning.written, *(each.written for each in workloads)])
     return verdict.held(owning.settle.hold(Why.WORKLOADS_MAY_COME, reason, _content(owning, workloads), written))
 
 

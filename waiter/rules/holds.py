@@ -1,7 +1,7 @@
 """Every reason to wait on a verdict is a Hold: why, for how long, and what starts it again."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -62,6 +62,11 @@ def lasting(seconds: float, began: float | None = None) -> Hold:
     """For a failure that counts only once it has lasted."""
     reason = f"this is a failure once it has lasted {format_duration(seconds)}"
     return Hold(Why.MAY_BE_BRIEF, reason, seconds, over_at=after(began, LONG_AGO))
+
+
+def latest(writes: Sequence[float | None]) -> float | None:
+    """None if the time of any of them is not known."""
+    return None if None in writes else max(filter(None, writes))
 
 
 def after(written: float | None, seconds: float) -> float | None:
