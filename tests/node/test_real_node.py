@@ -101,9 +101,10 @@ def test_a_crash_loop_an_unschedulable_pod_and_a_missing_secret_are_each_named(
         f"kubectl logs -n {namespace} crashing-0 -c app --previous",
         "Pod huge-0: no node fits",
         "Insufficient cpu",
-        "cannot start (CreateContainerConfigError): secret",  # Helm 4 escapes the quotes that follow
+        'secret "absent" not found',
     )
-    deploy(databases, specs, owned=True, timeout="120s").ends(1, *said, within=SLOW)
+    printed = [each.replace('"', r"\"") for each in said] if helm.name == "helm4" else said  # it quotes the log
+    deploy(databases, specs, owned=True, timeout="120s").ends(1, *printed, within=SLOW)
     waiter("why", "app", kubeconfig=helm.environment["KUBECONFIG"]).ends(0, *said)  # from the termination message
     record("crashing", "crashing", "CrashLoopBackOff")
     record("no-node", "huge", "Unschedulable")
