@@ -180,3 +180,16 @@ def test_why_names_a_part_of_the_hook_that_was_refused(helm3, held, require_of_a
     require_of_accounts("false")
     helm3.deploy(held()).ends(1)
     why().ends(0, "failed: ServiceAccount", "against the house rules")
+
+
+@pytest.mark.both_helms
+def test_why_does_not_repeat_a_secret_that_helms_error_quotes(api, helm, namespace, chart, waiter):
+    def with_secret(**data):
+        secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "login"}, "stringData": data}
+        return chart(snippet=None, templates=[secret])
+
+    helm.deploy(with_secret(password="hunter2")).ends(0)
+    helm.deploy(with_secret(password="hunter2", pin=918273)).ends(1)
+    for output in ("text", "json", "markdown"):
+        said = waiter("why", "app", "-o", output, kubeconfig=api.kubeconfig(namespace)).ends(0, "Secret").out
+        assert [each for each in ("hunter2", "aHVudGVyMg", "918273") if each in said] == []

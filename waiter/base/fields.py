@@ -6,12 +6,18 @@ from datetime import datetime
 from typing import Any
 
 Json = dict[str, Any]
-_PASSWORDS = (
+_SECRET_NAME = r"(?:password|passwd|passphrase|pwd|token|secret|(?:api|access|account|private|secret)[_-]?key)"
+_CREDENTIALS = (
     # It may hold an @ or a / that nobody has escaped. A port before a path is no password.
     re.compile(r"(://[^\s/:]{0,200}:)(?!\d{1,5}/)\S{1,500}(?=@)"),
-    re.compile(r"([?&;](?:password|passwd|pwd)=)[^\s&;\"']+", re.IGNORECASE),
+    re.compile(r"(://)(?!git@)[^\s/:@]{1,500}(?=@(?!sha256:)[^\s@]*+(?!@))"),  # a token in the place of the user
     re.compile(r"(\b\w{1,100}:)(?!//)\S{1,500}(?=@(?:tcp|unix)\()"),  # Go's form of a MySQL address
+    re.compile(rf"""({_SECRET_NAME}\\?["']?(?:=|: ?)\\?(["']))(?:(?!\\?\2).)+""", re.IGNORECASE),
+    re.compile(rf"""((?:{_SECRET_NAME}|[?&]sig|signature|credential|[?&]key)=)(?![=\\])[^\s&;"']+""", re.IGNORECASE),
+    re.compile(r"((?:Password|Token):)[^\s\"'}]+"),  # a field of a struct, as Go prints it
+    re.compile(r"(\b(?:Bearer|Basic) )(?=[A-Za-z]*+[\d._+/=-]\w)[\w.+/=-]{8,}"),
 )
+_MAY_HOLD_ONE = re.compile(r"""[@="']|(?:Password|Token):|Bearer |Basic """)
 
 
 def dig(value: object, *keys: str) -> Any:
@@ -56,10 +62,10 @@ def timestamp(value: object, *keys: str) -> float | None:
 
 
 def masked(line: str) -> str:
-    """Hide the password of each URL in the line."""
-    if "@" in line or "=" in line:
-        for password in _PASSWORDS:
-            line = password.sub(r"\1***", line)
+    """Hide the passwords and tokens in the line: in URLs, headers and `name=value` pairs."""
+    if _MAY_HOLD_ONE.search(line):
+        for credential in _CREDENTIALS:
+            line = credential.sub(r"\1***", line)
     return line
 
 

@@ -18,15 +18,23 @@ from waiter.base.parsing import MAX_BYTES
 from waiter.helm import spans
 from waiter.plan.manifests import helms_objects
 from waiter.resources.builtin import SECRET
+from waiter.resources.marks import POLICY
 
 AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
-POLICY = "helm.sh/resource-policy"
 _OURS = "waiter/hook"
+_QUOTED_DATA = re.compile(r"(?<=Secret)[^:]*+(:)|(&?(?:\w+\.)*\w*[{\[|]|(?<=value): )")
+"""Where an error may go on to quote an object: after it has named a Secret, or at a value of any form."""
 _NOT_A_PASS = re.compile(r'Rollback |(Upgrade|Release) "[^"]*" failed|Preparing upgrade|Initial install underway')
 
 
 def is_kept(obj: Json) -> bool:
     return text(obj, "metadata", "annotations", POLICY).strip().lower() == "keep"
+
+
+def without_data(error: str) -> str:
+    """Helm's error for a refused write can hold the live object, which may be a Secret."""
+    found = _QUOTED_DATA.search(error[:2000])
+    return error[: found.start(found.lastindex or 0)].rstrip(' ":') + " ..." if found else error[:2000]
 
 
 def record_name(release: str, revision: int) -> str:
@@ -84,7 +92,7 @@ class Record:
                 raise ValueError("not a record")
             self.chart_version = text(spans.value_at(content, self._chart.get("metadata")), "version")
         self.namespace, self.revision = text(head, "namespace"), integer(head, "version") or 0
-        self.status, self.description = text(head, "info", "status"), text(head, "info", "description")
+        self.status, self.description = text(head, "info", "status"), without_data(text(head, "info", "description"))
         self.deployed = timestamp(head, "info", "last_deployed") or 0
         """When the revision began, by Helm's own clock, as the times of its hooks are."""
 

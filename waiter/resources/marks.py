@@ -5,6 +5,7 @@ from typing import NamedTuple
 from waiter.base.fields import Json, mapping, text
 
 RELEASE_NAME, RELEASE_NAMESPACE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
+POLICY = "helm.sh/resource-policy"
 ARGO_TRACKING = "argocd.argoproj.io/tracking-id"
 
 

@@ -13,10 +13,11 @@ from waiter.crds.change import Change
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import FinalError
 from waiter.helm.deployed import used_by
-from waiter.helm.record import AT_WORK, POLICY, Record, is_kept, record_name
+from waiter.helm.record import AT_WORK, Record, is_kept, record_name
 from waiter.helm.records import Records
 from waiter.kube.errors import ApiError
 from waiter.resources.builtin import CRD
+from waiter.resources.marks import POLICY
 from waiter.resources.types import is_crd
 from waiter.rules.verdict import Field, Rule, State, Verdict
 from waiter.steps.model import Context, Step

@@ -11,7 +11,7 @@ from waiter.base.fields import listing, text
 from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome, Subject
 from waiter.helm.marks import has_helms_marks
-from waiter.helm.record import POLICY, Record, is_kept
+from waiter.helm.record import Record, is_kept
 from waiter.kube.client import Client, Write, path_of
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
@@ -19,6 +19,7 @@ from waiter.plan.model import By, Part, Release, Target
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import Grant
+from waiter.resources.marks import POLICY
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, group_of
 from waiter.rules.checks import Goal
