@@ -156,6 +156,7 @@ def test_recovery_from_a_failed_upgrade_by_rollback(api, helm, held, live):
     assert live(generation=3)["spec"] == {"size": "small"}
 
 
+@pytest.mark.parametrize("helm", ["helm4"], indirect=True)
 def test_cert_manager_in_stages(api, helm, live, hook_says, tmp_path):
     """A stand-in subchart brings the two CRDs, and the test plays the webhook and the controller."""
     issuer, certificate = (absent(api, Kind(name, "cert-manager.io")) for name in ("Issuer", "Certificate"))
@@ -202,7 +203,11 @@ def test_the_script_waits_for_a_late_crd_between_two_releases(api, helm, widget,
     assert live(kind=widget)
 
 
-@pytest.mark.both_helms
+def test_helm_3_is_refused_a_resource_that_is_created_once(helm3, tmp_path):
+    helm3.deploy(example("later-hook", tmp_path)).ends(1, "needs Helm 4")
+
+
+@pytest.mark.parametrize("helm", ["helm4"], indirect=True)
 def test_a_later_hook_waits_for_a_late_crd_and_is_never_deleted(api, helm, widget, live, hook_says, tmp_path):
     chart = example("later-hook", tmp_path)
     installing = helm.deploy(chart)
@@ -211,9 +216,10 @@ def test_a_later_hook_waits_for_a_late_crd_and_is_never_deleted(api, helm, widge
     hook_says("no status yet")
     first = api.patch(api.set_status(live(kind=widget), ready()), {"metadata": {"finalizers": ["example.com/slow"]}})
     installing.ends(0)
-    helm.deploy(chart).ends(0)
-    upgrading = helm.deploy(chart, "--set=size=large")
-    api.set_status(live(kind=widget, generation=2), ready(2))
+    upgrading = helm.deploy(chart, "--set=size=large,waiter.release.enabled=true,waiter.release.by=annotations")
+    changed = live(kind=widget, generation=2)
+    assert (changed["spec"], "helm.sh/hook" in changed["metadata"]["annotations"]) == ({"size": "large"}, False)
+    api.set_status(changed, ready(2))
     upgrading.ends(0)
     helm("rollback", "app", "1").ends(0)
     last = api.patch(first, {"metadata": {"finalizers": None}})["metadata"]

@@ -9,7 +9,7 @@ from waiter.helm.release import of_release
 from waiter.plan.manifests import is_gated, target_for
 from waiter.plan.model import Part, Release
 from waiter.readiness.criteria import Criteria
-from waiter.resources.marks import ARGO_TRACKING, RELEASE_NAME, RELEASE_NAMESPACE
+from waiter.resources.marks import ARGO_TRACKING, HOOK, RELEASE_NAME, RELEASE_NAMESPACE
 from waiter.resources.types import group_of
 from waiter.rules.checks import Goal
 
@@ -44,12 +44,20 @@ def _is_tracked(obj: Json, application: str) -> bool:
 def from_marked(objects: list[Json], release: Release, hook: OwnHook) -> Part:
     copies = [] if hook.runner is Runner.ARGO_CD else _copies(objects, hook)
     targets = []
-    for obj in (each for each in objects if is_gated(each, release.workloads) and each not in copies):
+    for obj in (each for each in objects if _is_gated(each, release, hook) and each not in copies):
         if target := target_for(obj, compare_crds=False):
             if text(obj, "metadata", "deletionTimestamp"):  # the upgrade has dropped it, so it will never be ready
                 target = replace(target, criteria=Criteria(Goal.parse(["delete"]), optional=target.criteria.optional))
             targets.append(of_release(target, release.namespace))
     return Part(tuple(targets), may_be_empty=True, is_by_marks=True, warnings=tuple(_doubts_about(copies)))
+
+
+def _is_gated(obj: Json, release: Release, hook: OwnHook) -> bool:
+    """Helm does not mark a hook. So a marked object that still has a hook's annotation is the release's own by now."""
+    if hook.runner is not Runner.ARGO_CD:
+        annotations = {key: value for key, value in mapping(obj, "metadata", "annotations").items() if key != HOOK}
+        obj = obj | {"metadata": {"annotations": annotations}}
+    return is_gated(obj, release.workloads)
 
 
 def _copies(objects: list[Json], hook: OwnHook) -> list[Json]:

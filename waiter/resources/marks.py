@@ -5,7 +5,7 @@ from typing import NamedTuple
 from waiter.base.fields import Json, mapping, text
 
 RELEASE_NAME, RELEASE_NAMESPACE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
-POLICY = "helm.sh/resource-policy"
+POLICY, HOOK = "helm.sh/resource-policy", "helm.sh/hook"
 ARGO_TRACKING = "argocd.argoproj.io/tracking-id"
 
 

@@ -5,6 +5,9 @@ While it does not exist, it is a hook that Helm never deletes. From then on it i
 over by these marks. `keep` saves it from a rollback to the revision in which it was a hook, and from an uninstall.
 */ -}}
 {{- define "once.metadata" -}}
+{{- if hasPrefix "v3" .root.Capabilities.HelmVersion.Version -}}
+  {{- fail "once.metadata needs Helm 4: Helm 3 drops the change of the upgrade that takes the resource over" -}}
+{{- end -}}
 {{- $release := .root.Release -}}
 {{- $exists := false -}}
 {{- if .root.Capabilities.APIVersions.Has (printf "%s/%s" .apiVersion .kind) -}}
