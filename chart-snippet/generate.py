@@ -14,7 +14,7 @@ from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.catalogue import stood_for
 from waiter.readiness.criteria import Unknown
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
-from waiter.resources.workloads import CHILD_GROUPS, CONTROLLERS, DIAGNOSED, OF_A_RELEASE, WORKLOADS
+from waiter.resources.workloads import CHILD_GROUPS, CONTROLLERS, DIAGNOSED, MADE_BY_OPERATORS, OF_A_RELEASE, WORKLOADS
 
 HERE = Path(__file__).parent
 PARTS = HERE / "source"
@@ -45,6 +45,10 @@ SHAPES: dict[object, dict[str, Any]] = {
     parse_settle: DURATION | {"pattern": f"{DURATION['pattern']}|^never$"},
 }
 """The JSON schema for each of the document's readers."""
+MOST_EARLIER_RECORDS = 2000
+"""The last deployed one can be any earlier one, and a Role must name each."""
+LAST_WEIGHT = 2**31 - 1
+"""The highest weight of a hook that every client can read."""
 MOST_APPLIED_BYTES = 180_000
 """What `kubectl apply` can copy into its annotation of 256 KiB, once the quotes are escaped."""
 MOST_COMPARED_BYTES = 6_000_000
@@ -61,6 +65,9 @@ def facts() -> dict[str, Any]:
     return {
         "crds": CRD.name,
         "lookAhead": LOOK_AHEAD,
+        "history": MOST_EARLIER_RECORDS,
+        "lastWeight": LAST_WEIGHT,
+        "madeByOperators": [each.name for each in MADE_BY_OPERATORS],
         "lookBack": LOOK_BACK,
         "workloads": [each.name for each in OF_A_RELEASE],
         "mostWatchedByName": MOST_WATCHED_BY_NAME,

@@ -9,11 +9,14 @@
     {{- $c := dict "root" . "v" $v "crds" $crds "facts" (include "waiter.facts" . | fromJson) -}}
     {{- include "waiter.indexKinds" $c -}}
     {{- include "waiter.readOverrides" $c -}}
+    {{- include "waiter.findHelmRelease" $c -}}
     {{- $jobs := list -}}
     {{- range include "waiter.stages" $c | fromJsonArray -}}
       {{- $jobs = append $jobs (include "waiter.waitJob" (dict "c" $c "stage" .) | fromJson) -}}
     {{- end -}}
     {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) -}}
+    {{- include "waiter.addStakes" (dict "c" $c "jobs" $jobs) -}}
+    {{- $jobs = append $jobs (include "waiter.uninstallGuardJob" $c | fromJson) -}}
     {{- $jobs = append $jobs (include "waiter.uninstallJob" $c | fromJson) | compact -}}
     {{- range $jobs -}}
       {{- include "waiter.resources" (dict "c" $c "stage" .) -}}

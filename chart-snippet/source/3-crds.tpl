@@ -115,6 +115,18 @@ by what real CRDs shrink to there: about a sixth as a hook, and a fifth as a fil
   {{- keys $groups | sortAlpha | toJson -}}
 {{- end -}}
 
+{{- /* The custom kinds that the cluster serves, as Kind.group on one line */ -}}
+{{- define "waiter.servedKinds" -}}
+  {{- $kinds := dict -}}
+  {{- range .root.Capabilities.APIVersions -}}
+    {{- $parts := splitList "/" . -}}
+    {{- if and (eq (len $parts) 3) (not (has (first $parts) $.facts.builtInGroups)) -}}
+      {{- $_ := set $kinds (printf "%s.%s" (last $parts) (first $parts)) true -}}
+    {{- end -}}
+  {{- end -}}
+  {{- keys $kinds | sortAlpha | join " " | default "none" -}}
+{{- end -}}
+
 {{- /* Adds `scopes` (by plural.group), `plurals` (by any other spelling) and `children` (by group) to the context. */ -}}
 {{- define "waiter.indexKinds" -}}
   {{- $scopes := .facts.scopes -}}

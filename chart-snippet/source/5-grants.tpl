@@ -113,12 +113,18 @@
   {{- end -}}
 {{- end -}}
 
+{{- /* Flux shows no hook's log. So unless the values name another place, bad news goes to the HelmRelease, given here as JSON. */ -}}
+{{- define "waiter.reportedHelmRelease" -}}
+  {{- $isTaken := or .v.report.object .v.report.events (eq .v.rbac.events "false") -}}
+  {{- ternary (.flux.object | default dict) dict (empty $isTaken) | toJson -}}
+{{- end -}}
+
 {{- /* Grants the channels of `report`, and gives it as JSON. `job` is the name of the Job. */ -}}
 {{- define "waiter.report" -}}
   {{- $report := .c.v.report -}}
   {{- $grants := .grants -}}
   {{- $home := .c.root.Release.Namespace -}}
-  {{- $about := deepCopy ($report.object | default dict) -}}
+  {{- $about := deepCopy ($report.object | default (include "waiter.reportedHelmRelease" .c | fromJson)) -}}
   {{- $events := not (empty (or $report.events $about)) -}}
   {{- if or $report.jobStatus (and $events (not $about)) -}}
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" "jobs.batch" "verbs" "get" "name" .job) -}}

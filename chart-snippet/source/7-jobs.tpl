@@ -116,10 +116,14 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- if $documents -}}
     {{- $steps = append $steps (dict "step" "validate" "documents" $documents) -}}
   {{- end -}}
+  {{- $applies := and $v.crds.apply $crds.listed -}}
+  {{- $needsRecord := or (and $hasGuard $c.root.Release.IsUpgrade) (eq $v.guard.enabled "true") $v.uninstall.ordered (and $cover (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- if and (or $needsRecord $applies) (not (include "waiter.isHelmsCommand" $c.root)) -}}
+    {{- $steps = append $steps (dict "step" "flux" "needsRecord" (not (empty $needsRecord)) "mayOverwriteCrds" (and (not (empty $applies)) (not $c.flux))) -}}
+  {{- end -}}
   {{- if $hasGuard -}}
     {{- $steps = append $steps (include "waiter.guardStep" (dict "c" $c "grants" $grants) | fromJson) -}}
   {{- end -}}
-  {{- $applies := and $v.crds.apply $crds.listed -}}
   {{- if $applies -}}
     {{- range $crd, $_ := $crds.listed -}}
       {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" $c.facts.crds "verbs" "get patch create" "name" $crd) -}}
@@ -133,10 +137,9 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- $steps = append $steps (dict "step" "servedCrds" "compare" $compare "areApplied" $v.crds.apply "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
   {{- end -}}
   {{- $steps = append $steps $cover | compact -}}
-  {{- $readsRecords := or $hasGuard $applies (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $readsRecords := or $hasGuard $applies (and $needsRecord $steps) (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
   {{- if $readsRecords -}}
-    {{- /* The last deployed record, which those two steps need, can be any earlier one. */ -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 0 2000 (empty (or $hasGuard $applies)))) -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" $c.facts.history) -}}
   {{- end -}}
   {{- $seconds := 0 -}}
   {{- range $steps -}}
@@ -145,7 +148,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $job := dict
     "name" $name "stage" "before" "place" "waiter" "events" $events "weight" $v.crds.weight "grants" $grants
     "seconds" $seconds "steps" $steps "readsRecords" $readsRecords "crds" $crds
-    "alwaysLog" (or $crds.listed $v.reportOnly (eq $v.guard.enabled "true"))
+    "alwaysLog" (or $crds.listed $v.reportOnly)
   -}}
   {{- ternary dict $job (empty $steps) | toJson -}}
 {{- end -}}
@@ -180,7 +183,42 @@ applied. Other namespaces may not exist yet.
   {{- dict "step" "guard" "isStrict" $isStrict "allowLoss" .c.v.crds.allowLoss "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
 {{- end -}}
 
-{{- /* Empty, unless the values ask for an ordered uninstall */ -}}
+{{- /* If the first of the `jobs` reads Helm's records, each Job of an install or an upgrade first asks what its failure would cost. */ -}}
+{{- define "waiter.addStakes" -}}
+  {{- $before := first .jobs -}}
+  {{- if $before.readsRecords -}}
+    {{- $_ := set $before "data" (dict "served-kinds" (include "waiter.servedKinds" .c)) -}}
+    {{- $policy := include "waiter.failurePolicy" .c -}}
+    {{- range $job := .jobs -}}
+      {{- $isBeforeApply := or (has "pre-install" $job.events) (has "pre-upgrade" $job.events) -}}
+      {{- if or $isBeforeApply (has "post-install" $job.events) (has "post-upgrade" $job.events) -}}
+        {{- $_ := set $job "steps" (prepend $job.steps (dict "step" "stakes" "failurePolicy" $policy "isBeforeApply" $isBeforeApply)) -}}
+        {{- $_ := set (set $job "readsRecords" true) "alwaysLog" true -}}
+        {{- include "waiter.grantRecords" (dict "c" $.c "grants" $job.grants "events" $job.events "back" $.c.facts.history) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Empty, unless guard.enabled is true. It comes before the chart's own pre-delete hooks, which may delete something. */ -}}
+{{- define "waiter.uninstallGuardJob" -}}
+  {{- if eq .v.guard.enabled "true" -}}
+    {{- $grants := dict -}}
+    {{- $events := list "pre-delete" -}}
+    {{- $step := set (include "waiter.guardStep" (dict "c" . "grants" $grants) | fromJson) "step" "uninstallGuard" -}}
+    {{- include "waiter.grantRecords" (dict "c" . "grants" $grants "events" $events "back" 0) -}}
+    {{- dict
+      "name" (include "waiter.name" (dict "c" . "stage" "uninstall-guard" "place" "waiter.guard"))
+      "stage" "uninstall-guard" "place" "waiter.guard" "events" $events "weight" (sub 1 .facts.lastWeight) "grants" $grants
+      "seconds" (include "waiter.seconds" (dict "place" "waiter.guard.timeout" "duration" $step.timeout))
+      "steps" (list $step) "readsRecords" true "alwaysLog" true
+      | toJson -}}
+  {{- else -}}
+    {}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Empty, unless the values ask for an ordered uninstall. It comes after the chart's own pre-delete hooks. */ -}}
 {{- define "waiter.uninstallJob" -}}
   {{- $v := .v -}}
   {{- $grants := dict -}}
@@ -189,13 +227,18 @@ applied. Other namespaces may not exist yet.
     {{- $namespaces := (include "waiter.reach" . | fromJson).namespaces -}}
     {{- range $kind, $isWide := include "waiter.customKinds" . | fromJson -}}
       {{- range ternary (list "") $namespaces $isWide -}}
-        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list watch delete") -}}
+        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list delete") -}}
+      {{- end -}}
+    {{- end -}}
+    {{- range $kind := ternary list .facts.madeByOperators (eq $v.rbac.diagnose "false") -}}
+      {{- range $namespaces -}}
+        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list") -}}
       {{- end -}}
     {{- end -}}
     {{- include "waiter.grantRecords" (dict "c" . "grants" $grants "events" $events "back" 0) -}}
     {{- dict
       "name" (include "waiter.name" (dict "c" . "stage" "uninstall" "place" "waiter.uninstall"))
-      "stage" "uninstall" "place" "waiter.uninstall" "events" $events "weight" -10 "grants" $grants
+      "stage" "uninstall" "place" "waiter.uninstall" "events" $events "weight" .facts.lastWeight "grants" $grants
       "seconds" (include "waiter.seconds" (dict "place" "waiter.uninstall.timeout" "duration" $v.uninstall.timeout))
       "steps" (list (dict "step" "uninstall" "timeout" $v.uninstall.timeout)) "readsRecords" true
       "reportOnly" $v.reportOnly "alwaysLog" true
@@ -215,6 +258,7 @@ applied. Other namespaces may not exist yet.
   {{- $document := dict "release" $release.Name "stage" $job.stage "steps" $job.steps -}}
   {{- $others := dict
     "report" (include "waiter.report" (dict "c" .c "grants" $job.grants "job" $job.name) | fromJson)
+    "onlyBadNews" (not (empty (include "waiter.reportedHelmRelease" .c | fromJson)))
     "revision" (ternary 0 $release.Revision (empty $job.readsRecords))
     "storageNamespace" .c.v.storageNamespace
     "crds" ($job.crds | default dict).listed

@@ -54,7 +54,7 @@ automountServiceAccountToken: false
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
 {{- end }}
-{{- range $own, $data := merge (dict $name (dict "waiter.yaml" $document)) (($stage.crds | default dict).configMaps | default dict) }}
+{{- range $own, $data := merge (dict $name (merge (dict "waiter.yaml" $document) ($stage.data | default dict))) (($stage.crds | default dict).configMaps | default dict) }}
 {{- include "waiter.configMap" (dict "c" $.c "hook" $hook "name" $own "data" $data) }}
 {{- end }}
 {{- if $v.networkPolicy.enabled }}
@@ -111,11 +111,6 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $.nam
 subjects:
   - {kind: ServiceAccount, name: {{ toJson $.account }}, namespace: {{ toJson $.namespace }}}
 {{- end }}
-{{- end -}}
-
-{{- /* "true" under Helm's own command. A program that embeds Helm, such as Flux, has no commit to report. */ -}}
-{{- define "waiter.isHelmsCommand" -}}
-  {{- if .Capabilities.HelmVersion.GitCommit }}true{{ end -}}
 {{- end -}}
 
 {{- /* The annotation that makes Helm print the hook's log. It crashes Flux's helm-controller, so Flux never gets it. */ -}}

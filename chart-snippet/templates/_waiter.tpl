@@ -7,6 +7,129 @@ This file stands alone, so that it can be copied into a chart's templates/. Only
 a dict, and those that return data fill in a dict of the caller's. It is generated from chart-snippet/source.
 */ -}}
 
+{{- /*
+What the client's own object says of the release: Flux's HelmRelease, or the HelmChart of k3s and RKE2. A `lookup` that
+is forbidden fails the whole render, so each is made only where the installer must have that permission anyway.
+*/ -}}
+
+{{- /* "true" under Helm's own command. A program that embeds Helm, such as Flux, has no commit to report. */ -}}
+{{- define "waiter.isHelmsCommand" -}}
+  {{- if .Capabilities.HelmVersion.GitCommit }}true{{ end -}}
+{{- end -}}
+
+{{- /* "true" if the hook is granted every custom group in the namespace, which the installer must then hold too */ -}}
+{{- define "waiter.installerMayListHere" -}}
+  {{- if and .v.rbac.create (include "waiter.waitsForRelease" .) (hasKey (include "waiter.reach" . | fromJson) "groups") }}true{{ end -}}
+{{- end -}}
+
+{{- /* "true" if no RoleBinding of the namespace can have given it that, so that it holds it in the whole cluster */ -}}
+{{- define "waiter.installerMayListEverywhere" -}}
+  {{- if include "waiter.installerMayListHere" . -}}
+    {{- $mayBeATenant := false -}}
+    {{- $namespace := .root.Release.Namespace -}}
+    {{- range (lookup "rbac.authorization.k8s.io/v1" "RoleBinding" $namespace "").items -}}
+      {{- if eq .roleRef.kind "ClusterRole" -}}
+        {{- $mayBeATenant = or $mayBeATenant (not (regexMatch "^(view|edit|admin|system:.*)$" .roleRef.name)) -}}
+      {{- else if not (hasKey (.metadata.labels | default dict) "waiter/hook") -}}
+        {{- range (lookup "rbac.authorization.k8s.io/v1" "Role" $namespace .roleRef.name).rules -}}
+          {{- $mayBeATenant = or $mayBeATenant (has "*" (.resources | default list)) -}}
+        {{- end -}}
+      {{- end -}}
+    {{- end -}}
+    {{- if not $mayBeATenant }}true{{ end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* At an upgrade, the labels of the last revision's record as JSON, if that is in the release's namespace */ -}}
+{{- define "waiter.lastRecordsLabels" -}}
+  {{- $release := .root.Release -}}
+  {{- $name := printf "sh.helm.release.v1.%s.v%d" $release.Name (sub $release.Revision 1) -}}
+  {{- $record := lookup "v1" "Secret" $release.Namespace $name -}}
+  {{- if not $record -}}
+    {{- $record = lookup "v1" "ConfigMap" $release.Namespace $name -}}
+  {{- end -}}
+  {{- dig "metadata" "labels" dict $record | toJson -}}
+{{- end -}}
+
+{{- /* The release's HelmRelease in `namespace`, as a JSON list. Helm's error quotes this name, so it holds the cure. */ -}}
+{{- define "waiter: if HelmReleases may not be listed, set waiter.storageNamespace to the namespace of this one" -}}
+  {{- $release := .c.root.Release -}}
+  {{- $found := list -}}
+  {{- range (lookup .apiVersion "HelmRelease" .namespace "").items -}}
+    {{- $name := .spec.releaseName | default (list .spec.targetNamespace .metadata.name | compact | join "-") -}}
+    {{- if gt (len $name) 53 -}}
+      {{- $name = printf "%s-%s" (trunc 40 $name) (sha256sum $name | trunc 12) -}}
+    {{- end -}}
+    {{- if and (eq $name $release.Name) (eq (.spec.targetNamespace | default .metadata.namespace) $release.Namespace) (not .spec.kubeConfig) -}}
+      {{- $found = append $found (dict
+        "object" (dict "apiVersion" $.apiVersion "kind" "HelmRelease" "name" .metadata.name "namespace" .metadata.namespace)
+        "storageNamespace" (.spec.storageNamespace | default .metadata.namespace)
+        "crds" (dig "upgrade" "crds" "" .spec)
+      ) -}}
+    {{- end -}}
+  {{- end -}}
+  {{- toJson $found -}}
+{{- end -}}
+
+{{- /* Adds `flux` to the context, which is empty unless the HelmRelease is found, and takes `storageNamespace` from it. */ -}}
+{{- define "waiter.findHelmRelease" -}}
+  {{- $v := .v -}}
+  {{- $release := .root.Release -}}
+  {{- $apiVersion := "" -}}
+  {{- range list "v2beta1" "v2beta2" "v2" -}}
+    {{- if $.root.Capabilities.APIVersions.Has (printf "helm.toolkit.fluxcd.io/%s/HelmRelease" .) -}}
+      {{- $apiVersion = print "helm.toolkit.fluxcd.io/" . -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $found := list -}}
+  {{- if and $apiVersion (not (include "waiter.isHelmsCommand" .root)) -}}
+    {{- $search := "waiter: if HelmReleases may not be listed, set waiter.storageNamespace to the namespace of this one" -}}
+    {{- $mustFindIt := not (empty (and $v.crds.apply .crds)) -}}
+    {{- if and $release.IsUpgrade (not $v.storageNamespace) (ne $v.guard.enabled "false") -}}
+      {{- $mustFindIt = or $mustFindIt (empty (include "waiter.lastRecordsLabels" . | fromJson)) -}}
+    {{- end -}}
+    {{- if or $mustFindIt (include "waiter.installerMayListHere" .) -}}
+      {{- $found = include $search (dict "c" . "apiVersion" $apiVersion "namespace" $release.Namespace) | fromJsonArray -}}
+    {{- end -}}
+    {{- if not $found -}}
+      {{- $mayLook := $mustFindIt -}}
+      {{- if not (or $mayLook $v.storageNamespace) -}}
+        {{- $mayLook = include "waiter.installerMayListEverywhere" . -}}
+      {{- end -}}
+      {{- if $mayLook -}}
+        {{- $found = include $search (dict "c" . "apiVersion" $apiVersion "namespace" "") | fromJsonArray -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+  {{- $flux := ternary (first $found) dict (eq (len $found) 1) -}}
+  {{- $_ := set . "flux" $flux -}}
+  {{- $_ := set $v "storageNamespace" ($v.storageNamespace | default $flux.storageNamespace | default "") -}}
+  {{- if and $flux $v.crds.apply .crds (ne (toString $flux.crds) "Skip") -}}
+    {{- fail "waiter.crds.apply: Flux overwrites crds/ before the hook can check them. Add this to the HelmRelease's spec: upgrade: {crds: Skip}" -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* At an upgrade, the failurePolicy of the release's HelmChart, if it has one that may be looked up */ -}}
+{{- define "waiter.failurePolicy" -}}
+  {{- $release := .root.Release -}}
+  {{- if and $release.IsUpgrade (.root.Capabilities.APIVersions.Has "helm.cattle.io/v1/HelmChart") (not .v.storageNamespace) -}}
+    {{- /* A recent k3s labels its records. It runs Helm as a cluster-admin. */ -}}
+    {{- $isLabelled := hasKey (include "waiter.lastRecordsLabels" . | fromJson) "helmcharts.helm.cattle.io/configHash" -}}
+    {{- if or $isLabelled (include "waiter.installerMayListEverywhere" .) -}}
+      {{- range (lookup "helm.cattle.io/v1" "HelmChart" "" "").items -}}
+        {{- $spec := .spec | default dict -}}
+        {{- if and (eq .metadata.name $release.Name) (eq ($spec.targetNamespace | default .metadata.namespace) $release.Namespace) -}}
+          {{- $config := dict -}}
+          {{- if $.root.Capabilities.APIVersions.Has "helm.cattle.io/v1/HelmChartConfig" -}}
+            {{- $config = lookup "helm.cattle.io/v1" "HelmChartConfig" .metadata.namespace .metadata.name -}}
+          {{- end -}}
+          {{- dig "spec" "failurePolicy" "" $config | default $spec.failurePolicy | default "reinstall" -}}
+        {{- end -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
 {{- /* The entry point: which Jobs there are. */ -}}
 
 {{- define "waiter.hook" -}}
@@ -18,11 +141,14 @@ a dict, and those that return data fill in a dict of the caller's. It is generat
     {{- $c := dict "root" . "v" $v "crds" $crds "facts" (include "waiter.facts" . | fromJson) -}}
     {{- include "waiter.indexKinds" $c -}}
     {{- include "waiter.readOverrides" $c -}}
+    {{- include "waiter.findHelmRelease" $c -}}
     {{- $jobs := list -}}
     {{- range include "waiter.stages" $c | fromJsonArray -}}
       {{- $jobs = append $jobs (include "waiter.waitJob" (dict "c" $c "stage" .) | fromJson) -}}
     {{- end -}}
     {{- $jobs = prepend $jobs (include "waiter.beforeJob" (dict "c" $c "later" $jobs) | fromJson) -}}
+    {{- include "waiter.addStakes" (dict "c" $c "jobs" $jobs) -}}
+    {{- $jobs = append $jobs (include "waiter.uninstallGuardJob" $c | fromJson) -}}
     {{- $jobs = append $jobs (include "waiter.uninstallJob" $c | fromJson) | compact -}}
     {{- range $jobs -}}
       {{- include "waiter.resources" (dict "c" $c "stage" .) -}}
@@ -314,6 +440,18 @@ by what real CRDs shrink to there: about a sixth as a hook, and a fifth as a fil
   {{- keys $groups | sortAlpha | toJson -}}
 {{- end -}}
 
+{{- /* The custom kinds that the cluster serves, as Kind.group on one line */ -}}
+{{- define "waiter.servedKinds" -}}
+  {{- $kinds := dict -}}
+  {{- range .root.Capabilities.APIVersions -}}
+    {{- $parts := splitList "/" . -}}
+    {{- if and (eq (len $parts) 3) (not (has (first $parts) $.facts.builtInGroups)) -}}
+      {{- $_ := set $kinds (printf "%s.%s" (last $parts) (first $parts)) true -}}
+    {{- end -}}
+  {{- end -}}
+  {{- keys $kinds | sortAlpha | join " " | default "none" -}}
+{{- end -}}
+
 {{- /* Adds `scopes` (by plural.group), `plurals` (by any other spelling) and `children` (by group) to the context. */ -}}
 {{- define "waiter.indexKinds" -}}
   {{- $scopes := .facts.scopes -}}
@@ -566,12 +704,18 @@ of these objects, and of the ones that earlier overrides have taken. With no `na
   {{- end -}}
 {{- end -}}
 
+{{- /* Flux shows no hook's log. So unless the values name another place, bad news goes to the HelmRelease, given here as JSON. */ -}}
+{{- define "waiter.reportedHelmRelease" -}}
+  {{- $isTaken := or .v.report.object .v.report.events (eq .v.rbac.events "false") -}}
+  {{- ternary (.flux.object | default dict) dict (empty $isTaken) | toJson -}}
+{{- end -}}
+
 {{- /* Grants the channels of `report`, and gives it as JSON. `job` is the name of the Job. */ -}}
 {{- define "waiter.report" -}}
   {{- $report := .c.v.report -}}
   {{- $grants := .grants -}}
   {{- $home := .c.root.Release.Namespace -}}
-  {{- $about := deepCopy ($report.object | default dict) -}}
+  {{- $about := deepCopy ($report.object | default (include "waiter.reportedHelmRelease" .c | fromJson)) -}}
   {{- $events := not (empty (or $report.events $about)) -}}
   {{- if or $report.jobStatus (and $events (not $about)) -}}
     {{- include "waiter.grant" (dict "grants" $grants "namespace" $home "resource" "jobs.batch" "verbs" "get" "name" .job) -}}
@@ -833,10 +977,14 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- if $documents -}}
     {{- $steps = append $steps (dict "step" "validate" "documents" $documents) -}}
   {{- end -}}
+  {{- $applies := and $v.crds.apply $crds.listed -}}
+  {{- $needsRecord := or (and $hasGuard $c.root.Release.IsUpgrade) (eq $v.guard.enabled "true") $v.uninstall.ordered (and $cover (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- if and (or $needsRecord $applies) (not (include "waiter.isHelmsCommand" $c.root)) -}}
+    {{- $steps = append $steps (dict "step" "flux" "needsRecord" (not (empty $needsRecord)) "mayOverwriteCrds" (and (not (empty $applies)) (not $c.flux))) -}}
+  {{- end -}}
   {{- if $hasGuard -}}
     {{- $steps = append $steps (include "waiter.guardStep" (dict "c" $c "grants" $grants) | fromJson) -}}
   {{- end -}}
-  {{- $applies := and $v.crds.apply $crds.listed -}}
   {{- if $applies -}}
     {{- range $crd, $_ := $crds.listed -}}
       {{- include "waiter.grant" (dict "grants" $grants "namespace" "" "resource" $c.facts.crds "verbs" "get patch create" "name" $crd) -}}
@@ -850,10 +998,9 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- $steps = append $steps (dict "step" "servedCrds" "compare" $compare "areApplied" $v.crds.apply "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
   {{- end -}}
   {{- $steps = append $steps $cover | compact -}}
-  {{- $readsRecords := or $hasGuard $applies (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $readsRecords := or $hasGuard $applies (and $needsRecord $steps) (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
   {{- if $readsRecords -}}
-    {{- /* The last deployed record, which those two steps need, can be any earlier one. */ -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" (ternary 0 2000 (empty (or $hasGuard $applies)))) -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" $c.facts.history) -}}
   {{- end -}}
   {{- $seconds := 0 -}}
   {{- range $steps -}}
@@ -862,7 +1009,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $job := dict
     "name" $name "stage" "before" "place" "waiter" "events" $events "weight" $v.crds.weight "grants" $grants
     "seconds" $seconds "steps" $steps "readsRecords" $readsRecords "crds" $crds
-    "alwaysLog" (or $crds.listed $v.reportOnly (eq $v.guard.enabled "true"))
+    "alwaysLog" (or $crds.listed $v.reportOnly)
   -}}
   {{- ternary dict $job (empty $steps) | toJson -}}
 {{- end -}}
@@ -897,7 +1044,42 @@ applied. Other namespaces may not exist yet.
   {{- dict "step" "guard" "isStrict" $isStrict "allowLoss" .c.v.crds.allowLoss "allowDelete" $guard.allowDelete "timeout" $guard.timeout | toJson -}}
 {{- end -}}
 
-{{- /* Empty, unless the values ask for an ordered uninstall */ -}}
+{{- /* If the first of the `jobs` reads Helm's records, each Job of an install or an upgrade first asks what its failure would cost. */ -}}
+{{- define "waiter.addStakes" -}}
+  {{- $before := first .jobs -}}
+  {{- if $before.readsRecords -}}
+    {{- $_ := set $before "data" (dict "served-kinds" (include "waiter.servedKinds" .c)) -}}
+    {{- $policy := include "waiter.failurePolicy" .c -}}
+    {{- range $job := .jobs -}}
+      {{- $isBeforeApply := or (has "pre-install" $job.events) (has "pre-upgrade" $job.events) -}}
+      {{- if or $isBeforeApply (has "post-install" $job.events) (has "post-upgrade" $job.events) -}}
+        {{- $_ := set $job "steps" (prepend $job.steps (dict "step" "stakes" "failurePolicy" $policy "isBeforeApply" $isBeforeApply)) -}}
+        {{- $_ := set (set $job "readsRecords" true) "alwaysLog" true -}}
+        {{- include "waiter.grantRecords" (dict "c" $.c "grants" $job.grants "events" $job.events "back" $.c.facts.history) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Empty, unless guard.enabled is true. It comes before the chart's own pre-delete hooks, which may delete something. */ -}}
+{{- define "waiter.uninstallGuardJob" -}}
+  {{- if eq .v.guard.enabled "true" -}}
+    {{- $grants := dict -}}
+    {{- $events := list "pre-delete" -}}
+    {{- $step := set (include "waiter.guardStep" (dict "c" . "grants" $grants) | fromJson) "step" "uninstallGuard" -}}
+    {{- include "waiter.grantRecords" (dict "c" . "grants" $grants "events" $events "back" 0) -}}
+    {{- dict
+      "name" (include "waiter.name" (dict "c" . "stage" "uninstall-guard" "place" "waiter.guard"))
+      "stage" "uninstall-guard" "place" "waiter.guard" "events" $events "weight" (sub 1 .facts.lastWeight) "grants" $grants
+      "seconds" (include "waiter.seconds" (dict "place" "waiter.guard.timeout" "duration" $step.timeout))
+      "steps" (list $step) "readsRecords" true "alwaysLog" true
+      | toJson -}}
+  {{- else -}}
+    {}
+  {{- end -}}
+{{- end -}}
+
+{{- /* Empty, unless the values ask for an ordered uninstall. It comes after the chart's own pre-delete hooks. */ -}}
 {{- define "waiter.uninstallJob" -}}
   {{- $v := .v -}}
   {{- $grants := dict -}}
@@ -906,13 +1088,18 @@ applied. Other namespaces may not exist yet.
     {{- $namespaces := (include "waiter.reach" . | fromJson).namespaces -}}
     {{- range $kind, $isWide := include "waiter.customKinds" . | fromJson -}}
       {{- range ternary (list "") $namespaces $isWide -}}
-        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list watch delete") -}}
+        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list delete") -}}
+      {{- end -}}
+    {{- end -}}
+    {{- range $kind := ternary list .facts.madeByOperators (eq $v.rbac.diagnose "false") -}}
+      {{- range $namespaces -}}
+        {{- include "waiter.grant" (dict "grants" $grants "namespace" . "resource" $kind "verbs" "list") -}}
       {{- end -}}
     {{- end -}}
     {{- include "waiter.grantRecords" (dict "c" . "grants" $grants "events" $events "back" 0) -}}
     {{- dict
       "name" (include "waiter.name" (dict "c" . "stage" "uninstall" "place" "waiter.uninstall"))
-      "stage" "uninstall" "place" "waiter.uninstall" "events" $events "weight" -10 "grants" $grants
+      "stage" "uninstall" "place" "waiter.uninstall" "events" $events "weight" .facts.lastWeight "grants" $grants
       "seconds" (include "waiter.seconds" (dict "place" "waiter.uninstall.timeout" "duration" $v.uninstall.timeout))
       "steps" (list (dict "step" "uninstall" "timeout" $v.uninstall.timeout)) "readsRecords" true
       "reportOnly" $v.reportOnly "alwaysLog" true
@@ -932,6 +1119,7 @@ applied. Other namespaces may not exist yet.
   {{- $document := dict "release" $release.Name "stage" $job.stage "steps" $job.steps -}}
   {{- $others := dict
     "report" (include "waiter.report" (dict "c" .c "grants" $job.grants "job" $job.name) | fromJson)
+    "onlyBadNews" (not (empty (include "waiter.reportedHelmRelease" .c | fromJson)))
     "revision" (ternary 0 $release.Revision (empty $job.readsRecords))
     "storageNamespace" .c.v.storageNamespace
     "crds" ($job.crds | default dict).listed
@@ -1007,7 +1195,7 @@ automountServiceAccountToken: false
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
 {{- end }}
-{{- range $own, $data := merge (dict $name (dict "waiter.yaml" $document)) (($stage.crds | default dict).configMaps | default dict) }}
+{{- range $own, $data := merge (dict $name (merge (dict "waiter.yaml" $document) ($stage.data | default dict))) (($stage.crds | default dict).configMaps | default dict) }}
 {{- include "waiter.configMap" (dict "c" $.c "hook" $hook "name" $own "data" $data) }}
 {{- end }}
 {{- if $v.networkPolicy.enabled }}
@@ -1064,11 +1252,6 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $.nam
 subjects:
   - {kind: ServiceAccount, name: {{ toJson $.account }}, namespace: {{ toJson $.namespace }}}
 {{- end }}
-{{- end -}}
-
-{{- /* "true" under Helm's own command. A program that embeds Helm, such as Flux, has no commit to report. */ -}}
-{{- define "waiter.isHelmsCommand" -}}
-  {{- if .Capabilities.HelmVersion.GitCommit }}true{{ end -}}
 {{- end -}}
 
 {{- /* The annotation that makes Helm print the hook's log. It crashes Flux's helm-controller, so Flux never gets it. */ -}}
@@ -1280,6 +1463,9 @@ ttlSecondsAfterFinished: 86400
 {
 "crds": "customresourcedefinitions.apiextensions.k8s.io",
 "lookAhead": 200,
+"history": 2000,
+"lastWeight": 2147483647,
+"madeByOperators": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods", "persistentvolumeclaims", "services", "configmaps", "serviceaccounts"],
 "lookBack": 20,
 "workloads": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "apiservices.apiregistration.k8s.io"],
 "mostWatchedByName": 20,

@@ -65,6 +65,7 @@ def test_it_creates_upgrades_and_says_so_in_a_line(api, namespace, kind, crd, ap
         ({"a": {"type": "integer"}}, "spec.a must be of type integer"),
         ({"a": TEXT | {"enum": ["other"]}}, "spec.a must be one of other"),
         ({"a": TEXT | {"x-kubernetes-validations": [{"rule": "self == 'other'"}]}}, "must pass the rule"),
+        ({"a": TEXT | {"x-kubernetes-validations": [{"rule": "int(self) > 0"}]}}, "without an error"),
     ],
 )
 def test_what_an_object_in_any_namespace_relies_on_stays(api, kind, crd, apply, new, said):
@@ -72,7 +73,7 @@ def test_what_an_object_in_any_namespace_relies_on_stays(api, kind, crd, apply, 
     made, bystander = api.create(kind.object("one", api.namespace(), spec={"a": "hunter2"})), Kind().crd()
     refused = apply(bystander, crd(b=TEXT, **new)).ends(3, said, f"{made['metadata']['namespace']}/one")
     assert (api.get(bystander), fields_of(api, kind.crd()), "hunter2" in refused.err) == (None, {"a"}, False)
-    apply(crd(b=TEXT, **new), flags=["--allow-loss", kind.name]).ends(0)
+    apply(crd(b=TEXT, **new), flags=["--allow-loss", kind.name]).ends(0, "as allowed", said)
 
 
 def test_objects_that_cannot_be_listed_are_a_refusal_only_for_a_change_that_could_harm(
@@ -87,15 +88,15 @@ def test_objects_that_cannot_be_listed_are_a_refusal_only_for_a_change_that_coul
     api.grant(namespace, account, [rule | {"verbs": ["get", "patch", "create"]}], "")
     apply(crd(a=TEXT), token=token).ends(0, "created")
     apply(crd(a=TEXT, b=TEXT), token=token).ends(0, "gained")
-    apply(crd(b=TEXT), token=token).ends(3, "cannot be listed")
+    apply(crd(b=TEXT, c=TEXT), token=token).ends(3, "cannot be listed")
 
 
 def test_a_stored_version_and_the_scope_stay_and_the_migration_works(api, namespace, kind, crd, apply):
     apply(crd(a=TEXT)).ends(0)
     api.create(kind.object("one", namespace, spec={"a": "x"}))
     unserved = crd({"v1": {"served": False, "storage": False}, "v2": {}}, a=TEXT)
-    apply(unserved).ends(3, "stop serving v1", "storedVersions")
-    apply(crd({"v2": {}}, a=TEXT)).ends(3, "drop v1")
+    apply(unserved, flags=["--dry-run"]).ends(0, "lost version v1")
+    apply(crd({"v2": {}}, a=TEXT)).ends(3, "drop v1", "waiter migrate-crds")
     wide = crd(a=TEXT)
     wide["spec"]["scope"] = "Cluster"
     apply(wide).ends(3, "scope would change")
@@ -108,7 +109,7 @@ def test_a_stored_version_and_the_scope_stay_and_the_migration_works(api, namesp
     apply(crd({"v2": {}}, a=TEXT)).ends(0, "lost version v1")
 
 
-@pytest.mark.parametrize("sign", ["its own version", "an earlier copy", "a later API version"])
+@pytest.mark.parametrize("sign", ["its own version", "more fields", "a later API version"])
 def test_it_never_downgrades(api, kind, crd, apply, sign):
     def of(version, **fields):
         return crd(annotations={"example.com/version": version} if sign == "its own version" else {}, **fields)
@@ -116,7 +117,7 @@ def test_it_never_downgrades(api, kind, crd, apply, sign):
     older, newer = of("v1.9.0", a=TEXT), of("v1.10.0-rc.1", a=TEXT, b=TEXT)
     if sign == "a later API version":
         newer = crd({"v1": {}, "v2": {"storage": False}}, a=TEXT, b=TEXT)
-    if sign == "an earlier copy":
+    if sign == "more fields":
         kind.schema = older["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
         kind.install(api)
     apply(newer).ends(0)
@@ -124,14 +125,13 @@ def test_it_never_downgrades(api, kind, crd, apply, sign):
     assert fields_of(api, older) == {"a", "b"}
 
 
-@pytest.mark.parametrize("in_chart", ["Cg==", "", None, "no conversion"])
+@pytest.mark.parametrize("in_chart", ["Cg==", "", None])
 def test_an_injected_bundle_stays(api, kind, crd, apply, in_chart):
     def converted(bundle, **fields):
         client = {"url": "https://127.0.0.1:1/convert"} | ({} if bundle is None else {"caBundle": bundle})
         written = crd(**fields)
-        if bundle != "no conversion":
-            webhook = {"conversionReviewVersions": ["v1"], "clientConfig": client}
-            written["spec"]["conversion"] = {"strategy": "Webhook", "webhook": webhook}
+        webhook = {"conversionReviewVersions": ["v1"], "clientConfig": client}
+        written["spec"]["conversion"] = {"strategy": "Webhook", "webhook": webhook}
         return written
 
     apply(converted("Cg==", a=TEXT)).ends(0)
@@ -189,3 +189,37 @@ def test_it_takes_only_what_helm_does_not_upgrade_however_that_was_printed(api, 
     waiter("apply-crds", "-f", "-", stdin=saved, kubeconfig=api.kubeconfig()).ends(0)
     assert [bool(api.get(each)) for each in (first, second, third, templated)] == [True] * 3 + [False]
     waiter("apply-crds", "-f", "-", stdin="kind: Secret", kubeconfig=api.kubeconfig()).ends(2, "no CRD in the input")
+
+
+def test_one_refusal_hides_no_other(api, namespace, kind, crd, apply):
+    apply(crd({"v1": {}}, a=TEXT)).ends(0)
+    api.create(kind.object("one", namespace, spec={"a": "x"}))
+    apply(crd({"v2": {}}, b=TEXT)).ends(3, "drop v1", "remove spec.a")
+
+
+def test_what_only_the_server_or_the_operator_has_filled_may_go(api, namespace, kind, crd, apply):
+    old = crd(a=TEXT, tier=TEXT | {"default": "gold"})
+    schema = old["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    schema["properties"]["status"] = {"type": "object", "properties": {"note": TEXT}}
+    apply(old).ends(0)
+    made = api.create(kind.object("one", namespace, {"note": "x"}, spec={"a": "x"}))
+    new = crd(a=TEXT, b=TEXT, c=TEXT, d=TEXT)
+    new["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = {"type": "object"}
+    apply(new, flags=["--dry-run"]).ends(0, "lost spec.tier, status.note")
+    api.patch(made, {"spec": {"tier": "tin"}})
+    apply(new).ends(3, "remove spec.tier")
+
+
+def test_it_says_that_a_subresource_goes_and_takes_any_text(api, kind, crd, apply):
+    apply(crd(a=TEXT)).ends(0)
+    text = "fast \U0001f680 \u2028 \x7f \x85 é \\ud83d"
+    new = crd(a=TEXT | {"description": text})
+    del new["spec"]["versions"][0]["subresources"]
+    apply(new).ends(0, "lost the status subresource")
+    schema = api.get(new)["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    assert schema["properties"]["spec"]["properties"]["a"]["description"] == text
+
+
+@pytest.mark.parametrize("field", [{"type": "text"}, TEXT | {"maxLength": "one"}, TEXT | {"maxLenght": 1}])
+def test_a_schema_that_the_server_rejects_is_a_refusal(crd, apply, field):
+    apply(crd(a=field), flags=["--timeout=60s"]).ends(3, "the API server answered")

@@ -98,8 +98,10 @@ def test_what_is_let_through_reads_back_whole_and_what_is_refused_would_not(api,
     assert [(old[name], new[name], stored[name]) for name in refused ^ harmed] == []
     assert 20 < len(refused) < len(stored) - 20
 
+    api.patch(kind.crd(), {"metadata": {"labels": {"example.com/version": "1.0"}}})
+
     def apply(fields):
-        given = json.dumps(Kind(group=kind.group, schema=whole(fields)).crd())
+        given = json.dumps(Kind(group=kind.group, schema=whole(fields)).crd(labels={"example.com/version": "2.0"}))
         return waiter("apply-crds", "-f", "-", stdin=given, kubeconfig=api.kubeconfig())
 
     apply(new).ends(3)

@@ -105,8 +105,6 @@ def release(api, flux, namespace, widgets, chart):
         made = yaml.safe_load((SNIPPET / "examples/recipes/flux-helmrelease.yaml").read_text())
         made["metadata"]["namespace"] = home
         values = made["spec"]["values"]["waiter"]
-        values["report"]["object"]["namespace"] = home
-        values["storageNamespace"] = home
         for key, value in (waiter or {}).items():
             values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
         widget = widgets.object("app", spec={"size": "{{ .Values.size }}"})

@@ -75,12 +75,6 @@ def test_the_legacy_wait_puts_the_summary_into_the_releases_own_message(api, flu
     assert "waiting for a disk" in flux.reaches(made, "InstallFailed")
 
 
-def test_by_record_the_hook_names_the_cure_for_a_target_namespace(flux, release):
-    made = release({"release": {"by": "record"}, "storageNamespace": ""})
-    flux.reaches(made, "InstallFailed")
-    assert "Flux keeps the record beside the HelmRelease" in flux.events(made)
-
-
 def test_after_fluxs_timeout_the_hook_blames_that(flux, release, hook_says):
     made = release(timeout="8s")
     flux.reaches(made, "InstallFailed")

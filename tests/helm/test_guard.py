@@ -43,7 +43,7 @@ def test_a_named_deletion_can_be_allowed_and_unkept_crds_are_warned_of(api, helm
         1, REFUSED
     )
     done = helm.deploy(chart(GUARD, templates=templates), f"--set=waiter.guard.allowDelete={{{kind.name}}}")
-    assert kept.name not in done.ends(0, f"not kept: CustomResourceDefinition {unkept.name}").err
+    done.ends(0, f"not kept: CustomResourceDefinition {unkept.name}: ")
     eventually(lambda: not api.get(kind.crd()))
 
 

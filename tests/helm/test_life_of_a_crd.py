@@ -51,8 +51,33 @@ def test_a_new_field_works_in_the_same_upgrade_and_nothing_takes_it_away(api, he
     assert live(kind=kind, generation=2)["spec"] == {"a": "x", "b": "x"}
     deploy("3.0.0", "a").ends(1, "it would remove spec.b", f"{namespace}/app")
     helm("rollback", "app", "1").ends(0)
-    deploy("1.0.0", "a").ends(0, "left alone", "app 2.0.0")
+    deploy("1.0.0", "a").ends(0, "left alone", "is 2.0.0")
     assert fields_of(api, kind.crd()) == {"a", "b"}
+
+
+@pytest.mark.parametrize("helm", ["helm4"], indirect=True)
+def test_the_hook_the_command_and_helms_own_install_take_turns(api, helm, kind, crd, chart, waiter):
+    def deploy(version, *names):
+        return helm.deploy(at_version(chart(APPLY, crds=[crd(*names)]), version))
+
+    def command(*names):
+        return waiter("apply-crds", "-f", "-", stdin=json.dumps(crd(*names)), kubeconfig=api.kubeconfig())
+
+    deploy("0.1.0-f3a91c2", "a", "old").ends(0)
+    deploy("0.1.0-0b7d1e4", "a", "old", "b").ends(0, "gained spec.b")
+    command("a", "b", "c", "d").ends(0, "gained spec.c, spec.d; lost spec.old")
+    deploy("0.2.0", "a", "b", "c").ends(0, "left alone")
+    deploy("0.3.0", "a", "c", "d", "e", "f").ends(0, "gained spec.e, spec.f; lost spec.b")
+    helm.deploy(chart(snippet=None, crds=[crd(*"acdefg")]), release="later").ends(0)
+    assert fields_of(api, kind.crd()) == set("acdefg")
+
+
+@pytest.mark.parametrize("helm", ["helm4"], indirect=True)
+def test_a_kept_crd_that_moves_to_crds_stays_kept_when_it_is_applied(api, helm, namespace, kind, crd, chart):
+    helm.deploy(chart(APPLY, templates=[crd("a", annotations={"helm.sh/resource-policy": "keep"})])).ends(0)
+    precious = api.create(kind.object("precious", namespace, spec={"a": "x"}))
+    helm.deploy(chart(APPLY, crds=[crd("a", "b")])).ends(0, "gained spec.b")
+    assert "deletionTimestamp" not in api.get(precious)["metadata"] | api.get(kind.crd())["metadata"]
 
 
 def test_another_chart_that_shares_a_crd_does_not_take_it_back(api, helm, kind, crd, chart, tmp_path):

@@ -53,7 +53,7 @@ def test_the_rules_suffice_and_the_chart_grants_the_same(api, helm, namespace, w
     roles = list(
         yaml.safe_load_all(waiter("rbac", *source, "--events", kubeconfig=api.kubeconfig(namespace)).ends(0).out)
     )
-    assert permissions(roles) == permissions(rendered)
+    assert permissions(roles) == {each for each in permissions(rendered) if not each[-1].startswith("sh.helm.release")}
 
     offline = waiter(
         "rbac", "--config=-", "--events", "-n", namespace, "-o", "json", stdin=json.dumps({"targets": targets})

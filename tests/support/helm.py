@@ -85,5 +85,4 @@ def told(rendered, stage="targets"):
 
 
 def targets_document(rendered, stage="targets"):
-    (step,) = told(rendered, stage)["steps"]
-    return step["document"]
+    return told(rendered, stage)["steps"][-1]["document"]

@@ -3,6 +3,8 @@
 # The user's defaults
 
 DEFAULT_TIMEOUT = 240.0
+MIGRATION_TIMEOUT = 3600.0
+"""For `migrate-crds`, which writes every object of a kind."""
 ONE_LOOK = 10.0
 """How long each look may take under a timeout of 0."""
 NEGATIVE_TIMEOUT = 7 * 24 * 3600.0
@@ -46,6 +48,8 @@ OUTDATED_CRD_GRACE = 5.0
 """Before an upgrade, Helm does nothing to crds/. Only an earlier hook can have, and that shows within this time."""
 INSTALLED_CRD_GRACE = 20.0
 """The same before an install, for which Helm 4 applies crds/ and does not wait."""
+STORAGE_VERSION_SPREADS = 6.0
+"""A CRD's change reaches every API server within 5 s, as Kubernetes itself assumes. Its time is cut to a second."""
 PUBLISHED_WITHIN = 1.2
 """The server looks for new and changed CRDs once a second."""
 SCHEMA_GRACE = 3.0

@@ -1,119 +1,106 @@
-"""Whether a live CRD is newer than the one that is about to replace it."""
+"""Which of two copies of a CRD is the newer. The hook and `waiter apply-crds` go by this one rule."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from waiter.base.fields import Json, mapping, mappings, text
+from waiter.base.fields import Json, counted, mapping, mappings, text
+from waiter.schemas.names import field_tree, missing_fields
 from waiter.schemas.plain import schema_of
 
 STAMP = "crds.waiter/applied"
-"""An annotation, for the chart that last applied the CRD and the digests of the copies before it."""
-MOST_REMEMBERED = 20
+"""An annotation that names the chart that last applied the CRD."""
 _NAMES_A_VERSION = re.compile(r".*/(?:bundle-|crd-|app-)?version|helm\.sh/chart")
-_OF_THE_GENERATOR = "controller-gen.kubebuilder.io/version"
-_VERSION = re.compile(r"(?P<name>.*?)v?(?P<numbers>\d{1,9}(?:\.\d{1,9}){1,3})(?:-(?P<pre>[\w.-]+))?(?:[+_].*)?")
+_GENERATORS_VERSION = "controller-gen.kubebuilder.io/version"
+_VERSION = re.compile(r"(?P<name>.*?)v?(?P<numbers>\d{1,9}(?:\.\d{1,9}){1,3})(?:[-+_].*)?")
 _API_VERSION = re.compile(r"v(\d{1,9})(?:(alpha|beta)(\d{1,9}))?")
+_STAGES = {"alpha": 0, "beta": 1, None: 2}
 
 
-class Origin(NamedTuple):
-    """Where a CRD comes from. With the defaults, a file."""
+class Chart(NamedTuple):
+    """The chart that a CRD comes from."""
 
-    chart: str = ""
-    version: str = ""
-    is_first_install: bool = False
-    goes_back: bool = False
-    """The release's chart has a lower version than the deployed one had."""
+    name: str
+    version: str
+
+    @property
+    def stamp(self) -> str:
+        return json.dumps({"chart": self.name, "version": self.version})
 
 
-def why_newer(live: Json, given: Json, origin: Origin, *, may_guess: bool) -> str:
-    """Nothing, if it is not. `may_guess` is for a change that takes something away."""
-    for key, (ours, theirs) in _versions_in_both(given, live):
+def why_newer(live: Json, given: Json, chart: Chart | None) -> str:
+    """Say why the live copy is the newer one, or nothing if the given one is to be applied.
+
+    The first of these that differs decides: a version that both carry, the latest API version, the number of fields
+    that the other lacks. Where each lacks as many, the version of their generator breaks the tie.
+    """
+    for name, theirs, ours in _versions_in_both(live, given, chart):
         if order := compare(theirs, ours):
-            return f"its {key} is {theirs}, and here it is {ours}" if order > 0 else ""
-    stamp = _stamp_of(live)
-    applier, is_ours = f"{text(stamp, 'chart')} {text(stamp, 'version')}".strip(), text(stamp, "chart") == origin.chart
-    if is_ours and (order := compare(text(stamp, "version"), origin.version)):
-        return f"the chart {applier} has applied it, and this is {origin.version}" if order > 0 else ""
-    if not may_guess:
-        return ""
-    doubts = {
-        "it has replaced this very copy": _digest(given) in _digests(stamp)[:-1]
-        and _digest(given) != _digests(stamp)[-1],
-        f"{f'the chart {applier}' if applier else 'waiter apply-crds'} has applied it, and it has more": stamp
-        and not is_ours,
-        "it was there before this release, and it has more": origin.is_first_install and not stamp,
-        "the release goes back to an older chart": origin.goes_back,
-        "it has a later API version": _latest(live) > _latest(given),
-    }
-    return next((said for said, holds in doubts.items() if holds), "")
+            return f"{name} is {theirs}, and here it is {ours}" if order > 0 else ""
+    theirs, ours = _latest_api_version(live), _latest_api_version(given)
+    if _rank(theirs) != _rank(ours):
+        return f"it has the later API version {theirs}" if _rank(theirs) > _rank(ours) else ""
+    only_live, only_given = _count_fields_beyond(live, given), _count_fields_beyond(given, live)
+    if only_live > only_given:
+        return f"it has {counted(only_live, 'field')} that this copy lacks"
+    theirs, ours = (text(crd, "metadata", "annotations", _GENERATORS_VERSION) for crd in (live, given))
+    if only_live and only_live == only_given and compare(theirs, ours) > 0:  # as when a field has been renamed
+        return f"it has {counted(only_live, 'field')} that this copy lacks, and comes from a later controller-gen"
+    return ""
 
 
-def stamp_for(live: Json | None, given: Json, origin: Origin) -> str:
-    earlier = (_digests(_stamp_of(live)) or [_digest(live)]) if live else []
-    digests = [*(each for each in earlier if each != _digest(given)), _digest(given)]
-    return json.dumps({"chart": origin.chart, "version": origin.version, "digests": digests[-MOST_REMEMBERED:]})
-
-
-def is_stamp_behind(live: Json, origin: Origin) -> bool:
+def is_stamp_behind(live: Json, chart: Chart) -> bool:
     """For a CRD that does not change. Its stamp must still keep an older chart from taking it back."""
-    stamp = _stamp_of(live)
-    return not stamp or (text(stamp, "chart") == origin.chart and compare(origin.version, text(stamp, "version")) > 0)
+    applier = _applier(live)
+    return not applier.name or (applier.name == chart.name and compare(chart.version, applier.version) > 0)
 
 
 def compare(one: str, other: str) -> int:
-    """By semantic versioning. Zero for versions that are equal, or that cannot be compared."""
+    """Compare the numbers alone, since a suffix may be a commit's hash. Zero if they cannot be compared."""
     first, second = _VERSION.fullmatch(one), _VERSION.fullmatch(other)
     if not first or not second or first["name"] != second["name"]:
         return 0
-    return (_rank(first) > _rank(second)) - (_rank(first) < _rank(second))
+    return (_numbers(first) > _numbers(second)) - (_numbers(first) < _numbers(second))
 
 
-def _rank(version: re.Match[str]) -> tuple[list[int], bool, list[tuple[bool, str]]]:
-    numbers = [*map(int, version["numbers"].split(".")), 0, 0][:4]
-    parts = version["pre"].split(".") if version["pre"] else []
-    return numbers, not parts, [(not part.isdecimal(), part.zfill(20) if part.isdecimal() else part) for part in parts]
+def _numbers(version: re.Match[str]) -> list[int]:
+    return [*map(int, version["numbers"].split(".")), 0, 0][:4]
 
 
-def _versions_in_both(given: Json, live: Json) -> Iterator[tuple[str, tuple[str, str]]]:
+def _versions_in_both(live: Json, given: Json, chart: Chart | None) -> Iterator[tuple[str, str, str]]:
+    """What each is the version of, with the live value and the given one."""
     for section in ("annotations", "labels"):
         for key, value in sorted(mapping(given, "metadata", section).items()):
-            if _NAMES_A_VERSION.fullmatch(key) and key != _OF_THE_GENERATOR:
-                yield key, (text(value), text(live, "metadata", section, key))
+            if _NAMES_A_VERSION.fullmatch(key) and key != _GENERATORS_VERSION:
+                yield f"its {key}", text(live, "metadata", section, key), text(value)
+    applier = _applier(live)
+    if chart and applier.name == chart.name:
+        yield f"the chart that applied it, {chart.name},", applier.version, chart.version
 
 
-def _stamp_of(live: Json) -> Json:
+def _applier(live: Json) -> Chart:
+    stamp = {}
     with suppress(ValueError, RecursionError):
-        return mapping(json.loads(text(live, "metadata", "annotations", STAMP)))
-    return {}
+        stamp = mapping(json.loads(text(live, "metadata", "annotations", STAMP)))
+    return Chart(text(stamp, "chart"), text(stamp, "version"))
 
 
-def _digests(stamp: Json) -> list[str]:
-    return list(map(text, stamp["digests"])) if isinstance(stamp.get("digests"), list) else []
+def _latest_api_version(crd: Json) -> str:
+    return max((text(each, "name") for each in mappings(crd, "spec", "versions")), key=_rank, default="")
 
 
-def _digest(crd: Json) -> str:
-    versions = {text(each, "name"): [each.get("served"), schema_of(each)] for each in mappings(crd, "spec", "versions")}
-    return hashlib.sha256(json.dumps(_as_stored(versions), sort_keys=True).encode()).hexdigest()[:12]
+def _rank(api_version: str) -> tuple[int, int, int]:
+    parts = _API_VERSION.fullmatch(api_version)
+    return (int(parts[1]), _STAGES[parts[2]], int(parts[3] or 0)) if parts else (0, 0, 0)
 
 
-def _as_stored(value: Any) -> Any:
-    """The server leaves out what is false or empty, and writes 1.0 as 1."""
-    if isinstance(value, dict):
-        return {
-            key: _as_stored(each) for key, each in value.items() if each is not False and each not in (None, "", [])
-        }
-    if isinstance(value, list):
-        return list(map(_as_stored, value))
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def _count_fields_beyond(crd: Json, other: Json) -> int:
+    """How many fields `crd` has that `other` lacks, in the versions that both have. A subtree counts once."""
+    own, others = _field_trees(crd), _field_trees(other)
+    return len({path for version in own.keys() & others for path in missing_fields(others[version], own[version])})
 
 
-def _latest(crd: Json) -> tuple[int, int, int]:
-    served = (
-        _API_VERSION.fullmatch(text(each, "name")) for each in mappings(crd, "spec", "versions") if each.get("served")
-    )
-    stages = {"alpha": 0, "beta": 1, None: 2}
-    return max(((int(each[1]), stages[each[2]], int(each[3] or 0)) for each in served if each), default=(0, 0, 0))
+def _field_trees(crd: Json) -> dict[str, Json]:
+    return {text(each, "name"): field_tree(schema_of(each)) for each in mappings(crd, "spec", "versions")}

@@ -230,7 +230,8 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()
     """Hints that are about no one target."""
     is_excused: bool = False
-    """Under `reportOnly`, the exit code is 0 all the same."""
+    """The exit code is 0 all the same, as under `reportOnly`."""
+    prevents_a_loss: bool = False
 
     @property
     def state(self) -> State:

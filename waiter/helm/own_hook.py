@@ -47,6 +47,11 @@ class OwnHook(NamedTuple):
         return Runner.APPLY if self.manager.startswith(_APPLIERS) else Runner.HELM
 
     @property
+    def is_run_by_flux(self) -> bool:
+        """Before 1.5, and under its Helm 3 defaults, it does not label hooks."""
+        return bool(self.flux_namespace) or self.manager == "helm-controller"
+
+    @property
     def runs_only_in_a_change(self) -> bool:
         """A test hook, by contrast, runs on a release that is already deployed."""
         return bool(self.events) and self.events <= _CHANGES_A_RELEASE

@@ -10,6 +10,7 @@ from waiter.base.fields import listing, text
 from waiter.base.timing import MARKS_SOUGHT_EVERY
 from waiter.engine.connection import Connection
 from waiter.engine.session import FinalError, NotYetError, UnfinishedError
+from waiter.helm.history import ReleaseHistory
 from waiter.helm.marked import Found, Search
 from waiter.helm.marks import from_marked, has_helms_marks, is_marked
 from waiter.helm.own_hook import OwnHook, Runner
@@ -54,6 +55,10 @@ class ReleaseReader:
             return []
 
         return next(iter(self._connection.session.fetch(self.records.subject(None), read)), None)
+
+    @cached_property
+    def history(self) -> ReleaseHistory | None:
+        return ReleaseHistory(self.records, self.record) if self.record else None
 
     def goes_by_marks(self, release: Release) -> bool:
         return release.by is By.MARKS or (release.by is By.AUTO and not self.record)

@@ -6,29 +6,39 @@ A record of 1 MiB can unpack to 64. So it is kept packed, and its objects are pa
 import base64
 import gzip
 import io
+import json
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, mapping, text, timestamp
-from waiter.base.parsing import MAX_BYTES
+from waiter.base.parsing import MAX_BYTES, parse
 from waiter.helm import spans
-from waiter.plan.manifests import helms_objects
-from waiter.resources.builtin import SECRET
+from waiter.plan.manifests import helms_objects, objects_in
+from waiter.resources.builtin import CRD, SECRET
 from waiter.resources.marks import POLICY
+from waiter.resources.types import is_crd
 
 AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
-_OURS = "waiter/hook"
+_OURS, _SERVED_KINDS = "waiter/hook", "served-kinds"
+_STOPPED_BY_A_PRE_HOOK = re.compile(r'\w+ "[^"]*" failed: (pre-upgrade hooks failed|failed pre-install)')
 _QUOTED_DATA = re.compile(r"(?<=Secret)[^:]*+(:)|(&?(?:\w+\.)*\w*[{\[|]|(?<=value): )")
 """Where an error may go on to quote an object: after it has named a Secret, or at a value of any form."""
 _NOT_A_PASS = re.compile(r'Rollback |(Upgrade|Release) "[^"]*" failed|Preparing upgrade|Initial install underway')
 
 
 def is_kept(obj: Json) -> bool:
-    return text(obj, "metadata", "annotations", POLICY).strip().lower() == "keep"
+    """By an upgrade or a rollback, which go by the live object and take only this very word."""
+    return text(obj, "metadata", "annotations", POLICY) == "keep"
+
+
+def outlives_an_uninstall(obj: Json) -> bool:
+    """An uninstall goes by the manifest, and passes over a policy of any value."""
+    return POLICY in mapping(obj, "metadata", "annotations")
 
 
 def without_data(error: str) -> str:
@@ -77,6 +87,7 @@ class Record:
         """Open the Secret or ConfigMap that Helm keeps."""
         self.created = timestamp(stored, "metadata", "creationTimestamp")
         """By the cluster's clock. Helm makes the record before it changes anything."""
+        self.labels = mapping(stored, "metadata", "labels")
         with _reading():
             self._packed = base64.b64decode(text(stored, "data", "release"))
             if stored["kind"] == SECRET.kind:
@@ -105,14 +116,43 @@ class Record:
         """The status cannot tell. A rollback is not gated, and it marks a failed revision superseded."""
         return self.status in ("deployed", "superseded") and not _NOT_A_PASS.match(self.description)
 
+    @property
+    def may_have_been_applied(self) -> bool:
+        return not _STOPPED_BY_A_PRE_HOOK.match(self.description)
+
+    @cached_property
+    def crds(self) -> dict[str, str]:
+        """Those of the templates, by name and as JSON, which takes a tenth of the room."""
+        return {text(obj, "metadata", "name"): json.dumps(obj) for obj in self.objects(CRD.kind) if is_crd(obj)}
+
+    @cached_property
+    def kinds_served_before(self) -> frozenset[str] | None:
+        """As Kind.group, from when Helm rendered this revision. Only the waiter's first Job notes them."""
+        for hook in self._listed(self._parts.get("hooks")):
+            if _OURS in (manifest := text(hook, "manifest")) and _SERVED_KINDS in manifest:
+                return frozenset(text(helms_objects(manifest)[0], "data", _SERVED_KINDS).split())
+        return None
+
     def objects(self, containing: str = "") -> Iterator[Json]:
         """A document without that text is not parsed."""
-        if "manifest" not in self._parts:
-            return
-        with at("its manifest"), _reading():
-            for document in spans.yaml_documents(self._unpacked(), self._parts["manifest"]):
+        with at("its manifest"):
+            for document in self._documents():
                 if containing in document:
                     yield from helms_objects(document)
+
+    def objects_to_uninstall(self, containing: str = "") -> Iterator[Json]:
+        """Helm reads the policy of each document, so that of a List counts for its items, and their own does not."""
+        with at("its manifest"):
+            for document in (each for each in self._documents() if containing in each):
+                for parsed in parse(document, repeated_keys=True):
+                    if not outlives_an_uninstall(mapping(parsed)):
+                        yield from objects_in([parsed])
+
+    def _documents(self) -> Iterator[str]:
+        if "manifest" not in self._parts:
+            return
+        with _reading():
+            yield from spans.yaml_documents(self._unpacked(), self._parts["manifest"])
 
     def hooks(self) -> list[Hook]:
         with at("its hooks"):

@@ -147,10 +147,13 @@ class Records:
 
     @property
     def where_else(self) -> str:
-        if self.hook.flux_namespace in ("", self.namespace):
+        if not self.hook.is_run_by_flux:
             return ELSEWHERE
+        is_known = self.hook.flux_namespace not in ("", self.namespace)
         return (
-            f"Flux keeps the record beside the HelmRelease: set waiter.storageNamespace to {self.hook.flux_namespace}"
+            "Flux keeps the record beside the HelmRelease, or in its spec.storageNamespace. "
+            "Add this line to the values: "
+            f"waiter: {{storageNamespace: {self.hook.flux_namespace if is_known else 'NAMESPACE'}}}"
         )
 
     def status(self, revision: int) -> str | None:

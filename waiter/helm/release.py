@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from waiter.base.errors import at
 from waiter.base.fields import Json, text
-from waiter.helm.record import Hook, Record, is_kept
+from waiter.helm.record import Hook, Record, outlives_an_uninstall
 from waiter.plan.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
 from waiter.plan.model import Clue, Part, Release, Target
 from waiter.readiness.crd import Needs
@@ -27,7 +27,7 @@ def from_release(record: Record, release: Release, *, compare_crds: bool = False
     defined: list[Resource] = []
     for obj, file in _objects(record):
         defined += defined_in([obj])
-        outlives_it = bool(file) or is_kept(obj)
+        outlives_it = bool(file) or outlives_an_uninstall(obj)
         is_excluded = file and any(fnmatchcase(text(obj, "metadata", "name"), each) for each in release.excluded_crds)
         if is_excluded or (wants_it_gone and outlives_it):
             continue

@@ -1,6 +1,7 @@
 """Single requests. Nothing here knows the deadline: callers run in threads that can be abandoned."""
 
 import json
+import re
 import ssl
 import threading
 import time
@@ -23,7 +24,7 @@ from waiter.kube.transport import Request, Transport
 from waiter.resources.grants import GET, Grant
 from waiter.resources.model import Resource
 
-JSON = "application/json"
+JSON, MERGE, APPLY = "application/json", "application/merge-patch+json", "application/apply-patch+yaml"
 _NOT_JSON = "the answer is not a JSON object; is a proxy or a load balancer answering for the API server?"
 
 
@@ -31,6 +32,14 @@ class Write(NamedTuple):
     body: Json
     method: str = "POST"
     content_type: str = JSON
+
+    @property
+    def payload(self) -> Json | bytes:
+        """The server reads an apply as YAML, which has no surrogate pairs and takes some characters only escaped."""
+        if self.content_type != APPLY:
+            return self.body
+        written = json.dumps(self.body, ensure_ascii=False)
+        return re.sub("[\x7f-\uffff]", lambda found: f"\\u{ord(found[0]):04x}", written).encode()
 
 
 def as_kind(kind: str) -> str:
@@ -165,7 +174,7 @@ class Client:
         headers = {"Accept": accept} | ({"Content-Type": write.content_type} if write else {})
         is_watch = "watch" in given
         request = Request(
-            write.method if write else "GET", target, headers, write.body if write else None, patience, is_watch
+            write.method if write else "GET", target, headers, write.payload if write else None, patience, is_watch
         )
         transport, response = self._connect(), None
         try:
@@ -215,7 +224,9 @@ def _decode(data: bytes) -> Json:
 
 def error_from(status: Json, code: int) -> ApiError:
     message = f"the API server answered {code}: {clip(text(status, 'message'), 2000)}"
-    return ApiError(message, status=code, reason=text(status, "reason"))
+    error = ApiError(message, status=code, reason=text(status, "reason"))
+    error.next_page = text(status, "metadata", "continue")
+    return error
 
 
 def _refusal(response: Any, grant: Grant | None, if_unauthorized: str) -> ApiError:

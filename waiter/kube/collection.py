@@ -46,17 +46,18 @@ class Collection:
     version: str = ""
     """Where a watch starts."""
     _columns: tuple[tuple[int, str], ...] = ()
-    _page_token: str = ""
+    page_token: str = ""
+    """Where a list resumes."""
 
     def list(self, *, resume: bool = False) -> Iterator[Item]:
         """One consistent snapshot, an object at a time.
 
         An error in between voids what was yielded, unless the next call resumes at the page that failed.
         """
-        token = self._page_token if resume else ""
+        token = self.page_token if resume else ""
         while True:
             head: Json = {}
-            self._page_token = token
+            self.page_token = token
             try:
                 yield from self._page({"limit": PAGE_SIZE, "continue": token}, head)
             except ApiError as error:

@@ -1,5 +1,7 @@
 """A request that did not succeed."""
 
+import re
+
 from waiter.base.errors import InputError
 from waiter.resources.grants import Grant
 
@@ -16,6 +18,18 @@ class ApiError(Exception):
         self.retry_after = 0.0
         self.grant: Grant | None = None
         self.advice = ""
+        self.next_page = ""
+        """For a list whose snapshot has expired, the token that goes on from the same place in the present."""
+
+    @property
+    def is_denied_by_rbac(self) -> bool:
+        """Admission's refusals can be 403 too. The server tells the two apart only in its words."""
+        return self.status == 403 and bool(re.search(r'User ".*" cannot \w+ ', str(self)))
+
+    @property
+    def is_rejection(self) -> bool:
+        """Whether validation or admission has turned down what was sent."""
+        return self.status in (400, 413, 415, 422) or (self.status == 403 and not self.is_denied_by_rbac)
 
     @property
     def hint(self) -> str:

@@ -21,7 +21,7 @@ class Request(NamedTuple):
     method: str
     target: str
     headers: dict[str, str]
-    body: Json | None
+    body: Json | bytes | None
     patience: float
     is_watch: bool
 

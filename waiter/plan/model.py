@@ -155,6 +155,8 @@ class Report(NamedTuple):
     job_status: bool = False
     job: str = ""
     """The name of the Job that the waiter runs in."""
+    only_bad_news: bool = False
+    """Nobody has asked for the Events, so there is one only for a failure or a warning."""
 
 
 class By(StrEnum):

@@ -19,7 +19,7 @@ from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import FOLLOW, Grant
 from waiter.resources.workloads import WORKLOADS
 from waiter.steps.stage import Stage
-from waiter.steps.validate import Validate
+from waiter.steps.validate import Invalid, Validate
 from waiter.steps.wait import Wait
 
 
@@ -37,8 +37,11 @@ def waits_in(stages: Sequence[Stage]) -> list[Wait]:
 
 def validate(stages: Sequence[Stage]) -> None:
     """As the first Job will."""
-    for step in (step for stage in stages for step in stage.steps if isinstance(step, Validate)):
-        step.check()
+    for step in (step for stage in stages for step in stage.steps):
+        if isinstance(step, Validate):
+            step.check()
+        elif isinstance(step, Invalid):
+            raise step.error
 
 
 def too_short(waits: Sequence[Wait], kinds: Sequence[GatedKind]) -> Iterator[str]:

@@ -9,8 +9,9 @@ from waiter.resources.types import defined_by
 from waiter.rules import status
 from waiter.rules.holds import lasting
 from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
+from waiter.schemas.limits import Takes
 from waiter.schemas.names import field_tree, missing_fields
-from waiter.schemas.narrowing import GONE, Loss, Narrowing, narrowing
+from waiter.schemas.narrowing import Loss, Narrowing, narrowing
 from waiter.schemas.plain import schema_of
 
 _VERSIONS = (Field("spec.versions"),)
@@ -82,8 +83,8 @@ class Needs:
 
 
 def _in_words(losses: list[Loss]) -> str:
-    gone = [each.path for each in losses if each.says == GONE]
-    narrower = [str(each) for each in losses if each.says != GONE]
+    gone = [each.path for each in losses if each.takes is Takes.FIELD]
+    narrower = [str(each) for each in losses if each.takes is not Takes.FIELD]
     said = (gone and f"lacks {listing(gone, 5)}", narrower and f"says that {listing(narrower, 2)}")
     return ", and ".join(each for each in said if each)
 

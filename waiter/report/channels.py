@@ -24,7 +24,7 @@ from waiter.resources.grants import CREATE, Grant
 from waiter.rules.verdict import State
 
 MOST_CHANGES = 12
-LONGEST = 1000
+LONGEST, LONGEST_LAST_EVENT = 1000, 3000
 _REASONS = {
     End.READY: "Ready",
     End.NOT_READY: "NotReady",
@@ -57,7 +57,7 @@ class Channels:
             self._begun.set()
 
     def note(self, lines: Iterable[Sighting]) -> None:
-        if self._report.events:
+        if self._report.events and not self._report.only_bad_news:
             for line in lines:
                 self._unready.pop(key := line.subject._replace(uid=""), None)
                 if line.verdict.state is not State.READY:
@@ -71,12 +71,14 @@ class Channels:
     def end(self, outcome: Outcome, until: float, *, fails_the_job: bool) -> None:
         self._over.set()
         said, threads = summary.in_one_line(outcome, LONGEST), []
+        is_good_news = outcome.end is End.READY and not summary.warnings_of(outcome)
 
         def last_event() -> None:
             self._begun.wait(max(until - time.monotonic(), 0) / 2)
-            self._event("Normal" if outcome.end is End.READY else "Warning", _REASONS[outcome.end], said)
+            whole = summary.in_one_line(outcome, LONGEST_LAST_EVENT)
+            self._event("Normal" if is_good_news else "Warning", _REASONS[outcome.end], whole)
 
-        if self._report.events:
+        if self._report.events and not (is_good_news and self._report.only_bad_news):
             threads.append(self._spawn(last_event))
         # After a signal the pod may be replaced, so the Job has not failed yet.
         if self._report.job_status and fails_the_job and outcome.end is not End.SIGNALLED:
@@ -104,6 +106,9 @@ class Channels:
                 self._kind, self._about["namespace"], self._about["name"], accept=as_kind("PartialObjectMetadata")
             )
             self._about["uid"] = text(found, "metadata", "uid")
+        if self._report.only_bad_news:
+            self._begun.set()
+            return
         self._guarded(lambda: self._event("Normal", "Waiting", said))
         self._begun.set()
         sent, last = 0, ""

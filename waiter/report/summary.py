@@ -157,14 +157,16 @@ def worst_news(outcome: Outcome, with_hints: int = 0) -> str:
     return printable(" | ".join(said))
 
 
+def warnings_of(outcome: Outcome) -> list[str]:
+    return [*outcome.warnings, *(f"{name_of(group)}: {reason_of(group)}" for group in _warned(outcome))]
+
+
 def in_one_line(outcome: Outcome, limit: int) -> str:
-    warnings = [f"{name_of(group)}: {reason_of(group)}" for group in _warned(outcome)] + list(outcome.warnings)
-    said = (
-        f"waiter: {headline(outcome)}",
-        worst_news(outcome, with_hints=1),
-        *(f"warning: {printable(each)}" for each in warnings),
-    )
-    return clip(". ".join(filter(None, said)), limit)
+    news = [worst_news(outcome, with_hints=1), *(f"hint: {printable(each)}" for each in outcome.notes)]
+    warnings = [f"warning: {printable(each)}" for each in warnings_of(outcome)]
+    # Why a failure has passed must not be what is cut off.
+    said = [*warnings[:1], *news, *warnings[1:]] if outcome.is_excused else [*news, *warnings]
+    return clip(". ".join(filter(None, (f"waiter: {headline(outcome)}", *said))), limit)
 
 
 def as_json(outcome: Outcome) -> Json:

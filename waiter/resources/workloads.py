@@ -12,3 +12,5 @@ CLAIM = kind_named("PersistentVolumeClaim")
 DIAGNOSED = (*FOLLOWED, CLAIM, kind_named("Event"))
 CHILD_GROUPS = {"cert-manager.io": ["acme.cert-manager.io"]}
 """Further groups to grant with one, where an operator keeps the children of its kinds apart."""
+MADE_BY_OPERATORS = (*WORKLOADS, CLAIM, *map(kind_named, ("Service", "ConfigMap", "ServiceAccount")))
+"""The built-in kinds on which an ordered uninstall looks for an operator's finalizers."""

@@ -29,8 +29,21 @@ class UndecidableError(Exception):
     """The expression gave neither true nor false for this object."""
 
 
+class BadDataError(UndecidableError):
+    """A field or an item is missing, or a value cannot be converted."""
+
+
+class NoOverloadError(UndecidableError):
+    """A function is not known, or not for these types."""
+
+
+class TooLongError(UndecidableError):
+    """It took too many iterations."""
+
+
 class Expression:
-    def __init__(self, source: str, *, is_a_test: bool = True) -> None:
+    def __init__(self, source: str, *, is_a_test: bool = True, is_checked: bool = True) -> None:
+        """One that is not checked may call functions that are not known here."""
         from cel_expr_python import cel
 
         self.paths = list(dict.fromkeys(path.replace("?", "") for path in _PATH.findall(_STRING.sub("''", source))))
@@ -40,16 +53,19 @@ class Expression:
             declared = dict.fromkeys(self._variables, cel.Type.DYN)
             self._environment = cel.NewEnv(config=cel.NewEnvConfigFromYaml(_EXTENSIONS), variables=declared)
             try:
-                self._program = self._compile(source)
+                self._program = (
+                    self._compile(source) if is_checked else self._environment.compile(source, disable_check=True)
+                )
             except (RuntimeError, TypeError) as error:  # TypeError: the text is not valid Unicode
                 raise InputError(f"the CEL expression does not compile: {_plain(error)}") from None
         if is_a_test and (result := self._program.return_type().name()) not in ("BOOL", "DYN"):
             raise InputError(f"the CEL expression gives {result.lower()}, not true or false")
         try:
             self.holds({})
-        except UndecidableError as error:
-            if "budget" in str(error):
-                raise InputError("the CEL expression takes more than the limit of 10,000 iterations") from None
+        except TooLongError:
+            raise InputError("the CEL expression takes more than the limit of 10,000 iterations") from None
+        except UndecidableError:
+            pass  # it has no object yet
 
     def _compile(self, source: str) -> Any:
         try:
@@ -79,11 +95,23 @@ class Expression:
                 result = self._program.eval(data={name: obj[name] for name in self._variables if name in obj})
                 kind, value = result.type().name(), result.value()
             except (RuntimeError, ValueError) as error:
-                raise UndecidableError(_plain(error)) from None
+                raise _as_error(error) from None
         if kind != "ERROR":  # errors are returned, not raised
             return kind, value
-        missing = re.search(r'(?:Key not found in map :|No value with name) "(.*)"', str(value))
-        raise UndecidableError(f"the field {clip(missing[1], 100)} is missing" if missing else _plain(value))
+        raise _as_error(value)
+
+
+def _as_error(error: object) -> UndecidableError:
+    """The library tells its errors apart only by their text."""
+    said = str(error)
+    if missing := re.search(r'(?:Key not found in map :|No value with name) "(.*)"', said):
+        return BadDataError(f"the field {clip(missing[1], 100)} is missing")
+    kinds = {
+        "budget": TooLongError,
+        "overload": NoOverloadError,
+        "Index error|convert|conversion|by zero": BadDataError,
+    }
+    return next((kind for sign, kind in kinds.items() if re.search(sign, said)), UndecidableError)(_plain(error))
 
 
 def _plain(error: object) -> str:

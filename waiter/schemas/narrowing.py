@@ -9,17 +9,21 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from waiter.base.fields import Json, mapping, mappings
-from waiter.schemas.limits import Limit, new_limits
+from waiter.schemas.defaults import with_defaults
+from waiter.schemas.limits import Limit, Takes, new_limits
 from waiter.schemas.plain import ANYTHING, PRESERVES
 
-GONE = "is not in the schema"
-_REMOVED = Limit(GONE, lambda _: True)
-_NOT_NULL = Limit("cannot be null", lambda value: value is None, is_a_lack=False)
+_NOT_NULL = Limit("cannot be null", lambda value: value is None, Takes.UNKNOWN)
 
 
 class Loss(NamedTuple):
     path: str
     says: str
+    takes: Takes
+
+    @property
+    def is_in_status(self) -> bool:
+        return self.path.partition(".")[0] == "status"
 
     def __str__(self) -> str:
         return f"{self.path or 'the object'} {self.says}"
@@ -41,8 +45,8 @@ class Narrowing:
 
     def lacks(self, path: str = "") -> Iterator[Loss]:
         """What the new schema plainly takes less of, whatever any object holds."""
-        if limit := next((each for each in self.limits if each.is_a_lack), None):
-            yield Loss(path, limit.says)
+        if limit := next((each for each in self.limits if each.takes not in (Takes.UNKNOWN, Takes.WRITES)), None):
+            yield Loss(path, limit.says, limit.takes)
         for name, inner in self.fields.items():
             yield from inner.lacks(_joined(path, name))
         if self.others:
@@ -53,9 +57,10 @@ class Narrowing:
     def harm_to(self, value: Any, path: str = "") -> Iterator[Loss]:
         """A path names no key of a map and no value, since those may be secret."""
         for limit in self.limits:
-            if (value is not None or limit in (_REMOVED, _NOT_NULL)) and limit.refuses(value):
-                yield Loss(path, limit.says)
-                return
+            if (value is not None or limit is _NOT_NULL or limit.takes is Takes.FIELD) and limit.refuses(value):
+                yield Loss(path, limit.says, limit.takes)
+                if limit.takes is Takes.TYPE:  # the rest cannot fit either
+                    return
         if isinstance(value, dict):
             for name, inner in value.items():
                 if name in self.fields:
@@ -74,9 +79,9 @@ def narrowing(old: Json | None, new: Json | None, *, prunes: bool = True) -> Nar
     if old is None or old == new:
         return Narrowing()
     if new is None:
-        return Narrowing([_REMOVED])
+        return Narrowing([Limit("is not in the schema", partial(_is_more_than_the_default, old), Takes.FIELD)])
     compare = partial(narrowing, prunes=prunes)
-    found = Narrowing([*new_limits(old, new), *_of_alternatives(old, new)])
+    found = Narrowing([*new_limits(old, new), *_alternative_limits(old, new)])
     if old.get("nullable") and not new.get("nullable") and prunes:
         found.limits.append(_NOT_NULL)
     if _may_both_be("object", old, new):
@@ -87,6 +92,10 @@ def narrowing(old: Json | None, new: Json | None, *, prunes: bool = True) -> Nar
     if _may_both_be("array", old, new) and "items" in new:
         found.items = compare(_items(old), _items(new))
     return found
+
+
+def _is_more_than_the_default(schema: Json, value: object) -> bool:
+    return "default" not in schema or with_defaults(value, schema) != with_defaults(schema["default"], schema)
 
 
 def _may_both_be(kind: str, old: Json, new: Json) -> bool:
@@ -106,12 +115,12 @@ def _items(schema: Json) -> Json:
     return items | {PRESERVES: True} if schema.get(PRESERVES) else items
 
 
-def _of_alternatives(old: Json, new: Json) -> Iterator[Limit]:
+def _alternative_limits(old: Json, new: Json) -> Iterator[Limit]:
     for key in ("allOf", "anyOf", "oneOf", "not"):
         if new.get(key) and new[key] != old.get(key):
             choices = [mapping(new, key)] if key == "not" else mappings(new, key)
             tests = [narrowing(ANYTHING, each, prunes=False) for each in choices]
-            yield Limit(f"must pass the schema's {key}", partial(_fails, key, tests), is_a_lack=False)
+            yield Limit(f"must pass the schema's {key}", partial(_fails, key, tests), Takes.UNKNOWN)
 
 
 def _fails(key: str, tests: list[Narrowing], value: object) -> bool:

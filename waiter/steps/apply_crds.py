@@ -1,5 +1,6 @@
 """Applies CRDs, unless that would lose or strand what is stored. All are checked before any is changed."""
 
+import time
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -7,9 +8,10 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from waiter.base.fields import Json, mapping, text
-from waiter.crds import age, stored
-from waiter.crds.age import STAMP, Origin
-from waiter.crds.change import Change
+from waiter.crds import age
+from waiter.crds.age import STAMP, Chart
+from waiter.crds.change import CrdChange, has_webhook
+from waiter.crds.checks import KindsInUse, refusals_by_objects
 from waiter.crds.sending import send, to_send
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.feeds.cluster import Cluster
@@ -18,6 +20,7 @@ from waiter.helm.deployed import used_by
 from waiter.helm.own_hook import Runner
 from waiter.kube.client import Client
 from waiter.kube.errors import ApiError
+from waiter.kube.retry import Pauses
 from waiter.plan.model import CRD_TYPE, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
@@ -28,13 +31,14 @@ from waiter.steps.chart_crds import ChartCrds
 from waiter.steps.model import Context, Step
 from waiter.steps.writing import Writer
 
+_TRIES = 3
 _NOT_CHANGED = "no CRD has been changed. To apply one even so, list it in waiter.crds.allowLoss, or pass --allow-loss"
 _UNDER_ARGO = "Argo CD applies crds/ itself, after this hook, so they have only been checked"
 
 
-class Given(NamedTuple):
+class GivenCrd(NamedTuple):
     manifest: Json
-    origin: Origin
+    chart: Chart | None = None
 
     @property
     def subject(self) -> Subject:
@@ -43,9 +47,11 @@ class Given(NamedTuple):
 
 class _Decision(NamedTuple):
     said: str
-    write: Json | None = None
+    write: Callable[[], object] | None = None
     is_refused: bool = False
     is_left_alone: bool = False
+    waived: str = ""
+    """The refusals that `allowLoss` has overruled."""
 
 
 @dataclass(kw_only=True)
@@ -56,17 +62,19 @@ class ApplyCrds(Step):
     protects_data = True
 
     @abstractmethod
-    def given(self, context: Context) -> list[Given]: ...
+    def given(self, context: Context) -> list[GivenCrd]: ...
 
-    def say(self, context: Context, crd: Given, said: str) -> None:
+    def say(self, context: Context, crd: GivenCrd, said: str) -> None:
         context.reporter.log.info(crd.subject.name, reason=said)
 
     def take(self, context: Context) -> Outcome:
-        crds, writer = self.given(context), Writer(context.session)
-        client, deployed = context.connection.client, cache(partial(used_by, context.reader().records))
+        crds = self.given(context)
+        writer = Writer(context.session)
+        kinds_in_use = cache(partial(used_by, context.reader().records))
 
-        def decide(crd: Given) -> _Decision:
-            return context.session.fetch(crd.subject, partial(self._decide, crd, client, deployed))
+        def decide(crd: GivenCrd) -> _Decision:
+            attempt = partial(self._decide, crd, context.connection.client, kinds_in_use)
+            return context.session.fetch(crd.subject, attempt)
 
         decisions = list(map(decide, crds))
         if refused := [_refusal(crd, each) for crd, each in zip(crds, decisions, strict=True) if each.is_refused]:
@@ -74,46 +82,60 @@ class ApplyCrds(Step):
         if context.hook.runner is Runner.ARGO_CD:
             context.reporter.log.info(_UNDER_ARGO)
             return Outcome(End.READY, [], warnings=tuple(_downgrades(crds, decisions)))
-        applied = []
+        applied, warnings = [], []
         for crd, first in zip(crds, decisions, strict=True):
-            decision = first if self.dry_run else _carry_out(crd, first, writer, client, decide)
+            decision = first if self.dry_run else _carry_out(crd, first, writer, decide)
             if decision.is_refused:
                 return Outcome(End.FAILED, [_refusal(crd, decision)])
             self.say(context, crd, decision.said)
+            if decision.waived:
+                warnings.append(f"{crd.subject.name}: as allowed, {decision.waived}")
             if not decision.is_left_alone:
                 applied.append(crd)
-        return Outcome(End.READY, []) if self.dry_run else _until_served(applied, context)
+        outcome = Outcome(End.READY, []) if self.dry_run else _until_served(applied, context)
+        return outcome._replace(warnings=tuple(warnings))
 
-    def _decide(self, crd: Given, client: Client, deployed: stored.Deployed) -> _Decision:
+    def _decide(self, crd: GivenCrd, client: Client, kinds_in_use: KindsInUse) -> _Decision:
         live = client.find(CRD, "", crd.subject.name)
-        write = to_send(crd.manifest, live)
-        write["metadata"]["annotations"] = write["metadata"]["annotations"] | {STAMP: age.stamp_for(live, *crd)}
+        new = to_send(crd.manifest, live)
+        # A file empties the stamp, or the chart that it names would take this copy for its own older one.
+        new["metadata"]["annotations"][STAMP] = crd.chart.stamp if crd.chart else ""
+        write = partial(send, client, new, live, dry_run=False)
         if not live:
-            return _tried(client, write, lambda _: _Decision("created", write))
+            tried = _dry_run(client, new, live)
+            return _Decision(tried, is_refused=True) if isinstance(tried, str) else _Decision("created", write)
         if text(live, "metadata", "deletionTimestamp"):
             return _Decision("it is being deleted, and with it all its objects", is_refused=True)
-        change, is_allowed = Change(live, write), crd.subject.name in self.allowed
-        if why := age.why_newer(live, *crd, may_guess=change.takes_something_away and not is_allowed):
+        is_allowed = crd.subject.name in self.allowed
+        if not is_allowed and (why := age.why_newer(live, crd.manifest, crd.chart)):
             return _Decision(f"left alone, since it may be newer: {why}", is_left_alone=True)
-        if not is_allowed and (refusals := stored.refusals(change, client, deployed)):
-            return _Decision("; ".join(refusals), is_refused=True)
+        change = CrdChange(live, new)
+        refusals = "; ".join(refusals_by_objects(change, kinds_in_use, client))
+        if refusals and not is_allowed:
+            return _Decision(refusals, is_refused=True)
+        tried = _dry_run(client, new, live)
+        if isinstance(tried, str):
+            return _Decision("; ".join(filter(None, (tried, refusals))), is_refused=True)
+        if _content(tried) != _content(live) or has_webhook(live) != has_webhook(new):
+            return _Decision(change.in_words(), write, waived=refusals)
+        return _Decision("unchanged", write if crd.chart and age.is_stamp_behind(live, crd.chart) else None)
 
-        def compared(result: Json) -> _Decision:
-            if _content(result) != _content(live):
-                return _Decision(change.in_words(), write)
-            return _Decision("unchanged", write if age.is_stamp_behind(live, crd.origin) else None)
 
-        return _tried(client, write, compared)
-
-
-def _tried(client: Client, write: Json, if_taken: Callable[[Json], _Decision]) -> _Decision:
-    try:
-        result = send(client, write, dry_run=True)
-    except ApiError as error:
-        if error.status not in (400, 413, 415, 422) and "denied" not in str(error):  # the last is an admission policy
-            raise
-        return _Decision(str(error), is_refused=True)
-    return if_taken(result)
+def _dry_run(client: Client, new: Json, live: Json | None) -> Json | str:
+    """What the server would store, or why it refuses."""
+    complaints: list[str] = []
+    pauses = Pauses()
+    while True:
+        try:
+            return send(client, new, live, dry_run=True)
+        except ApiError as error:
+            # A value of the wrong type gets a 500, as an outage does. Only the first is the same every time.
+            complaints.append(str(error))
+            if error.is_rejection or (error.status == 500 and complaints.count(str(error)) == _TRIES):
+                return str(error)
+            if error.status != 500 or len(complaints) == _TRIES:
+                raise
+        time.sleep(pauses.next())
 
 
 def _content(crd: Json) -> tuple[Json, ...]:
@@ -121,30 +143,26 @@ def _content(crd: Json) -> tuple[Json, ...]:
     return mapping(crd, "spec"), mapping(crd, "metadata", "labels"), annotations
 
 
-def _carry_out(
-    crd: Given, decision: _Decision, writer: Writer, client: Client, decide: Callable[[Given], _Decision]
-) -> _Decision:
+def _carry_out(crd: GivenCrd, first: _Decision, writer: Writer, decide: Callable[[GivenCrd], _Decision]) -> _Decision:
     """After a conflict or a lost answer, it starts again from what is there."""
-    said = decision.said
-    while decision.write and (
-        error := writer.attempt(crd.subject, partial(send, client, decision.write, dry_run=False))
-    ):
+    decision = first
+    while decision.write and (error := writer.attempt(crd.subject, decision.write)):
         writer.back_off(crd.subject, error)
         decision = decide(crd)
-    return decision._replace(said=said) if decision.said == "unchanged" else decision
+    return first if decision.said == "unchanged" else decision
 
 
-def _refusal(crd: Given, decision: _Decision) -> Sighting:
+def _refusal(crd: GivenCrd, decision: _Decision) -> Sighting:
     return Sighting(crd.subject, Verdict(State.FAILED, decision.said, Rule.GUARD))
 
 
-def _downgrades(crds: list[Given], decisions: list[_Decision]) -> Iterator[str]:
+def _downgrades(crds: list[GivenCrd], decisions: list[_Decision]) -> Iterator[str]:
     for crd, decision in zip(crds, decisions, strict=True):
         if decision.is_left_alone:
             yield f"Argo CD is about to replace {crd.subject.name}, which would otherwise be {decision.said}"
 
 
-def _until_served(crds: list[Given], context: Context) -> Outcome:
+def _until_served(crds: list[GivenCrd], context: Context) -> Outcome:
     targets = [
         Target(
             CRD_TYPE,
@@ -162,25 +180,11 @@ def _until_served(crds: list[Given], context: Context) -> Outcome:
 class ApplyChartsCrds(ApplyCrds):
     crds: ChartCrds
 
-    def given(self, context: Context) -> list[Given]:
-        reader = context.reader()
-        record = reader.record
-
-        def read_deployed() -> str:
-            earlier = reader.records.deployed_before(record.revision) if record else 0
-            deployed = reader.records.open(earlier) if earlier else None
-            return deployed.chart_version if deployed else ""
-
-        release = Origin()
-        if record and record.status == "pending-install":
-            release = Origin(is_first_install=True)
-        elif record:
-            before = context.session.fetch(reader.records.subject(None), read_deployed)
-            release = Origin(goes_back=age.compare(before, record.chart_version) > 0)
+    def given(self, context: Context) -> list[GivenCrd]:
         return [
-            Given(
+            GivenCrd(
                 self.crds.manifest(name, context.connection) or {},
-                release._replace(chart=text(source, "chart"), version=text(source, "version")),
+                Chart(text(source, "chart"), text(source, "version")),
             )
             for name, source in self.crds.listed.items()
         ]

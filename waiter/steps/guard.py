@@ -1,29 +1,32 @@
-"""Refuses an upgrade that is about to delete a CRD with all its objects, or to change one so as to harm them."""
+"""Refuses an upgrade that would delete a templated CRD with all its objects, or to change one so as to harm them."""
 
 import json
 import shlex
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cache, partial
 
 from waiter.base.errors import InputError
-from waiter.base.fields import Json, listing, mapping, text
-from waiter.crds import stored
-from waiter.crds.change import Change
+from waiter.base.fields import Json, listing
+from waiter.crds.change import CrdChange, storage_version, versions_by_name
+from waiter.crds.checks import refusals_by_manifests, refusals_by_objects
 from waiter.engine.model import End, Outcome, Sighting, Subject
 from waiter.engine.session import FinalError
 from waiter.helm.deployed import used_by
-from waiter.helm.record import AT_WORK, Record, is_kept, record_name
+from waiter.helm.history import ReleaseHistory
+from waiter.helm.record import Record, is_kept, record_name
 from waiter.helm.records import Records
 from waiter.kube.errors import ApiError
 from waiter.resources.builtin import CRD
 from waiter.resources.marks import POLICY
-from waiter.resources.types import is_crd
 from waiter.rules.verdict import Field, Rule, State, Verdict
 from waiter.steps.model import Context, Step
 
-Crds = dict[str, str]
-"""By name, as JSON, which takes a tenth of the room."""
+_ALLOW_LOSS = "to change it even so, use waiter.crds.allowLoss or --allow-loss"
+_BOTH_CURES = (
+    "only Helm's records were compared. Set waiter.guard.enabled=true to go by the live CRD and its objects, "
+    "which refuses only what they rely on. To change it unchecked, set waiter.crds.allowLoss={{{}}}"
+)
 
 
 @dataclass
@@ -36,15 +39,20 @@ class Guard(Step):
     protects_data = True
 
     def take(self, context: Context) -> Outcome:
-        records = context.reader().records
+        reader = context.reader()
+        history = reader.history if context.hook.name else None
         context.open_channels("checking that this upgrade deletes no CRD")
-        outcome = context.session.fetch(records.subject(records.revision), partial(self._look, records))
+        subject = reader.records.subject(reader.records.revision)
+        outcome = context.session.fetch(subject, partial(self._look, reader.records, history))
         context.reporter.changed(outcome.lines)
         return outcome
 
-    def _look(self, records: Records) -> Outcome:
+    def _look(self, records: Records, history: ReleaseHistory | None) -> Outcome:
         try:
-            return self._compare(records)
+            if not history and records.hook.name and records.revision == 1:
+                records.require_helm()
+                return Outcome(End.READY, [])  # an install has nothing to lose
+            return _Comparison(self, records, history or _read_history(records)).outcome()
         except InputError as error:
             return self._cannot_tell(records, str(error), records.where_else)
         except FinalError as error:
@@ -61,89 +69,128 @@ class Guard(Step):
         refusal = Verdict(State.FAILED, reason, Rule.GUARD, hint=hint)
         return Outcome(End.FAILED, [Sighting(records.subject(records.revision), refusal)])
 
-    def _compare(self, records: Records) -> Outcome:
-        revision = records.revision or 0
-        if records.hook.name:  # run by hand, the guard takes any revision
-            records.require_helm()
-            if revision == 1:
-                return Outcome(End.READY, [])
-            if (status := records.status(revision)) not in AT_WORK:
-                raise records.not_at_work(revision, status)
-        coming, previous = _crds(_open(records, revision)), records.deployed_before(revision)
-        present = _crds(_open(records, previous)) if previous else {}
-        leaving = {name: json.loads(crd) for name, crd in present.items() if name not in coming}
-        lines = list(self._of_leaving(records, leaving, f"it is in revision {previous}, and not in {revision}"))
-        warnings = list(_of_unkept(coming))
-        for name in (each for each in coming if coming[each] != present.get(each) and each not in self.may_lose):
-            recorded = json.loads(present[name]) if name in present else None
-            lines += self._of_changing(records, json.loads(coming[name]), recorded, warnings)
-        if not lines:
-            lines = [Sighting(records.subject(revision), Verdict(State.READY, "no CRD leaves the release", Rule.GUARD))]
-        end = End.FAILED if any(line.verdict.state is State.FAILED for line in lines) else End.READY
-        return Outcome(end, lines, warnings=tuple(warnings))
 
-    def _of_leaving(self, records: Records, leaving: dict[str, Json], why: str) -> Iterator[Sighting]:
-        live = {
-            name: self._live(records, name, recorded) for name, recorded in leaving.items() if name not in self.allowed
-        }
-        doomed = [name for name, crd in live.items() if crd and not is_kept(crd)]
-        keep = shlex.join(["kubectl", "annotate", "crd", *doomed, f"{POLICY}=keep", "--overwrite"])
-        sees_it = all(live[name] is not leaving[name] for name in doomed)
-        again = "upgrade again" if sees_it else "upgrade with waiter.guard.enabled=true, which lets the guard see that,"
-        hint = f"to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, {again} after: {keep}"
-        for name in leaving:
-            if name in doomed:
-                reason = f"this upgrade would delete it and every object of its kind: {why}"
-                verdict = Verdict(
-                    State.FAILED, reason, Rule.GUARD, (Field(f"metadata.annotations[{POLICY}]"),), hint=hint
-                )
-            elif name in self.allowed:
-                verdict = Verdict(State.READY, "it will be deleted, as allowed", Rule.GUARD)
-            else:
-                fate = "marked to be kept" if live[name] else "already gone"
-                verdict = Verdict(State.READY, f"it leaves the release, and is {fate}", Rule.GUARD)
-            yield Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict)
+def _read_history(records: Records) -> ReleaseHistory:
+    if not (record := records.current()):
+        name = record_name(records.release, records.revision or 0)
+        raise InputError(f"there is no record {name} in namespace {records.namespace}")
+    return ReleaseHistory(records, record)
 
-    def _of_changing(self, records: Records, new: Json, recorded: Json | None, warnings: list[str]) -> list[Sighting]:
-        name = text(new, "metadata", "name")
-        if not (live := self._live(records, name, recorded)):
-            return []
-        change = Change(live, new)
-        if live is not recorded:
-            refusals = stored.refusals(change, records.client, partial(used_by, records))
-        else:
-            used = used_by(records, None) if change.versions_lost else set()
-            refusals = list(change.refusals(stored.versions_among(used, change)))
-            if not refusals and change.takes_something_away:
-                warnings.append(
-                    f"{name} changes ({change.in_words()}). With waiter.guard.enabled=true, its objects are checked"
-                )
-        hint = "to change it even so, use waiter.crds.allowLoss or --allow-loss"
-        verdict = Verdict(State.FAILED, "; ".join(refusals), Rule.GUARD, hint=hint)
-        return [Sighting(Subject(CRD.api_version, CRD.kind, "", name), verdict)] if refusals else []
 
-    def _live(self, records: Records, name: str, recorded: Json | None) -> Json | None:
-        """Where it may not be read, what Helm last applied stands in for it."""
+@dataclass
+class _Comparison:
+    guard: Guard
+    records: Records
+    history: ReleaseHistory
+    _lines: list[Sighting] = field(default_factory=list)
+    _warnings: list[str] = field(default_factory=list)
+    _prevents_a_loss: bool = False
+
+    def __post_init__(self) -> None:
+        self._kinds_in_use = cache(partial(used_by, self.records))
+
+    def outcome(self) -> Outcome:
+        current, base = self.history.current, self.history.base
+        self._warnings += _warn_of_unkept_crds(current)
+        if base:
+            copies, has_a_gap = self._copies_that_may_be_live(base)
+            self._check_removed_crds(base, copies, has_a_gap=has_a_gap)
+            for name, new in current.crds.items():
+                if copies.get(name) != [new] and name not in self.guard.may_lose:
+                    self._check_changed_crd(name, json.loads(new), copies.get(name, []))
+        if base and not self._lines:
+            self._say(
+                self.records.subject(current.revision), Verdict(State.READY, "no CRD leaves the release", Rule.GUARD)
+            )
+        end = End.FAILED if any(line.verdict.state is State.FAILED for line in self._lines) else End.READY
+        return Outcome(end, self._lines, warnings=tuple(self._warnings), prevents_a_loss=self._prevents_a_loss)
+
+    def _say(self, about: Subject | str, verdict: Verdict) -> None:
+        subject = Subject(CRD.api_version, CRD.kind, "", about) if isinstance(about, str) else about
+        self._lines.append(Sighting(subject, verdict))
+
+    def _copies_that_may_be_live(self, base: Record) -> tuple[dict[str, list[str]], bool]:
+        """By name, with whether Helm has pruned a record. A failed revision may have been applied in part."""
+        copies = {name: [crd] for name, crd in base.crds.items()}
+        has_a_gap = False
+        for attempt in self.history.attempts():
+            has_a_gap |= attempt is None
+            if attempt and attempt.may_have_been_applied:
+                for name, crd in attempt.crds.items():
+                    if crd not in copies.setdefault(name, []):
+                        copies[name].append(crd)
+        return copies, has_a_gap
+
+    def _read_live(self, name: str) -> tuple[bool, Json | None]:
+        """Return whether the CRD may be read, and the CRD if it exists."""
         try:
-            return records.client.find(CRD, "", name)
+            return True, self.records.client.find(CRD, "", name)
         except ApiError as error:
-            if error.status != 403 or self.is_strict:
+            if error.status != 403 or self.guard.is_strict:
                 raise
-            return recorded
+            return False, None
+
+    def _check_removed_crds(self, base: Record, copies: dict[str, list[str]], *, has_a_gap: bool) -> None:
+        doomed, sees_them = [], True
+        for name in (each for each in base.crds if each not in self.history.current.crds):
+            if name in self.guard.allowed:
+                self._say(name, Verdict(State.READY, "it will be deleted, as allowed", Rule.GUARD))
+                continue
+            may_read, live = self._read_live(name)
+            sees_them &= may_read
+            kept_by_the_records = not has_a_gap and all(is_kept(json.loads(each)) for each in copies[name])
+            if may_read and not live:
+                self._say(name, Verdict(State.READY, "it leaves the release, and is already gone", Rule.GUARD))
+            elif is_kept(live) if live else kept_by_the_records:
+                self._say(name, Verdict(State.READY, "it leaves the release, and is marked to be kept", Rule.GUARD))
+            else:
+                doomed.append(name)
+        keep = shlex.join(["kubectl", "annotate", "crd", *doomed, f"{POLICY}=keep", "--overwrite"])
+        again = (
+            "upgrade again" if sees_them else "upgrade with waiter.guard.enabled=true, which lets the guard see that,"
+        )
+        hint = f"to delete on purpose, use waiter.guard.allowDelete or --allow-delete. To keep, {again} after: {keep}"
+        reason = (
+            "this upgrade would delete it and every object of its kind: "
+            f"it is in revision {base.revision}, and not in {self.history.current.revision}. "
+            f"Only a live {POLICY} of exactly `keep` saves it"
+        )
+        for name in doomed:
+            self._prevents_a_loss = True
+            self._say(
+                name, Verdict(State.FAILED, reason, Rule.GUARD, (Field(f"metadata.annotations[{POLICY}]"),), hint=hint)
+            )
+
+    def _check_changed_crd(self, name: str, new: Json, copies: list[str]) -> None:
+        may_read, live = self._read_live(name)
+        if may_read:
+            changes = [CrdChange(live, new)] if live else []
+            refusals = [
+                said for each in changes for said in refusals_by_objects(each, self._kinds_in_use, self.records.client)
+            ]
+            self._prevents_a_loss |= bool(refusals)
+        else:
+            changes = [CrdChange(self._with_stored_versions(name, json.loads(each), new), new) for each in copies]
+            refusals = [said for each in changes for said in refusals_by_manifests(each, self._kinds_in_use)]
+        if refusals:
+            hint = _ALLOW_LOSS if may_read else _BOTH_CURES.format(name)
+            self._say(name, Verdict(State.FAILED, "; ".join(dict.fromkeys(refusals)), Rule.GUARD, hint=hint))
+        elif changes and changes[0].takes_something_away:
+            advice = "" if may_read else ". With waiter.guard.enabled=true, its objects are checked"
+            self._warnings.append(f"{name} changes ({changes[0].in_words()}){advice}")
+
+    def _with_stored_versions(self, name: str, recorded: Json, new: Json) -> Json:
+        """Any version that an earlier revision has stored may still be in the live CRD's list."""
+        stored: set[str] = set()
+        kept, known = versions_by_name(new).keys(), versions_by_name(recorded).keys()
+        if known - kept or storage_version(new) != storage_version(recorded):
+            earlier = (each for each in self.history.before_base() if each.may_have_been_applied)
+            stored = {storage_version(json.loads(each.crds[name])) for each in earlier if name in each.crds}
+        return recorded | {"status": {"storedVersions": sorted(stored & known)}}
 
 
-def _open(records: Records, revision: int) -> Record:
-    if record := records.open(revision):
-        return record
-    raise InputError(f"there is no record {record_name(records.release, revision)} in namespace {records.namespace}")
-
-
-def _crds(record: Record) -> Crds:
-    return {text(obj, "metadata", "name"): json.dumps(obj) for obj in record.objects(CRD.kind) if is_crd(obj)}
-
-
-def _of_unkept(coming: Crds) -> Iterator[str]:
-    if unkept := [name for name, crd in coming.items() if not is_kept(mapping(json.loads(crd)))]:
+def _warn_of_unkept_crds(record: Record) -> Iterator[str]:
+    if unkept := [name for name, crd in record.crds.items() if not is_kept(json.loads(crd))]:
         yield (
             f"not kept: CustomResourceDefinition {listing(unkept, 10)}: a rollback or an uninstall can delete it "
             f"with all its objects; add `{POLICY}: keep` to its template"

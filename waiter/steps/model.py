@@ -27,6 +27,8 @@ class Context:
     revision: int | None = None
     storage_namespace: str = ""
     channels: Channels | None = None
+    at_stake: str = ""
+    """What the client would delete if the hook failed. Then only a loss may fail it."""
     _readers: dict[str, ReleaseReader] = field(default_factory=dict)
 
     @property

@@ -14,11 +14,14 @@ from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
 from waiter.steps.apply_crds import ApplyChartsCrds
 from waiter.steps.chart_crds import ChartCrds
 from waiter.steps.cover import Cover
+from waiter.steps.flux import CheckFlux
 from waiter.steps.guard import Guard
 from waiter.steps.model import Step
 from waiter.steps.served_crds import ServedCrds
+from waiter.steps.stakes import CheckStakes
 from waiter.steps.uninstall import Uninstall
-from waiter.steps.validate import Validate
+from waiter.steps.uninstall_guard import UninstallGuard
+from waiter.steps.validate import Invalid, Validate
 from waiter.steps.wait import Wait
 
 
@@ -38,13 +41,14 @@ class Stage(NamedTuple):
         if not mappings(written, "steps"):
             raise InputError("holds no steps, so it is not from this version of the chart")
         crds = ChartCrds(mapping(written, "crds"))
+        report = from_mapping({"report": written.get("report")}).report or Report()
         return cls(
             text(written, "stage"),
             OwnHook.of(config_map),
             text(written, "release"),
             integer(written, "revision"),
             text(written, "storageNamespace"),
-            from_mapping({"report": written.get("report")}).report or Report(),
+            report._replace(only_bad_news=bool(written.get("onlyBadNews"))),
             [_step(each, crds) for each in mappings(written, "steps")],
         )
 
@@ -57,6 +61,8 @@ def _step(written: Json, crds: ChartCrds) -> Step:
         return _READERS[name](written, crds)
     except (KeyError, TypeError):
         raise InputError(f"the step {name} is not as the chart writes it") from None
+    except InputError as error:  # it is raised in its turn, once it is known what a failure would cost
+        return Invalid(error)
 
 
 def _release(written: Json) -> Release:
@@ -94,6 +100,9 @@ def _timeout(written: Json) -> float:
 
 _READERS: dict[str, Callable[[Json, ChartCrds], Step]] = {
     "validate": lambda written, _: Validate(mapping(written, "documents")),
+    "stakes": lambda written, _: CheckStakes(text(written, "failurePolicy"), bool(written["isBeforeApply"])),
+    "flux": lambda written, _: CheckFlux(bool(written["needsRecord"]), bool(written["mayOverwriteCrds"])),
+    "uninstallGuard": lambda written, _: UninstallGuard(_timeout(written), written.get("allowDelete") or ()),
     "guard": lambda written, _: Guard(
         _timeout(written),
         written.get("allowDelete") or (),

@@ -1,36 +1,40 @@
 """Before an uninstall: deletes the custom resources that Helm is about to delete, while their operator still runs."""
 
+import re
 import shlex
 import time
-from collections import defaultdict
+from collections.abc import Collection as Some
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from waiter.base.fields import listing, text
+from waiter.base.fields import Json, listing, show
 from waiter.engine.connection import Connection
-from waiter.engine.model import End, Outcome, Subject
+from waiter.engine.model import End, Feed, Outcome, Reading, Sighting, Subject
+from waiter.helm.descendants import Member, ObjectKey, descendants, key_of
 from waiter.helm.marks import has_helms_marks
-from waiter.helm.record import Record, is_kept
+from waiter.helm.record import Record, outlives_an_uninstall
 from waiter.kube.client import Client, Write, path_of
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
-from waiter.plan.model import By, Part, Release, Target
-from waiter.readiness.criteria import Criteria
+from waiter.plan.model import By, Release
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.resources.grants import Grant
-from waiter.resources.marks import POLICY
+from waiter.resources.grants import LIST, Grant
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, group_of
-from waiter.rules.checks import Goal
+from waiter.resources.workloads import MADE_BY_OPERATORS, WORKLOADS
+from waiter.rules.verdict import Rule, State, Verdict
 from waiter.steps.model import Context, Step
-from waiter.steps.wait import cluster_for, plan_of, wait_for
 from waiter.steps.writing import Writer
+
+_WAITS_FOR_ITS_USERS = re.compile("in-?use|protect|exists", re.IGNORECASE)
+"""A finalizer such as in-use.crossplane.io is removed only once other objects have gone."""
 
 
 class _Doomed(NamedTuple):
     resource: Resource
-    subject: Subject
+    member: Member
 
 
 @dataclass
@@ -38,80 +42,162 @@ class Uninstall(Step):
     timeout: float
 
     def take(self, context: Context) -> Outcome:
-        reader, connection = context.reader(), context.connection
+        reader, session = context.reader(), context.session
         if not (record := reader.record) or record.status != "uninstalling":
             why = f"its record is {record.status}" if record else reader.why_no_record
             return Outcome(
                 End.READY, [], warnings=(f"nothing was deleted, since Helm's record is needed for that: {why}",)
             )
         release = Release(context.release, record.namespace, By.RECORD)
-        doomed, ungranted = context.session.fetch(
-            reader.records.subject(record.revision), partial(_find, record, release, connection)
+        inventory = session.fetch(
+            reader.records.subject(record.revision), partial(_Inventory, record, release, context.connection)
         )
-        writer, deleted = Writer(context.session), []
-        for each in doomed:
-            if _delete(each, writer, connection.client):
-                deleted.append(each)
-            else:
-                ungranted.add(each.resource.name)
-        outcome = self._until_gone(deleted, context)
-        if ungranted:
-            left = f"left to Helm, since the hook may not delete them: {listing(sorted(ungranted), 10)}"
-            outcome = outcome._replace(warnings=(*outcome.warnings, left))
-        return outcome if outcome.end is End.READY else outcome._replace(notes=(_way_out(release, record),))
+        writer, outcome = Writer(session), Outcome(End.READY, [])
+        for wave in inventory.waves:
+            for each in wave:
+                if _delete(each, writer, context.connection.client):
+                    inventory.deleted.add(each.member.key)
+                else:
+                    inventory.ungranted.add(each.resource.name)
+            outcome = session.run([_Remains(inventory)])
+            if outcome.end is not End.READY:
+                outcome = outcome._replace(notes=(way_out(release, record, "Once these are gone"),))
+                break
+        if inventory.ungranted:
+            left = f"left to Helm, since the hook may not delete them: {listing(sorted(inventory.ungranted), 10)}"
+            outcome = outcome._replace(warnings=(left,))
+        return outcome
 
-    def _until_gone(self, deleted: list[_Doomed], context: Context) -> Outcome:
-        gone = Criteria(Goal.parse(["delete"]))
-        targets = [
-            Target(TypeName(kind.plural, kind.group), at.name, at.namespace, criteria=gone) for kind, at in deleted
+
+class _Inventory:
+    """The release's custom resources, and the places where an operator may have made something for them."""
+
+    def __init__(self, record: Record, release: Release, connection: Connection) -> None:
+        self._connection = connection
+        self.ungranted: set[str] = set()
+        self.deleted: set[ObjectKey] = set()
+        named = self._named_in(record)
+        self._places = self._places_near(named, release.namespace)
+        listed = list(self._list(must_read=set(named.values())))
+        self._uids = {key_of(obj): obj["metadata"]["uid"] for _, obj in listed if key_of(obj) in named}
+        # An earlier attempt may have deleted these, and left their children still to be finalized.
+        self.deleted |= named.keys() - self._uids.keys()
+        doomed = [
+            _Doomed(resource, Member.from_object(obj))
+            for resource, obj in listed
+            if key_of(obj) in named and has_helms_marks(obj, release) and not outlives_an_uninstall(obj)
         ]
-        plan = plan_of([Part(tuple(targets), self.timeout, may_be_empty=True)], context)
-        cluster = cluster_for(plan, context)
-        cluster.first_seen.update({(kind.name, at.namespace, at.name): at.uid for kind, at in deleted})
-        return wait_for(plan, context, cluster=cluster)
+        self.waves = _in_waves(doomed, [Member.from_object(obj) for _, obj in listed])
+
+    def _named_in(self, record: Record) -> dict[ObjectKey, Resource]:
+        since, named = time.monotonic(), {}
+        for obj in (each for each in record.objects_to_uninstall() if group_of(each) not in BUILT_IN_GROUPS):
+            if resource := self._connection.discovery.resolve(TypeName.of(obj), since):
+                key = key_of(obj, record.namespace)
+                named[key if resource.namespaced else key._replace(namespace="")] = resource
+        return named
+
+    def _places_near(self, named: dict[ObjectKey, Resource], home: str) -> set[tuple[Resource, str]]:
+        """The kinds of the same domains, and the built-in ones that operators make."""
+        if not named:
+            return set()
+        since, discovery = time.monotonic(), self._connection.discovery
+        domains = {_domain(key.group) for key in named}
+        groups = (each for each in discovery.groups(since) if _domain(each) in domains and each not in BUILT_IN_GROUPS)
+        kinds = {
+            each.name: each for group in groups for each in discovery.kinds_of(group, since) if "list" in each.verbs
+        }
+        kinds |= {each.name: each for each in (*MADE_BY_OPERATORS, *named.values())}
+        namespaces = {key.namespace or home for key in named}
+        return {(kind, namespace if kind.namespaced else "") for kind in kinds.values() for namespace in namespaces}
+
+    def _list(self, must_read: Some[Resource] = ()) -> Iterator[tuple[Resource, Json]]:
+        for resource, namespace in list(self._places):
+            collection = Collection(self._connection.client, resource, namespace, view=View.METADATA, verbs=LIST)
+            try:
+                yield from ((resource, item.obj) for item in collection.list())
+            except ApiError as error:
+                if error.status not in (403, 404):
+                    raise
+                self._places.discard((resource, namespace))
+                if error.status == 403 and resource in must_read:
+                    self.ungranted.add(resource.name)
+
+    def remains(self) -> list[Member]:
+        """What has been deleted and is still there, and what goes with it and needs its operator for that."""
+        members = [Member.from_object(obj) for _, obj in self._list()]
+        # Another object that has taken the name of a deleted one is not the release's.
+        own = [each for each in members if each.key in self.deleted and self._uids.get(each.key) == each.uid]
+        children = descendants(self.deleted, members)
+        # Once an owner in the middle has gone, only this remembers that its children are going too.
+        self.deleted |= {
+            each.key for each in children if each.is_terminating or not each.finalizers
+        } - self._uids.keys()
+        held = (each for each in members if each.finalizers and each.is_terminating and each.key in self.deleted)
+        return list(dict.fromkeys([*own, *held, *(each for each in children if each.finalizers)]))
 
 
-def _find(record: Record, release: Release, connection: Connection) -> tuple[list[_Doomed], set[str]]:
-    """With the kinds that may not be listed."""
-    since, named = time.monotonic(), defaultdict(set)
-    for obj in record.objects():
-        # At an uninstall, Helm passes over an object that has a policy of any value.
-        if group_of(obj) not in BUILT_IN_GROUPS and not text(obj, "metadata", "annotations", POLICY):
-            place = text(obj, "metadata", "namespace") or release.namespace
-            named[TypeName.of(obj), place].add(text(obj, "metadata", "name"))
-    doomed, ungranted = [], set()
-    for (kind, namespace), names in named.items():
-        if not (resource := connection.discovery.resolve(kind, since)):
-            continue
-        try:
-            for obj, *_ in Collection(connection.client, resource, namespace, view=View.METADATA).list():
-                if text(obj, "metadata", "name") in names and has_helms_marks(obj, release) and not is_kept(obj):
-                    doomed.append(_Doomed(resource, Subject.of(obj)))
-        except ApiError as error:
-            if error.status != 403:
-                raise
-            ungranted.add(resource.name)
-    return doomed, ungranted
+def _domain(group: str) -> str:
+    return ".".join(group.split(".")[-2:])
+
+
+def _in_waves(doomed: list[_Doomed], members: list[Member]) -> list[list[_Doomed]]:
+    """A finalizer may need another object's workloads, as a topic's needs its broker, or its settings."""
+    workloads = {(each.group, each.kind) for each in WORKLOADS}
+    by_key = {each.key: each for each in members}
+    run_workloads: set[ObjectKey] = set()
+    owners = [owner for each in members if each.key[:2] in workloads for owner in each.owners]
+    for owner in owners:  # it grows as it is walked
+        if (
+            member := by_key.get(owner) or by_key.get(owner._replace(namespace=""))
+        ) and member.key not in run_workloads:
+            run_workloads.add(member.key)
+            owners += member.owners
+
+    def turn(member: Member) -> int:
+        if not member.finalizers or any(map(_WAITS_FOR_ITS_USERS.search, member.finalizers)):
+            return 2
+        return 1 if member.key in run_workloads else 0
+
+    waves = [[each for each in doomed if turn(each.member) == number] for number in range(3)]
+    return [wave for wave in waves if wave] or [[]]
+
+
+class _Remains(Feed):
+    def __init__(self, inventory: _Inventory) -> None:
+        self._inventory = inventory
+        self.subjects = [Subject("", "the release's custom resources")]
+
+    def read(self, since: float) -> Reading:
+        seen = []
+        for each in self._inventory.remains():
+            reason = "it is being deleted" if each.is_terminating else "it is to be deleted with its owner"
+            reason += f", held by the finalizers {show(list(each.finalizers))}" if each.finalizers else ""
+            subject = Subject(each.api_version, *each.key[1:])
+            seen.append(Sighting(subject, Verdict(State.PENDING, reason, Rule.DELETION, expected="delete"), each.key))
+        return Reading(seen or [Sighting(self.subjects[0], Verdict(State.READY, "they are gone", Rule.DELETION))])
 
 
 def _delete(doomed: _Doomed, writer: Writer, client: Client) -> bool:
     """Return whether the hook may. With the UID, a request that is sent twice cannot hit a successor."""
-    resource, subject = doomed
-    options = {"preconditions": {"uid": subject.uid}, "propagationPolicy": "Background"}
+    resource, member = doomed
+    subject = Subject(member.api_version, *member.key[1:])
+    options = {"preconditions": {"uid": member.uid}, "propagationPolicy": "Background"}
     path, grant = path_of(resource, subject.namespace, subject.name), Grant(resource, ("delete",), subject.namespace)
     while error := writer.attempt(subject, partial(client.request, path, grant=grant, write=Write(options, "DELETE"))):
         if error.reason in ("NotFound", "Conflict"):
             return True
-        if "cannot delete resource" in str(error):  # and not a refusal of admission, which may pass
+        if error.is_denied_by_rbac:  # a refusal of admission may pass
             return False
         writer.back_off(subject, error)
     return True
 
 
-def _way_out(release: Release, record: Record) -> str:
+def way_out(release: Release, record: Record, when: str) -> str:
     where = ["-n", release.namespace]
     again = shlex.join(["helm", "uninstall", release.name, *where])
     back = shlex.join(["helm", "rollback", release.name, str(record.revision), *where, "--no-hooks"])
     return (
-        f"the rest of the release is still there. Once these are gone, run `{again}` again. To keep the release: {back}"
+        f"the rest of the release is still there. {when}, run `{again}` again, or add --no-hooks to go on regardless. "
+        f"To keep the release: {back}"
     )

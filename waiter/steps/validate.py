@@ -35,3 +35,13 @@ class Validate(Step):
                     if not _SELECTOR.fullmatch(selector):
                         raise InputError(f"{show(selector)} is not a label selector; write it like app=shop,tier!=db")
                 Plan.of([part], Flags(), lambda: "default")
+
+
+@dataclass
+class Invalid(Step):
+    """In the place of a step whose values are wrong."""
+
+    error: InputError
+
+    def take(self, context: Context) -> Outcome:
+        raise self.error

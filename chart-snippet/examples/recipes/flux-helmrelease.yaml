@@ -28,6 +28,3 @@ spec:
   values:
     waiter:
       image: {repository: registry.example.com/waiter}
-      storageNamespace: flux-system  # where Flux keeps Helm's record, which the guard needs
-      report:
-        object: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, name: shop, namespace: flux-system}
