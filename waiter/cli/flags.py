@@ -177,6 +177,11 @@ def _apply(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="print what would change, and change nothing")
 
 
+def _migrate(parser: ArgumentParser) -> None:
+    parser.add_argument("names", nargs="+", metavar="CRD", help="such as widgets.example.com")
+    parser.add_argument("--timeout", type=_typed(_timeout), metavar="TIME", help="for all of it (default 1h)")
+
+
 def _hook(parser: ArgumentParser) -> None:
     parser.add_argument("--needs-image", metavar="VERSION", help="from the chart: --configmap holds a hook's steps")
 
@@ -226,6 +231,7 @@ GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
     ),
     "why": (_why, _deadline, _cluster, _output),
     "apply-crds": (_apply, _allow_loss, _files, _deadline, _cluster, partial(_output, formats=("text",))),
+    "migrate-crds": (_migrate, _apply, _allow_loss, _cluster, partial(_output, formats=("text",))),
     "guard": (_guard, _allow_loss, partial(_release, required=True), _deadline, _cluster, _output),
     "rbac": (_rbac, *_WAIT, partial(_output, formats=("yaml", "json"))),
     "post-render": (_image, _values, _cluster),

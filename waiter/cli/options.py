@@ -20,6 +20,7 @@ COMMANDS = {
     "learn": "From healthy objects: print the overrides that teach the waiter their kinds.",
     "why": "Say why a release's hook failed, what it is waiting for, or why it never ran.",
     "apply-crds": "Before Helm: apply CRDs, unless that would downgrade one or harm its stored objects.",
+    "migrate-crds": "Move a CRD's objects to its storage version, so that an old version can be dropped.",
     "guard": "Before an upgrade: refuse if Helm is about to delete a CRD, or to harm its objects.",
     "rbac": "Print the least Role and ClusterRole that `waiter wait` needs for the same arguments.",
     "post-render": "As a Helm 4 post-renderer: add a hook for the manifest's CRDs and custom resources.",
@@ -36,6 +37,7 @@ EXAMPLES = {
     "learn": ["waiter learn --release shop -n staging > waiter.yaml", "waiter learn widget/db -o values"],
     "why": ["waiter why shop -n prod", "waiter why shop -n prod --follow"],
     "apply-crds": ["helm show crds ./shop | waiter apply-crds -f - --dry-run"],
+    "migrate-crds": ["waiter migrate-crds widgets.example.com --dry-run"],
     "guard": ["waiter guard --release shop --revision 7 -n prod"],
     "rbac": ["waiter rbac certificates.cert-manager.io/web -n prod --diagnose"],
     "post-render": [
@@ -53,6 +55,7 @@ _EXITS = {
     "why": f"0 it could look, whatever it found   {_BAD_INPUT}   4 access refused\n"
     "  1 the cluster did not answer, or --follow outlasted --timeout",
     "apply-crds": f"0 applied and served   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
+    "migrate-crds": f"0 moved   3 an object would lose data, or cannot be written   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "guard": f"0 no CRD would be deleted   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "rbac": f"0 printed   {_BAD_INPUT}\n  {_NO_ANSWER}",
     "post-render": f"0 rendered   1 a kind was not served in time   {_BAD_INPUT}",
