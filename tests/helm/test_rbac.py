@@ -129,4 +129,5 @@ def test_the_chart_and_the_command_grant_the_same(offline_helm, chart, waiter, s
     flags = [f"--{name}" for name, is_on in values["rbac"].items() if is_on]
     printed = yaml.safe_load_all(waiter("rbac", "--config=-", "-n", "prod", *flags, stdin=document).ends(0).out)
     difference = permissions(rendered) ^ permissions(printed)
-    assert {each for each in difference if each[2] != "configmaps"} == set()
+    of_the_hook_itself = {each for each in difference if each[2] == "configmaps" or "sh.helm.release" in str(each[4])}
+    assert difference == of_the_hook_itself
