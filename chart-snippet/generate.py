@@ -8,7 +8,7 @@ import yaml
 
 from waiter import __version__
 from waiter.base.durations import parse_duration, parse_settle
-from waiter.helm.records import LOOK_AHEAD, LOOK_BACK
+from waiter.helm.records import LOOK_AHEAD
 from waiter.plan import document
 from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.catalogue import stood_for
@@ -68,7 +68,6 @@ def facts() -> dict[str, Any]:
         "history": MOST_EARLIER_RECORDS,
         "lastWeight": LAST_WEIGHT,
         "madeByOperators": [each.name for each in MADE_BY_OPERATORS],
-        "lookBack": LOOK_BACK,
         "workloads": [each.name for each in OF_A_RELEASE],
         "mostWatchedByName": MOST_WATCHED_BY_NAME,
         "mostAppliedBytes": MOST_APPLIED_BYTES,

@@ -25,8 +25,6 @@ unknown: ""
 owned: ""
 # Fail once a pod beneath a target has been crashing, or unable to start, for this long. It grants what rbac.diagnose does.
 giveUpAfter: ""
-# With warn, an object that was unready before the release, which did not change it, is only reported. It reads Helm's records.
-preexisting: wait
 # Wait and report as usual, but let the release pass. It does not switch off the guard.
 reportOnly: false
 healthCheckExprs: []

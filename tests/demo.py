@@ -49,8 +49,8 @@ def main():
         show(title, "upgrade", "held", flags, code=1)
 
         (chart / "templates/hotfix.yaml").write_text("{apiVersion: v1, kind: ConfigMap, metadata: {name: hotfix}}")
-        title = "4. A hotfix adds only a ConfigMap. The old fault is reported, and does not block it."
-        show(title, "upgrade", "held", f"{flags},waiter.preexisting=warn")
+        title = "4. A hotfix must go out all the same. Under reportOnly the fault is reported, and does not block it."
+        show(title, "upgrade", "held", f"{flags},waiter.reportOnly=true")
         show("5. A broken upgrade fails, and says why.", "upgrade", "held", "--set=size=galactic", code=1)
     print(NEXT)
 

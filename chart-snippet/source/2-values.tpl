@@ -27,7 +27,7 @@
 {{- define "waiter.applyValues" -}}
   {{- $v := .into -}}
   {{- $given := deepCopy (.root.Values.waiter | default dict) -}}
-  {{- include "waiter.checkKeys" (dict "place" "waiter" "given" $given "known" (append (keys $v) "global")) -}}
+  {{- include "waiter.checkKeys" (dict "place" "waiter" "given" $given "known" (concat (keys $v) (list "global" "preexisting"))) -}}
   {{- range $key, $value := omit $given "global" -}}
     {{- $default := get $v $key -}}
     {{- if kindIs "invalid" $value -}}

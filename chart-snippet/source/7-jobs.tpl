@@ -26,21 +26,20 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- if $stage.release -}}
     {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
   {{- end -}}
-  {{- $looksBack := eq (toString $document.preexisting) "warn" -}}
-  {{- $readsRecords := or $looksBack (and $stage.release (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $readsRecords := and $stage.release (ne (include "waiter.by" $c) "annotations") -}}
   {{- $another := ternary (include "waiter.anotherRelease" $c) "" (not (empty $stage.isMain)) -}}
   {{- if and $readsRecords $another -}}
     {{- range list "secrets" "configmaps" -}}
       {{- include "waiter.grant" (dict "grants" $grants "namespace" ($c.v.storageNamespace | default $c.root.Release.Namespace) "resource" . "verbs" "get list") -}}
     {{- end -}}
   {{- else if $readsRecords -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" (ternary $c.facts.lookBack 0 $looksBack)) -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" 0) -}}
   {{- end -}}
   {{- dict
     "name" $name "stage" $stage.name "place" $stage.place "events" $stage.events "weight" $stage.weight "grants" $grants
     "seconds" (include "waiter.seconds" (dict "place" (print "waiter: the timeout of " $stage.name) "duration" $document.timeout))
     "steps" (list (set $step "another" $another)) "readsRecords" (and $readsRecords (not $another))
-    "reportOnly" $stage.reportOnly "alwaysLog" (or $stage.reportOnly $looksBack)
+    "reportOnly" $stage.reportOnly "alwaysLog" $stage.reportOnly
     | toJson -}}
 {{- end -}}
 
@@ -53,7 +52,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $_ := set $settings "overrides" (include "waiter.overridesOf" . | fromJsonArray) -}}
   {{- $_ := set $settings "logs" ($v.rbac.logs | default "") -}}
   {{- if .stage.isMain -}}
-    {{- $_ := set $settings "preexisting" $v.preexisting -}}
+    {{- $_ := set $settings "preexisting" ($v.preexisting | default "") -}}
   {{- end -}}
   {{- range $key, $value := set $settings "reportOnly" (.stage.reportOnly | default "") -}}
     {{- if not (has (toString $value) (list "" "[]")) -}}

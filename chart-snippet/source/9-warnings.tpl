@@ -27,14 +27,12 @@
     {{- end -}}
   {{- end -}}
   {{- $image := get (($c.root.Values.waiter | default dict).image | default dict) "repository" -}}
-  {{- $looksBack := eq (toString $v.preexisting) "warn" -}}
   {{- $ofAWait := pick $v "owned" "overrides" "healthCheckExprs" "stableFor" "settle" "unknown" "giveUpAfter" -}}
-  {{- $ofTheRelease := set (pick $v.release "resources" "apiGroups" "namespaces" (ternary "" "name" $looksBack)) "workloads" (eq $v.release.workloads "true") -}}
+  {{- $ofTheRelease := set (pick $v.release "resources" "apiGroups" "namespaces" "name") "workloads" (eq $v.release.workloads "true") -}}
   {{- $needs := list
     (list .jobs "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
     (list $waits "waiter." $ofAWait "waiter.release.enabled or waiter.targets")
     (list $release "waiter.release." $ofTheRelease "waiter.release.enabled")
-    (list (or $release $v.targets) "waiter." (dict "preexisting" $looksBack) "waiter.release.enabled or waiter.targets")
     (list (ne $v.guard.enabled "false") "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
     (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true") "apply" $v.crds.apply) "a CRD under crds/")
     (list $v.networkPolicy.enabled "waiter.networkPolicy." (pick $v.networkPolicy "to") "waiter.networkPolicy.enabled")

@@ -5,12 +5,11 @@ import copy
 import gzip
 import json
 import os
-import time
 
 from tests.bench.basics import METER, medians, row
 from tests.bench.limits import Limits
 from tests.support.helm import Helm, write_chart
-from tests.support.kinds import Kind, ready, unready, with_fields
+from tests.support.kinds import Kind, ready, with_fields
 from tests.support.node import Node
 
 
@@ -37,7 +36,7 @@ class MeteredNode(Node):
 class Releases(Limits):
     def record(self):
         namespace, text = self.api.namespace(), "all work and no play é😀\n" * 3000
-        made = self.api.create(self.kind.object("a", namespace, {"conditions": unready()["conditions"]}))
+        made = self.api.create(self.kind.object("a", namespace, ready()))
         settings = [
             {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": f"c{index}"}, "data": {"a": text}}
             for index in range(740)
@@ -45,7 +44,6 @@ class Releases(Limits):
         manifest = "".join(
             f"---\n{json.dumps(obj, ensure_ascii=False)}\n" for obj in (*settings, self.kind.object("a"))
         )
-        time.sleep(2)
         for revision in (1, 2):
             content = {"name": "app", "namespace": namespace, "version": revision, "manifest": manifest}
             content["info"] = {"status": "deployed", "description": "Upgrade complete"}
@@ -55,8 +53,8 @@ class Releases(Limits):
             labels = {"labels": {"status": "deployed"}}
             self.api.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata | labels, "data": data})
         command = [*self.waiter[:3], "-n", made["metadata"]["namespace"], "--release=app", "--revision=2"]
-        ((seconds, megabytes),) = self.measure([*command, "--preexisting=warn", "--timeout=1m"], runs=3)
-        work = f"Two records of {len(unpacked) / 2**20:.0f} MiB, under preexisting"
+        ((seconds, megabytes),) = self.measure([*command, "--timeout=1m"], runs=3)
+        work = f"A record of {len(unpacked) / 2**20:.0f} MiB"
         row(work, f"{megabytes:.0f} MB, {seconds:.1f} s", megabytes <= 256 * 1.048)
 
     def release(self):

@@ -300,7 +300,7 @@ def test_an_unknown_status_must_stand_unchanged_and_a_pause_is_warned_of(api, wi
     (found,) = passing.ends(0, "warning: Widget").objects
     assert time.monotonic() - changed >= 4
     assert (found["basis"], found["proven"]) == ("assumed", False)
-    failing.ends(3, "waiter learn")
+    failing.ends(3, "add to waiter.overrides")
 
 
 def test_an_evicted_pod_leaves_a_selection_but_still_fails_by_name(api, namespace, wait):

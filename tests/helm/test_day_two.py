@@ -7,126 +7,15 @@ import yaml
 
 from tests.support.api import eventually
 from tests.support.helm import SNIPPET
-from tests.support.kinds import condition, ready, stalled, unready
-from tests.support.workloads import set_pods, unowned, workload
-
-SETTINGS = {
-    "apiVersion": "v1",
-    "kind": "ConfigMap",
-    "metadata": {"name": "settings"},
-    "data": {"a": "{{ .Values.fix }}"},
-}
-EXCUSED = "pending (preexisting)"
+from tests.support.kinds import condition, stalled, unready
+from tests.support.workloads import set_pods, unowned
 
 
-def next_second():
-    """The server's times have steps of one second."""
-    time.sleep(1.1)
-
-
-@pytest.fixture
-def running(api, helm, widgets, chart, live):
-    """A deployed release with one ready Widget. Return how to upgrade it."""
-
-    def install(values, *more):
-        spec, labels = {"size": "{{ .Values.size }}"}, {"chart": "{{ .Values.version }}"}
-        templates = [widgets.object("app", spec=spec, labels=labels), SETTINGS, *more]
-        written = chart(
-            {"preexisting": "warn"} | values, templates=templates, values={"size": "s", "fix": "a", "version": "a"}
-        )
-        installing = helm.deploy(written)
-        api.set_status(live(), ready())
-        installing.ends(0)
-        return lambda *changes, flags=(): helm.deploy(
-            written, "--set=waiter.timeout=6s", *(f"--set={each}" for each in changes), *flags
-        )
-
-    return install
-
-
-@pytest.mark.parametrize("by", ["record", "annotations", "targets"])
-def test_an_old_fault_does_not_block_its_hotfix(api, widgets, running, live, by):
-    release = {"release": {"enabled": True, "by": by, "resources": [widgets.name]}}
-    upgrade = running({"targets": [{"resource": widgets.name, "name": "app"}]} if by == "targets" else release)
+def test_a_stored_preexisting_gets_a_warning_and_excuses_nothing(api, helm, widgets, chart, live):
+    written = chart({"preexisting": "warn", "timeout": "4s"}, templates=[widgets.object("app")])
+    helm.deploy(written, "--no-hooks").ends(0)
     api.set_status(live(), unready())
-    next_second()
-    upgrade("fix=b", "version=b").ends(0, EXCUSED, "still provisioning")
-
-
-def test_a_changed_object_still_fails_and_so_does_the_retry(api, widgets, running, live):
-    upgrade = running({"release": {"enabled": True, "resources": [widgets.name]}})
-    api.set_status(live(), unready())
-    next_second()
-    upgrading = upgrade("size=l")
-    api.set_status(live(generation=2), stalled(2))
-    upgrading.ends(1, "quota exceeded")
-    next_second()
-    upgrade("size=l", "fix=b").ends(1, "quota exceeded")
-
-
-def test_what_breaks_after_the_release_began_still_fails(api, widgets, running, live, hook_says):
-    upgrade = running({"release": {"enabled": True, "resources": [widgets.name]}})
-    upgrading = upgrade("fix=b", "waiter.timeout=1m", "waiter.stableFor=30s")
-    hook_says("ready: Widget")
-    backdated = condition("Stalled", message="broke now", lastTransitionTime="2020-01-01T00:00:00Z")
-    api.set_status(live(), {"conditions": [backdated]})
-    upgrading.ends(1, "broke now")
-
-
-def test_a_retry_after_a_rollback_excuses_nothing_that_the_first_try_broke(api, helm, running, live, hook_says):
-    upgrade = running({})
-    failing = upgrade("fix=b", "waiter.timeout=1m", "waiter.stableFor=30s", flags=[helm.rollback_flag])
-    hook_says("ready: Widget")
-    api.set_status(live(), stalled())
-    failing.ends(1)
-    # Helm 4's own wait may fail the rollback too, since the Widget is still broken.
-    assert "rollback" in helm("history", "app").ends(0).out.lower()
-    next_second()
-    upgrade("fix=b").ends(1, "quota exceeded")
-
-
-def test_a_gate_excuses_only_what_was_broken_before_a_revision_that_it_has_not_passed(api, helm3, widgets, chart, live):
-    app = chart(snippet=None, templates=[widgets.object("app"), SETTINGS])
-    values = "waiter.image.repository=waiter,waiter.release.name=app,waiter.preexisting=warn,waiter.timeout=6s"
-
-    def release(fix, status=None):
-        next_second()
-        helm3.deploy(app, f"--set=fix={fix}").ends(0)
-        if status:
-            api.set_status(live(), status)
-        return helm3.deploy(SNIPPET / "gate", f"--set={values}", release="gate")
-
-    release("a", ready()).ends(0)
-    api.set_status(live(), unready())
-    release("b").ends(0, EXCUSED)
-    api.set_status(live(), ready())
-    release("c", stalled()).ends(1, "quota exceeded")
-    release("d").ends(1, "quota exceeded")
-
-
-def test_a_first_install_has_nothing_preexisting(helm, widgets, make, chart):
-    make("outside", stalled())
-    next_second()
-    written = chart({"preexisting": "warn", "targets": [{"resource": widgets.name, "name": "outside"}]})
-    for _ in ("the install", "its retry"):
-        helm.deploy(written).ends(1, "quota exceeded")
-
-
-def test_a_worker_that_was_broken_beneath_is_excused_and_not_given_up_on(api, namespace, widgets, running, live):
-    upgrade = running({"release": {"enabled": True, "resources": [widgets.name]}})
-    api.create(workload(live()))
-    set_pods(api, namespace, "no-secret")
-    time.sleep(2)
-    upgrade("fix=b", "waiter.owned=true", "waiter.giveUpAfter=1s").ends(0, EXCUSED, "Deployment db", "> Pod db-")
-    upgrade("fix=c", "waiter.owned=true", "waiter.giveUpAfter=1s", "waiter.preexisting=wait", "waiter.timeout=1m").ends(
-        1, "gave up"
-    )
-
-
-def test_where_it_cannot_tell_it_waits_and_says_so(widgets, make, wait, offline_helm):
-    make("a", unready())
-    wait(f"{widgets.name}/a", "--preexisting=warn", "--timeout=0").ends(1, "cannot tell what came before")
-    offline_helm("template", SNIPPET / "gate", "--set=waiter.preexisting=warn").ends(1, "set waiter.release.name")
+    helm.deploy(written).ends(1, "still provisioning", "`preexisting` has been removed")
 
 
 @pytest.mark.parametrize("by", ["record", "annotations"])

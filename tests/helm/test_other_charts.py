@@ -1,6 +1,7 @@
-"""Gating a chart that knows nothing of the waiter: `plan`, `learn` and the gate chart."""
+"""Gating a chart that knows nothing of the waiter: `plan` and the gate chart."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -43,7 +44,7 @@ def test_plans_values_are_enough_for_the_first_release(api, helm, namespace, wid
         f"{own.name} (1): ready once it exists",
         f"{wide.name} (1): by the conventions, from status.conditions\n",
         f"{widgets.name} (1): by the conventions\n  may never be recognised",
-        f"waiter learn {widgets.name}/NAME",
+        f"To do without: {{resource: {widgets.name}",
     )
     values = yaml.safe_load(plan("-o", "values").ends(0).out)["waiter"]
     assert set(values) == {"release"}
@@ -114,29 +115,15 @@ def test_plan_says_when_the_timeout_is_shorter_than_the_operator_needs(offline_h
     assert ("shorter than the operator" in done.err) == warns
 
 
-def test_what_learn_prints_for_a_release_gates_its_next_upgrade(
-    api, helm, namespace, widgets, chart, live, waiter, hook_says
-):
-    def written(values):
-        widget = widgets.object("app", spec={"size": "{{ .Values.size }}"})
-        return chart(values, templates=[widget], values={"size": "small"})
+def test_the_override_that_the_summary_prints_gates_the_next_upgrade(api, helm, widgets, chart, live, hook_says):
+    def deploy(values, size):
+        return helm.deploy(chart(values, templates=[widgets.object("app", spec={"size": size})]))
 
-    def status(generation, up):
-        return {"observedGeneration": generation, "phase": "Cruise", "members": {"up": up, "wanted": 3 * generation}}
-
-    def learn(*sources):
-        return waiter("learn", *sources, "-o", "values", kubeconfig=api.kubeconfig(namespace))
-
-    helm.deploy(written({"enabled": False})).ends(0)
-    learn("--release=app").ends(2, "it has no status")
-    learn(f"{widgets.name}/absent").ends(2, "there is no Widget absent")
-    api.set_status(live(), status(1, 3))
-    printed = learn("--release=app").ends(0).out
-    assert learn(widgets.name, "--all").ends(0).out == printed
-    values = yaml.safe_load(printed)["waiter"] | {"release": {"enabled": True, "resources": [widgets.name]}}
-    upgrading = helm.deploy(written(values), "--set=size=large")
-    hook_says("the status is stale")
-    api.set_status(live(generation=2), status(2, 3))
-    hook_says("in the example they are equal")
-    api.set_status(live(generation=2), status(2, 6))
+    installing = deploy({"unknown": "fail", "settle": "1s"}, "small")
+    api.set_status(live(), {"observedGeneration": 1, "phase": "Cruise"})
+    printed = re.search(r"waiter.overrides: (\{.*?\]\})", installing.ends(1).err)[1]
+    upgrading = deploy({"overrides": [yaml.safe_load(printed)]}, "large")
+    api.set_status(live(generation=2), {"observedGeneration": 2, "phase": "Climb"})
+    hook_says("status.phase is Climb")
+    api.set_status(live(generation=2), {"phase": "Cruise"})
     upgrading.ends(0)

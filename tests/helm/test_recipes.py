@@ -30,7 +30,7 @@ def widget(api):
 def test_each_step_of_the_demo_shows_what_it_announces():
     shown = Process([sys.executable, "-m", "tests.demo"]).ends(0, within=300).out
     steps = re.split(r"(?m)^[0-9][.] ", shown)[1:]
-    said = ["The Widget has no status.", "The Widget has Ready=True.", "gave up after 5s", "pending (preexisting)"]
+    said = ["The Widget has no status.", "The Widget has Ready=True.", "gave up after 5s", "reportOnly is set"]
     said.append("there is no size galactic")
     assert [words in step for words, step in zip(said, steps, strict=True)] == [True] * len(said), shown
 

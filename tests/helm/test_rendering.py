@@ -24,7 +24,11 @@ def test_what_is_generated_is_current_and_the_schema_has_every_value():
     for path, content in runpy.run_path(str(SNIPPET / "generate.py"))["files"]().items():
         assert path.read_text() == content, "run make generate"
     schema = json.loads((SNIPPET / "values.schema.json").read_text())
-    assert set(schema["properties"]) == {"global", *yaml.safe_load((SNIPPET / "values.yaml").read_text())}
+    assert set(schema["properties"]) == {
+        "global",
+        "preexisting",
+        *yaml.safe_load((SNIPPET / "values.yaml").read_text()),
+    }
 
 
 @SNIPPETS

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
+from waiter.plan.document import from_document
 from waiter.readiness.builtin import RULES
 
 READY = [
@@ -234,9 +235,12 @@ def test_a_column_that_shows_the_spec_proves_nothing():
     ],
 )
 def test_what_nothing_understands_is_pending_and_has_one_remedy(status):
-    found = verdict(build(status, name="it's"))
-    assert found.state == "pending"
-    assert found.hint.endswith("""waiter learn 'widget.example.com/it'"'"'s' -n ns""")
+    obj = build(status)
+    obj["status"]["adminPassword"] = "hunter2"
+    found = verdict(obj)
+    assert (found.state, "hunter2" in found.hint) == ("pending", False)
+    (override,) = from_document(f"overrides: [{found.hint.partition('waiter.overrides: ')[2]}]").overrides
+    assert verdict(obj, **override.changes).state == "ready"
 
 
 @pytest.mark.parametrize(("kind", "name"), [("Database", "DataReady"), ("KafkaTopic", "KafkaReady")])

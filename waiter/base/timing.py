@@ -31,10 +31,6 @@ LEASE_LIVE_BEFORE = 180.0
 LEASES_JUDGED_EVERY = 1.0
 FIRST_BACK_OFF, LONGEST_BACK_OFF = 10.0, 300.0
 """The kubelet's, between two attempts to start a container."""
-CLOCKS_MAY_DIFFER = 60.0
-"""An operator's from the API server's."""
-HISTORY_LASTS = 240.0
-"""What the server has forgotten is at least this old. It compacts to the state of five minutes before."""
 
 # What the server may take a moment over
 

@@ -11,7 +11,7 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError
 from waiter.base.fields import show
 from waiter.base.timing import NEGATIVE_TIMEOUT
-from waiter.plan.model import Preexisting, check_name, check_namespace
+from waiter.plan.model import check_name, check_namespace
 from waiter.readiness.criteria import Unknown
 
 T = TypeVar("T")
@@ -115,28 +115,13 @@ def _rules(parser: ArgumentParser) -> None:
         help="whether workloads must be read, and may prove their owner ready (by default they only hold it back)",
     )
     add("--report-only", action="store_true", help="report as usual, but exit 0 in place of 1, 3 and 4")
-    _catalogue(parser)
-
-
-def _catalogue(parser: ArgumentParser) -> None:
-    parser.add_argument("--no-catalogue", action="store_true", help="judge known operators by the conventions alone")
-
-
-def _learn(parser: ArgumentParser) -> None:
-    """It shares the sources of a wait, but has no use for these."""
-    parser.set_defaults(config=[], configmap=[], compare_crds=False, report_only=False)
+    add("--no-catalogue", action="store_true", help="judge known operators by the conventions alone")
 
 
 def _patience(parser: ArgumentParser) -> None:
     add, time = parser.add_argument, _typed(parse_duration)
     add("--stable-for", type=time, metavar="TIME", help="how long all must stay ready")
     add("--give-up-after", type=time, metavar="TIME", help="fail once a pod beneath has been hopeless for this long")
-    add(
-        "--preexisting",
-        type=_typed(Preexisting.parse),
-        metavar="wait|warn",
-        help="for what was unready before --release began, and it did not change (default wait)",
-    )
 
 
 def _logs(parser: ArgumentParser) -> None:
@@ -220,15 +205,6 @@ GROUPS: dict[str, tuple[Callable[[ArgumentParser], None], ...]] = {
     "wait": (*_WAIT, _hook, _output),
     "check": (_files, _config, _rules, _output),
     "plan": (_image, _files, _cluster, partial(_output, formats=("text", "values", "json"))),
-    "learn": (
-        _learn,
-        _catalogue,
-        _targets,
-        _files,
-        _release,
-        _cluster,
-        partial(_output, formats=("yaml", "values", "json")),
-    ),
     "why": (_why, _deadline, _cluster, _output),
     "apply-crds": (_apply, _allow_loss, _files, _deadline, _cluster, partial(_output, formats=("text",))),
     "migrate-crds": (_migrate, _apply, _allow_loss, _cluster, partial(_output, formats=("text",))),

@@ -17,7 +17,6 @@ COMMANDS = {
     "wait": "Block until every target is ready.",
     "check": "Judge saved objects with no cluster, and say which rule decided.",
     "plan": "Before a release: say how each kind will be judged, and print the values that gate it.",
-    "learn": "From healthy objects: print the overrides that teach the waiter their kinds.",
     "why": "Say why a release's hook failed, what it is waiting for, or why it never ran.",
     "apply-crds": "Before Helm: apply CRDs, unless that would downgrade one or harm its stored objects.",
     "migrate-crds": "Move a CRD's objects to its storage version, so that an old version can be dropped.",
@@ -34,7 +33,6 @@ EXAMPLES = {
     ],
     "check": ["kubectl get certificates -A -o yaml | waiter check -f -"],
     "plan": ["helm template shop ./shop --include-crds | waiter plan -f - -o values"],
-    "learn": ["waiter learn --release shop -n staging > waiter.yaml", "waiter learn widget/db -o values"],
     "why": ["waiter why shop -n prod", "waiter why shop -n prod --follow"],
     "apply-crds": ["helm show crds ./shop | waiter apply-crds -f - --dry-run"],
     "migrate-crds": ["waiter migrate-crds widgets.example.com --dry-run"],
@@ -51,7 +49,6 @@ _EXITS = {
     "  3 failed for good   4 access refused   128+n ended by signal n",
     "check": f"0 all are ready   1 one is pending   {_BAD_INPUT}   3 one has failed",
     "plan": "0 the hook will work   2 it will not, or bad arguments or input",
-    "learn": f"0 every kind is covered   2 one is not, or bad arguments or input\n  {_NO_ANSWER}",
     "why": f"0 it could look, whatever it found   {_BAD_INPUT}   4 access refused\n"
     "  1 the cluster did not answer, or --follow outlasted --timeout",
     "apply-crds": f"0 applied and served   3 refused   {_BAD_INPUT}\n  {_NO_ANSWER}",
@@ -98,7 +95,7 @@ def parse_options(argv: list[str]) -> Options:
     if command not in COMMANDS:
         listed = "\n".join(f"  {name:12} {job}" for name, job in COMMANDS.items())
         description = f"Hold a Helm release until its CRDs and custom resources are ready.\n\ncommands:\n{listed}"
-        examples = [EXAMPLES[each][0] for each in ("wait", "plan", "learn", "why")]
+        examples = [EXAMPLES[each][0] for each in ("wait", "plan", "why")]
         parser = _Parser("waiter", description, examples, _EXITS["wait"])
         parser.usage = "waiter COMMAND [options]"
         parser.parse_known_args(argv)
@@ -148,7 +145,7 @@ def flags_of(options: Options) -> Flags:
         goal = Goal.parse(given.get("goal", []))
     with at("--fail-on"):
         fail_on = tuple(map(parse_check, given.get("fail_on", [])))
-    keys = ("timeout", "stable_for", "settle", "min_count", "unknown", "owned", "give_up_after", "preexisting")
+    keys = ("timeout", "stable_for", "settle", "min_count", "unknown", "owned", "give_up_after")
     settings = {key: given.get(key) for key in keys}
     return Flags(
         **settings,

@@ -5,7 +5,7 @@ from functools import partial
 
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, text
-from waiter.base.writing import to_yaml
+from waiter.base.writing import in_one_line, to_yaml
 from waiter.cli.files import read_manifests
 from waiter.cli.options import Options
 from waiter.cli.sources import connect
@@ -130,12 +130,12 @@ def _guess(kind: GatedKind) -> str:
 
 def _as_text(kinds: Sequence[GatedKind], forecasts: Sequence[Forecast], notes: Sequence[str], values: Json) -> str:
     def rows() -> Iterator[str]:
-        for kind, (how, risk, _) in zip(kinds, forecasts, strict=True):
+        for kind, (how, risk, override) in zip(kinds, forecasts, strict=True):
             yield f"{kind.resource.name} ({len(kind.objects)}): {how}"
             if risk:
                 yield f"  may never be recognised: {risk}"
-                yield f"  if so, once one is healthy: waiter learn {kind.resource.name}/NAME -o values"
-        if not (kinds):
+                yield f"  if so, the hook prints a rule for what it sees. To do without: {in_one_line(override)}"
+        if not kinds:
             yield "This manifest has no CRD, custom resource or workload to wait for."
         yield from notes
 

@@ -8,7 +8,6 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources, context_for
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
-from waiter.plan.model import Preexisting
 from waiter.plan.rbac import Known, grants_for, grants_to_report
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
@@ -21,8 +20,6 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     session.timeout = 0
     connection.settle_namespace()
     plan = sources.plan(timeout=0)
-    if plan.preexisting is Preexisting.WARN and options.release:
-        sources.grants += context.reader().records.grants_for_the_past()
     kinds = Known((), plan.defined)
     looks_beneath = options.diagnose or plan.logs or plan.give_up_after is not None
     wants_children = looks_beneath or any(target.is_owned for target in plan.targets)

@@ -9,7 +9,6 @@ from waiter.cli.options import Options, flags_of
 from waiter.engine.connection import Connection
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
-from waiter.helm.past import Past
 from waiter.plan.arguments import Selection, from_arguments
 from waiter.plan.document import from_config_map
 from waiter.plan.manifests import from_manifests
@@ -92,11 +91,6 @@ class Sources:
             self.grants += reader.grants
             self.has_workloads |= bool(release.workloads)
         return Plan.of(parts, flags, lambda: connection.namespace, connection.served(types_to_compare(parts)))
-
-    def past(self) -> Past:
-        if not self.options.release:
-            return Past.unknown("it goes by Helm's records, and no release is named")
-        return self.context.reader().past()
 
     def _config_map(self, reference: str) -> Part:
         found = fetch_config_map(self.context.connection, reference)

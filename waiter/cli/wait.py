@@ -9,7 +9,6 @@ from waiter.cli.sources import Sources, context_for, fetch_config_map
 from waiter.engine.model import Outcome
 from waiter.engine.session import Session
 from waiter.helm.own_hook import Runner
-from waiter.plan.model import Preexisting
 from waiter.report.output import Reporter
 from waiter.steps.model import Context, Step
 from waiter.steps.runner import run_steps
@@ -34,9 +33,7 @@ class _WaitForSources(Step):
     options: Options
 
     def take(self, context: Context) -> Outcome:
-        sources = Sources(self.options, context)
-        plan = sources.plan()
-        return wait_for(plan, context, sources.past() if plan.preexisting is Preexisting.WARN else None)
+        return wait_for(Sources(self.options, context).plan(), context)
 
 
 def _steps_of_the_hook(config_map: str, context: Context) -> list[Step]:

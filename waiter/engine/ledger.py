@@ -309,7 +309,7 @@ class Ledger:
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
                 unread = Verdict(State.PENDING, reason, hint=hint, optional=source.optional)
                 yield from (Sighting(each, unread, lasted=now - since) for each in source.subjects)
-            if not (source.is_of_the_graph):
+            if not source.is_of_the_graph:
                 for entry in (feed.entries or {}).values():
                     verdict, began = entry.verdict, entry.since
                     in_doubt = end is not End.READY and verdict.state is not State.FAILED

@@ -131,8 +131,6 @@ class Sighting(NamedTuple):
     generation: int = 0
     spec: int = 0
     """Changes when the spec does, and not when a kind with no status subresource gets a status."""
-    was_unready: bool = False
-    """Under `preexisting: warn`, whether it was so when the release began."""
     lasted: float | None = None
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
@@ -236,8 +234,3 @@ class Outcome(NamedTuple):
     @property
     def state(self) -> State:
         return {End.READY: State.READY, End.FAILED: State.FAILED}.get(self.end, State.PENDING)
-
-    @property
-    def has_bad_news(self) -> bool:
-        """Whether there is something to explain. A wait may pass over an old fault."""
-        return self.end is not End.READY or any(line.verdict.is_preexisting for line in self.lines)

@@ -128,7 +128,7 @@ class Session:
                 if end or now >= deadline:
                     end = end or ledger.at_deadline()
                     outcome = Outcome(end, lines(end), now - self.started, signal)
-                    if owners and outcome.has_bad_news and end is not End.SIGNALLED:
+                    if owners and end not in (End.READY, End.SIGNALLED):
                         self._diagnose(owners, ledger, followers, min(now + FINISHING, deadline + OVERTIME / 2))
                     return outcome
                 if now >= last_look:

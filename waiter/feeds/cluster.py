@@ -8,7 +8,6 @@ from waiter.base.fields import Json, listing, text
 from waiter.engine.model import Subject
 from waiter.feeds.history import Histories
 from waiter.feeds.neighbours import Neighbours
-from waiter.feeds.old_faults import FaultDates
 from waiter.feeds.shapes import Shapes
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection, View
@@ -58,16 +57,12 @@ class Cluster:
     names: frozenset[str] = frozenset()
     """Of all the targets."""
     is_the_charts_hook: bool = False
-    began: float | None = None
-    """Under `preexisting: warn`, when the release did."""
     first_seen: dict[tuple[str, str, str], str] = field(default_factory=dict)
     """For `delete`: the UID of the first object that was seen under each kind, namespace and name."""
     histories: Histories = field(init=False)
-    fault_dates: FaultDates | None = field(init=False)
 
     def __post_init__(self) -> None:
         self.histories = Histories(self.client)
-        self.fault_dates = None if self.began is None else FaultDates(self.client, self.histories, self.began)
 
     @cached_property
     def neighbours(self) -> Neighbours:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, text
 from waiter.kube.client import Client
-from waiter.kube.collection import Collection, Item, View
+from waiter.kube.collection import Collection, Item
 from waiter.kube.errors import ApiError
 from waiter.readiness.freshness import complaint_in
 from waiter.readiness.order import Order, Version
@@ -32,7 +32,6 @@ class Histories:
         self._known: dict[tuple[Resource, str], _Known] = {}
         self._compacted: dict[Resource, int] = {}
         """The latest resourceVersion that the server is known to have forgotten."""
-        self._without_history: set[Resource] = set()
 
     def seen(self, resource: Resource, obj: Json) -> Order:
         """What the versions that the waiter has seen for itself show."""
@@ -68,7 +67,7 @@ class Histories:
         """Newest first, back to the one before a change of spec or of status, or to the oldest that is kept."""
         versions = [_version(resource, obj)]
         while len(versions) <= MOST_VERSIONS and time.monotonic() < until:
-            if not (earlier := self.before(resource, obj)):
+            if not (earlier := self._before(resource, obj)):
                 return versions
             obj, later = earlier.obj, versions[-1]
             versions.append(_version(resource, obj))
@@ -77,23 +76,17 @@ class Histories:
         has_changed = versions[0].status != versions[-1].status
         return versions if has_changed else []
 
-    def has_expired(self, resource: Resource, obj: Json) -> bool:
-        """Whether the server has said that what came before this version is too old to be had."""
-        return _number(obj) - 1 <= self._compacted.get(resource, 0) and resource not in self._without_history
-
-    def before(self, resource: Resource, obj: Json, view: View = View.FULL) -> Item | None:
+    def _before(self, resource: Resource, obj: Json) -> Item | None:
         """The version before this one, if there was one and the server still has it."""
         number = _number(obj) - 1
         if number <= self._compacted.get(resource, 0):
             return None
         namespace, name = text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
         try:
-            found = Collection(self._client, resource, namespace, name, view=view).as_it_was(number)
+            found = Collection(self._client, resource, namespace, name).as_it_was(number)
         except ApiError as error:
             if error.status not in (410, *_HAS_NO_HISTORY):
                 raise
-            if error.status != 410:
-                self._without_history.add(resource)
             self._compacted[resource] = max(number, self._compacted.get(resource, 0))
             return None
         # A server that does not know the parameter answers with the present.

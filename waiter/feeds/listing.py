@@ -140,22 +140,9 @@ class Listing:
                 self._judge(index, criteria, item),
                 (index, place, name),
                 *facts,
-                self._is_old(index, criteria, item),
             )
             for index, criteria in counted.items()
         ]
-
-    def _is_old(self, index: int, criteria: Criteria, item: Item) -> bool:
-        def as_it_stood(version: Item) -> Verdict:
-            return judge(
-                version.obj, criteria, Traits(self._resource.has_status_subresource, version.columns, self._shape)
-            )
-
-        dates, view = self._cluster.fault_dates, self._collection.view
-        return bool(
-            dates
-            and dates.is_old(self._resource, view, item, id(self._targets[index]), as_it_stood, self._history_until)
-        )
 
     def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
         target = self._targets[index]
@@ -164,7 +151,9 @@ class Listing:
         is_custom = self._resource.group not in BUILT_IN_GROUPS
         histories = self._cluster.histories
         order = histories.seen(self._resource, item.obj) if is_custom else None
-        traits = Traits(self._resource.has_status_subresource, item.columns, self._shape, discovered=(), order=order)
+        traits = Traits(
+            self._resource.has_status_subresource, item.columns, self._shape, (), order, self._resource.plural
+        )
         verdict = judge(item.obj, criteria, traits)
         if verdict.gap is Gap.SCHEMA:
             self._shape = self._cluster.shapes.of(self._resource, self._since)

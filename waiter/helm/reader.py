@@ -1,6 +1,5 @@
 """Finds a release's objects: in Helm's record, or by their marks."""
 
-import math
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -14,7 +13,6 @@ from waiter.helm.history import ReleaseHistory
 from waiter.helm.marked import Found, Search
 from waiter.helm.marks import from_marked, has_helms_marks, is_marked
 from waiter.helm.own_hook import OwnHook, Runner
-from waiter.helm.past import Past
 from waiter.helm.record import Record
 from waiter.helm.records import ELSEWHERE, Records
 from waiter.helm.release import from_release
@@ -87,26 +85,6 @@ class ReleaseReader:
     def marked(self, release: Release) -> Part:
         """Whatever is there now, be it nothing."""
         return self._part_of(self._search(release).find(), release)
-
-    def past(self, gate: Records | None = None) -> Past:
-        """It only ever excuses, so where it cannot be had the wait goes on without it."""
-        if not (record := self.record):
-            return Past.unknown(self.why_no_record)
-
-        def read() -> Past:
-            try:
-                gated_at = gate.last_pass() if gate else math.inf
-                return (
-                    Past.unknown("this gate has never passed")
-                    if gated_at is None
-                    else self.records.past(record, gated_at)
-                )
-            except ApiError as error:
-                if error.status != 403:
-                    raise
-                return Past.unknown(f"Helm's earlier records may not be read. {self.records.where_else}")
-
-        return self._connection.session.fetch(self.records.subject(None), read)
 
     def _search(self, release: Release) -> Search:
         search = Search(self._connection, release, partial(is_marked, release=release, hook=self._hook))

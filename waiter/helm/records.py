@@ -1,16 +1,14 @@
 """Where Helm keeps a release's records: in Secrets, or in ConfigMaps."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, integer, text, timestamp
+from waiter.base.fields import Json, integer, text
 from waiter.engine.model import Subject
 from waiter.engine.session import FinalError
 from waiter.helm.own_hook import OwnHook, Runner
-from waiter.helm.past import Past
 from waiter.helm.record import AT_WORK, Record, record_name
 from waiter.kube.client import JSON, Client, as_kind
 from waiter.kube.collection import Collection, View
@@ -23,8 +21,6 @@ T = TypeVar("T")
 ELSEWHERE = "If Helm keeps its records in another namespace, set waiter.storageNamespace or --storage-namespace"
 LOOK_AHEAD = 200
 """How many revisions after the one that a hook was rendered for can be the one that it runs for."""
-LOOK_BACK = 20
-"""How many revisions back `preexisting` looks for one that was deployed."""
 
 
 @dataclass
@@ -49,39 +45,6 @@ class Records:
             yield Grant(storage, GET, self.namespace, record_name(self.release, self.revision))
         else:
             yield from (Grant(storage, verbs, self.namespace) for verbs in (GET, LIST))
-
-    def grants_for_the_past(self) -> Iterator[Grant]:
-        if self.revision:
-            for each in range(max(self.revision - LOOK_BACK, 1), self.revision + 1):
-                yield Grant(self.storage or SECRET, GET, self.namespace, record_name(self.release, each))
-
-    def past(self, record: Record, gated_at: float = math.inf) -> Past:
-        """Attempts since the last revision that passed count as a part of this release.
-
-        `gated_at` is when a gate last passed it. What was deployed later has been judged by nobody.
-        """
-        began = record.created
-        for revision in range(record.revision - 1, max(record.revision - LOOK_BACK - 1, 0), -1):
-            stored = self._find(revision, as_kind("PartialObjectMetadata"))
-            status, created = (
-                text(stored, "metadata", "labels", "status"),
-                timestamp(stored, "metadata", "creationTimestamp"),
-            )
-            may_have_passed = status in ("deployed", "superseded") and (created or math.inf) <= gated_at
-            if may_have_passed and (good := self.open(revision)) and good.has_passed:
-                # Where the first attempt has been pruned, all that is known is that it came after the good one.
-                return Past.between(good, record, began or good.created)
-            if status == "uninstalled":
-                return Past()
-            began = created
-        is_a_first_install = record.revision <= LOOK_BACK + 1
-        return Past() if is_a_first_install else Past.unknown(f"none of the last {LOOK_BACK} revisions has passed")
-
-    def last_pass(self) -> float | None:
-        """When the latest revision that passed began."""
-        latest = self._in_any_storage(self._latest) or 0
-        records = map(self.open, range(latest, max(latest - LOOK_BACK - 1, 0), -1))
-        return next((each.created for each in records if each and each.has_passed), None)
 
     def current(self) -> Record | None:
         return self._at_work(self.revision) if self.hook.name and self.revision else self.open(self.revision)

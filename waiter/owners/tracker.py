@@ -6,13 +6,11 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from waiter.engine.model import Feed, Place, Sighting
-from waiter.helm.past import Past
 from waiter.owners.feeds import Feeds, GraphFeed, KindFeed
 from waiter.owners.giving_up import GivingUp
 from waiter.owners.graph import Graph
 from waiter.owners.operators import Operators
 from waiter.owners.owned import Owned
-from waiter.owners.preexisting import OldFaults
 from waiter.rules.verdict import Verdict
 
 
@@ -35,12 +33,10 @@ class Tracker:
         graph: Graph,
         feeds: Feeds,
         explainer: Explainer,
-        past: Past | None = None,
         give_up_after: float | None = None,
     ) -> None:
         self._graph, self._feeds, self._explainer = graph, feeds, explainer
         self._operators = Operators(graph, feeds, feeds.client)
-        self._old_faults = OldFaults(self._graph, past) if past else None
         self._giving_up = None if give_up_after is None else GivingUp(graph, feeds, give_up_after)
         self._owned = Owned(self._graph, self._feeds)
         self._places: defaultdict[str, set[Place]] = defaultdict(set)
@@ -108,8 +104,6 @@ class Tracker:
     def judge(self, target: Sighting, now: float) -> Verdict:
         verdict = self._owned.judge(target) if target.verdict.owning else target.verdict
         verdict = self._operators.judge(target, verdict, now)
-        if self._old_faults and target.subject.uid:
-            verdict = self._old_faults.judge(target, verdict)
         if self._giving_up and target.subject.uid:
             verdict = self._giving_up.judge(target, verdict, now)
         return verdict

@@ -14,7 +14,6 @@ from waiter.plan.model import (
     By,
     Override,
     Part,
-    Preexisting,
     Release,
     Report,
     Target,
@@ -31,6 +30,10 @@ from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
 T = TypeVar("T")
 Reader = Callable[[Any], Any]
 KEY = "waiter.yaml"
+_PREEXISTING_IS_GONE = (
+    "`preexisting` has been removed, and excuses nothing. To let a hotfix past an old fault, "
+    "use an override with `optional: true`, or `reportOnly: true`, or `enabled: false`"
+)
 _SELECTING = ("selector", "fieldSelector", "all", "allNamespaces")
 
 
@@ -63,7 +66,7 @@ def from_mapping(document: object) -> Part:
         report=read.get("report"),
         release=read.get("release"),
         give_up_after=read.get("giveUpAfter"),
-        preexisting=read.get("preexisting"),
+        warnings=(_PREEXISTING_IS_GONE,) if "preexisting" in read else (),
         logs=read.get("logs", False),
     )
 
@@ -289,7 +292,7 @@ DOCUMENT: dict[str, Reader] = {
     "unknown": Unknown.parse,
     "owned": _flag,
     "giveUpAfter": parse_duration,
-    "preexisting": Preexisting.parse,
+    "preexisting": _text,
     "reportOnly": _flag,
     "logs": _flag,
     "report": _report,

@@ -32,19 +32,6 @@ def check_namespace(name: str) -> str:
     return name
 
 
-class Preexisting(StrEnum):
-    """What to do about an object that was unready before the release began."""
-
-    WAIT = "wait"
-    WARN = "warn"
-
-    @classmethod
-    def parse(cls, written: object) -> "Preexisting":
-        if written not in list(cls):
-            raise InputError(f"must be wait or warn, not {show(written, 40)}")
-        return cls(str(written))
-
-
 @dataclass(frozen=True)
 class Target:
     """One named object, a live selection (no name), or a dry run (`admits`)."""
@@ -217,7 +204,6 @@ class Part(NamedTuple):
     report: Report | None = None
     release: Release | None = None
     give_up_after: float | None = None
-    preexisting: Preexisting | None = None
     warnings: tuple[str, ...] = ()
     is_by_marks: bool = False
     logs: bool = False
@@ -236,7 +222,6 @@ class Flags:
     ignore_generation: bool = False
     use_catalogue: bool = True
     give_up_after: float | None = None
-    preexisting: Preexisting | None = None
     unknown: Unknown | None = None
     owned: bool | None = None
     logs: bool = False

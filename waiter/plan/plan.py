@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
 from waiter.base.timing import DEFAULT_TIMEOUT
-from waiter.plan.model import Clue, Flags, Part, Preexisting, Target
+from waiter.plan.model import Clue, Flags, Part, Target
 from waiter.plan.overrides import Overrides, is_same_type, without_replaced
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN
@@ -26,7 +26,6 @@ class Plan(NamedTuple):
     defined: tuple[Resource, ...]
     warnings: tuple[str, ...]
     give_up_after: float | None
-    preexisting: Preexisting
     is_by_marks: bool
     logs: bool
 
@@ -58,9 +57,8 @@ class Plan(NamedTuple):
             stable_for or 0.0,
             tuple(clue for part in parts for clue in part.clues),
             defined,
-            (*warnings, *overrides.warnings()),
+            tuple(dict.fromkeys((*warnings, *overrides.warnings()))),
             first([flags.give_up_after, *(part.give_up_after for part in parts)]),
-            first([flags.preexisting, *(part.preexisting for part in parts)]) or Preexisting.WAIT,
             any(part.is_by_marks for part in parts),
             flags.logs or any(part.logs for part in parts),
         )

@@ -18,7 +18,7 @@ class Forecast(NamedTuple):
     risk: str = ""
     """Why a healthy object may never be recognised."""
     override: Json | None = None
-    """What would let it pass with no healthy object to learn from."""
+    """What would let it pass with no rule of its own."""
 
 
 def forecast(kind: GatedKind, shape: Shape | None) -> Forecast:

@@ -26,10 +26,7 @@ from waiter.resources.builtin import CRD
 
 _HERE = "the-namespace-of-the-release"
 """Stands in for a namespace that is not known, and is taken out again, so that Helm fills in the real one."""
-_NEED_THE_RECORD = (
-    *("guard.enabled", "guard.allowDelete", "preexisting", "storageNamespace", "release.name"),
-    "uninstall.ordered",
-)
+_NEED_THE_RECORD = ("guard.enabled", "guard.allowDelete", "storageNamespace", "release.name", "uninstall.ordered")
 _NEED_CRDS = ("crds.compare", "crds.apply", "crds.allowLoss")
 _RELEASE = re.compile(r"[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?")
 
@@ -65,7 +62,7 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
 def _refuse_what_cannot_work(values: Json) -> None:
     asked = {path: dig(values, *path.split(".")) for path in (*_NEED_THE_RECORD, *_NEED_CRDS)}
     for path, value in asked.items():
-        if value and (path, value) != ("preexisting", "wait"):
+        if value:
             lacks = (
                 "the release's name, so it cannot read Helm's record"
                 if path in _NEED_THE_RECORD

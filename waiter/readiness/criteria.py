@@ -77,3 +77,4 @@ class Traits(NamedTuple):
     """For a CRD, the versions that discovery is known to serve. None with no cluster."""
     order: Order | None = None
     """Of this object's writes. None where only the object itself is at hand."""
+    plural: str = ""

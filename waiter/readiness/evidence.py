@@ -63,7 +63,7 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
         return Verdict(State.PENDING, reason, Rule.NONE, _STATUS, _EXPECTED, gap=Gap.WORD)
     if signs:
         return replace(_ready(obj, signs, rule, []), proven=not shape.doubt, warning=shape.doubt)
-    return _written(obj, shape, is_run=is_run) or not_understood(obj, is_run=is_run)
+    return _written(obj, shape, is_run=is_run) or not_understood(obj, traits.plural, is_run=is_run)
 
 
 def facts(obj: Json, rule: Rule) -> Verdict:

@@ -1,6 +1,6 @@
 """The part of a healthy status that could mean health. A value that may decide is kept whole.
 
-Taking that part twice gives the same again, so `like` takes a whole status as well as what `waiter learn` prints.
+Taking that part twice gives the same again, so `like` takes a whole status as well as a part of one.
 """
 
 import re

@@ -29,7 +29,9 @@ class Definitions:
         if known := self._kinds.get((obj["apiVersion"], obj["kind"])):
             resource, version = known
             shape = Shape.of(mapping(version, "schema", "openAPIV3Schema"), resource.kind)
-            traits = Traits(resource.has_status_subresource, list(_columns(version, obj)), shape)
+            traits = Traits(
+                resource.has_status_subresource, list(_columns(version, obj)), shape, plural=resource.plural
+            )
         verdict = replace(judge(obj, criteria, traits), optional=criteria.optional)
         if (named := verdict.stands_for) and (other := self._objects.get(_place(obj, named))):
             verdict = with_the_other(verdict, named, self.judge(other, Criteria()))

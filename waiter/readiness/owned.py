@@ -9,7 +9,6 @@ from waiter.base.timing import WORKLOAD_GRACE
 from waiter.readiness import builtin, pause
 from waiter.readiness.freshness import stale
 from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
-from waiter.readiness.unready_since import unready_by
 from waiter.readiness.writes import Writes
 from waiter.rules.holds import Hold, Settle, Why, after, latest
 from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Verdict
@@ -34,8 +33,6 @@ class Workload:
     """Empty once it is rolled out."""
     generation: int
     written: float | None = field(compare=False)
-    unready_by: float = field(default=math.inf, compare=False)
-    """When it already had this spec, and was unready."""
     unprobed: Unprobed | None = None
 
     @classmethod
@@ -49,8 +46,7 @@ class Workload:
         name, uid = f"{obj['kind']} {text(obj, 'metadata', 'name')}", text(obj, "metadata", "uid")
         generation = integer(obj, "metadata", "generation") or 0
         writes = Writes.of(obj)
-        unready_since = max(unready_by(obj, verdict), writes.spec or math.inf)
-        return cls(name, uid, stage, complaint, generation, writes.anything, unready_since, Unprobed.of(obj))
+        return cls(name, uid, stage, complaint, generation, writes.anything, Unprobed.of(obj))
 
     @property
     def holds_back(self) -> bool:

@@ -1,17 +1,23 @@
-"""A status that shows no trouble and that nothing understands: what it says, and the command that teaches it."""
+"""A status that shows no trouble and that nothing understands: what it says, and the override that would pass it."""
 
-import shlex
+import re
 
 from waiter.base.fields import Json, clip, listing, mapping, show, text
+from waiter.base.writing import in_one_line
 from waiter.readiness.conventions.words import names_a_phase
+from waiter.resources.builtin import plural_of
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Field, Gap, Rule, State, Verdict
 
+_PLAIN = re.compile(r"\w[\w ./-]{0,80}(?<! )")
+"""What a rule can hold as it is."""
 
-def not_understood(obj: Json, *, is_run: bool) -> Verdict:
+
+def not_understood(obj: Json, plural: str, *, is_run: bool) -> Verdict:
+    """`plural` is the kind's, where that is known."""
     top = mapping(obj, "status")
-    conditions = [each for each in status.conditions(top) if text(each, "type")]
+    conditions = [each for each in status.latest(status.conditions(top)) if text(each, "type")]
     phases = [key for key, value in top.items() if names_a_phase(key) and isinstance(value, str | int) and value]
     seen = [*map(status.describe_condition, conditions[:5]), *(f"status.{key} is {show(top[key])}" for key in phases)]
     # Any other value may be a secret.
@@ -19,12 +25,18 @@ def not_understood(obj: Json, *, is_run: bool) -> Verdict:
     reason = f"cannot tell what this status means: {'; '.join(seen) or keys}"
     reason = status.with_message(reason, status.controller_message(top))
     read = Field(f"status.{phases[0]}" if phases else "status")
-    when = "it is a run, so once one has ended well" if is_run else "if it is in fact healthy"
-    hint = f"{when}, this prints the override that says so: {_command(obj)}"
+    rules = [f"jsonpath={{.status.{key}}}={top[key]}" for key in phases if key.isalnum() and _is_plain(top[key])]
+    rules += [
+        f"condition={each['type']}"
+        for each in conditions
+        if status.as_flag(each.get("status")) and _is_plain(each["type"])
+    ]
+    resource = f"{plural or plural_of(text(obj, 'kind'))}.{group_of(obj)}"
+    override = {"resource": resource} | ({"for": rules[:5]} if rules else {"unknown": "pass"})
+    when = "it is a run, so if this is how one ends well" if is_run else "if this is how a healthy one looks"
+    hint = f"{when}, add to waiter.overrides: {in_one_line(override)}"
     return Verdict(State.PENDING, reason, Rule.NONE, (read,), "a status that says ready", hint, gap=Gap.MEANING)
 
 
-def _command(obj: Json) -> str:
-    target = f"{text(obj, 'kind').lower()}.{group_of(obj)}/{text(obj, 'metadata', 'name')}"
-    namespace = text(obj, "metadata", "namespace")
-    return shlex.join(["waiter", "learn", target, *(["-n", namespace] if namespace else [])])
+def _is_plain(value: object) -> bool:
+    return not isinstance(value, bool) and bool(_PLAIN.fullmatch(str(value)))

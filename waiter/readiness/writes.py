@@ -15,27 +15,24 @@ class Writes(NamedTuple):
     status: float | None
     """The status was written then, and not merely something beside it."""
     anything: float | None
-    beside_the_spec: float | None = None
-    """By a writer that owns none of the spec: the status, or an annotation that asks for a run."""
 
     @classmethod
     def of(cls, obj: Json) -> "Writes":
         spec: list[float | None] = []
-        status, anything, beside = [], [], []
+        status: list[float] = []
+        anything: list[float] = []
         for entry in mappings(obj, "metadata", "managedFields"):
             owned, time = mapping(entry, "fieldsV1").keys(), timestamp(entry, "time")
             owns_spec = not owned <= _BESIDE_THE_SPEC
             if time is not None:
                 anything.append(time)
-                if not (owns_spec):
-                    beside.append(time)
                 if owned == {"f:status"} or entry.get("subresource") == "status":
                     status.append(time)
             if owns_spec and not (time is None and _is_echoed(obj, entry)):
                 spec.append(time)
         if None in spec:
             return cls(None, None, None)
-        return cls(*(max(filter(None, times), default=None) for times in (spec, status, anything, beside)))
+        return cls(*(max(filter(None, times), default=None) for times in (spec, status, anything)))
 
 
 def _is_echoed(obj: Json, entry: Json) -> bool:

@@ -56,8 +56,8 @@ def bad_news(outcome: Outcome) -> list[list[Sighting]]:
 
 
 def label(line: Sighting) -> str:
-    is_excused = line.verdict.optional and line.verdict.excuse and line.verdict.state is not State.READY
-    return f"{line.verdict.state} ({line.verdict.excuse})" if is_excused else line.verdict.state
+    is_excused = line.verdict.optional and line.verdict.state is not State.READY
+    return f"{line.verdict.state} (optional)" if is_excused else line.verdict.state
 
 
 def describe(cause: Cause) -> str:
@@ -180,7 +180,6 @@ def as_json(outcome: Outcome) -> Json:
             "warning": verdict.warning,
             "events": events,
             "optional": verdict.optional,
-            "preexisting": verdict.is_preexisting,
             "causes": list(map(_cause_as_json, line.causes)),
         }
         if verdict.state is not State.READY:

@@ -132,8 +132,6 @@ class Verdict:
     """What a reader should know, though it is ready."""
     optional: bool = False
     """Reported as it stands, and never waited for."""
-    excuse: str = "optional"
-    """Why it is not waited for, as a report labels it."""
     owning: Owning | None = None
     """Set where the workloads beneath the object have the last word."""
     stands_for: Named | None = None
@@ -151,7 +149,3 @@ class Verdict:
     @property
     def field(self) -> str:
         return str(self.evidence[0]) if self.evidence else ""
-
-    @property
-    def is_preexisting(self) -> bool:
-        return self.excuse == "preexisting"

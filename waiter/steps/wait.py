@@ -1,6 +1,5 @@
 """The wait itself."""
 
-import math
 import shlex
 import socket
 from dataclasses import dataclass
@@ -15,11 +14,10 @@ from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.objects import object_feeds
 from waiter.feeds.served import served_feeds
-from waiter.helm.past import Past
 from waiter.owners.feeds import MOST_NAMESPACES_APART, Feeds, Reach
 from waiter.owners.graph import Graph
 from waiter.owners.tracker import Tracker
-from waiter.plan.model import Flags, Part, Preexisting, Release
+from waiter.plan.model import Flags, Part, Release
 from waiter.plan.overrides import types_to_compare
 from waiter.plan.plan import Plan, timeout_of
 from waiter.report import summary
@@ -38,7 +36,7 @@ class Wait(Step):
     document: Part
     release: Release | None = None
     another: str = ""
-    """In a gate, the release that `preexisting` is about."""
+    """In a gate, the release that it waits for."""
 
     def __post_init__(self) -> None:
         self.timeout, self.report_only = timeout_of([self.document], Flags()), self.document.report_only
@@ -46,9 +44,7 @@ class Wait(Step):
     def take(self, context: Context) -> Outcome:
         reader = context.reader(self.another)
         parts = [self.document, reader.part(self.release)] if self.release else [self.document]
-        plan = plan_of(parts, context)
-        gate = context.reader().records if self.another else None
-        return wait_for(plan, context, reader.past(gate) if plan.preexisting is Preexisting.WARN else None)
+        return wait_for(plan_of(parts, context), context)
 
 
 def plan_of(parts: list[Part], context: Context) -> Plan:
@@ -56,7 +52,7 @@ def plan_of(parts: list[Part], context: Context) -> Plan:
     return Plan.of(parts, Flags(), lambda: connection.namespace, connection.served(types_to_compare(parts)))
 
 
-def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cluster | None = None) -> Outcome:
+def wait_for(plan: Plan, context: Context) -> Outcome:
     connection, reporter, session = context.connection, context.reporter, context.session
     opening = f"waiting up to {format_duration(plan.timeout)} for {counted(len(plan.targets), 'target')}"
     reporter.log.info(opening)
@@ -77,7 +73,7 @@ def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cl
         if may_give_up and any(feed.is_refused for feed in feeds.of_rollouts()):
             warn(_CANNOT_GIVE_UP)
 
-    for warning in (*plan.warnings, *(past.warnings if past else ())):
+    for warning in plan.warnings:
         warn(warning)
     context.open_channels(opening)
     if context.channels:
@@ -87,16 +83,14 @@ def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cl
     reach = Reach(connection.namespace, socket.gethostname(), is_wide)
     graph, feeds = Graph(), Feeds(connection.client, connection.discovery, reach, with_rollouts=may_give_up)
     diagnosis = Diagnosis(graph, feeds, diagnosed)
-    tracker = Tracker(graph, feeds, diagnosis, past, plan.give_up_after)
+    tracker = Tracker(graph, feeds, diagnosis, plan.give_up_after)
     of_passing = events.OfPassing(connection.client)
     session.on_confirming = of_passing.ask_early
     reporter.go_live()
-    outcome = session.run(_feeds(plan, cluster or cluster_for(plan, context, past)), plan.stable_for, tracker)
+    outcome = session.run(_feeds(plan, _cluster_for(plan, context)), plan.stable_for, tracker)
     outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
-        outcome = of_passing.added_to(outcome, session.deadline)
-    if not outcome.has_bad_news:
-        return outcome
+        return of_passing.added_to(outcome, session.deadline)
     outcome = outcome._replace(notes=_it_may_have_left(outcome, plan))
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
     said = {} if outcome.signal else events.of_unready(connection.client, shown, session.deadline)
@@ -106,10 +100,9 @@ def wait_for(plan: Plan, context: Context, past: Past | None = None, cluster: Cl
     return outcome
 
 
-def cluster_for(plan: Plan, context: Context, past: Past | None = None) -> Cluster:
+def _cluster_for(plan: Plan, context: Context) -> Cluster:
     connection, names = context.connection, frozenset(each.name for each in plan.targets)
-    began = past.began if past and math.isfinite(past.began) else None
-    return Cluster(connection.client, connection.discovery, plan.clues, names, bool(context.hook.name), began)
+    return Cluster(connection.client, connection.discovery, plan.clues, names, bool(context.hook.name))
 
 
 def _feeds(plan: Plan, cluster: Cluster) -> list[Feed]:

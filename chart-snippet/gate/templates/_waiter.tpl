@@ -241,7 +241,7 @@ is forbidden fails the whole render, so each is made only where the installer mu
 {{- define "waiter.applyValues" -}}
   {{- $v := .into -}}
   {{- $given := deepCopy (.root.Values.waiter | default dict) -}}
-  {{- include "waiter.checkKeys" (dict "place" "waiter" "given" $given "known" (append (keys $v) "global")) -}}
+  {{- include "waiter.checkKeys" (dict "place" "waiter" "given" $given "known" (concat (keys $v) (list "global" "preexisting"))) -}}
   {{- range $key, $value := omit $given "global" -}}
     {{- $default := get $v $key -}}
     {{- if kindIs "invalid" $value -}}
@@ -887,21 +887,20 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- if $stage.release -}}
     {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
   {{- end -}}
-  {{- $looksBack := eq (toString $document.preexisting) "warn" -}}
-  {{- $readsRecords := or $looksBack (and $stage.release (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $readsRecords := and $stage.release (ne (include "waiter.by" $c) "annotations") -}}
   {{- $another := ternary (include "waiter.anotherRelease" $c) "" (not (empty $stage.isMain)) -}}
   {{- if and $readsRecords $another -}}
     {{- range list "secrets" "configmaps" -}}
       {{- include "waiter.grant" (dict "grants" $grants "namespace" ($c.v.storageNamespace | default $c.root.Release.Namespace) "resource" . "verbs" "get list") -}}
     {{- end -}}
   {{- else if $readsRecords -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" (ternary $c.facts.lookBack 0 $looksBack)) -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" 0) -}}
   {{- end -}}
   {{- dict
     "name" $name "stage" $stage.name "place" $stage.place "events" $stage.events "weight" $stage.weight "grants" $grants
     "seconds" (include "waiter.seconds" (dict "place" (print "waiter: the timeout of " $stage.name) "duration" $document.timeout))
     "steps" (list (set $step "another" $another)) "readsRecords" (and $readsRecords (not $another))
-    "reportOnly" $stage.reportOnly "alwaysLog" (or $stage.reportOnly $looksBack)
+    "reportOnly" $stage.reportOnly "alwaysLog" $stage.reportOnly
     | toJson -}}
 {{- end -}}
 
@@ -914,7 +913,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $_ := set $settings "overrides" (include "waiter.overridesOf" . | fromJsonArray) -}}
   {{- $_ := set $settings "logs" ($v.rbac.logs | default "") -}}
   {{- if .stage.isMain -}}
-    {{- $_ := set $settings "preexisting" $v.preexisting -}}
+    {{- $_ := set $settings "preexisting" ($v.preexisting | default "") -}}
   {{- end -}}
   {{- range $key, $value := set $settings "reportOnly" (.stage.reportOnly | default "") -}}
     {{- if not (has (toString $value) (list "" "[]")) -}}
@@ -1387,14 +1386,12 @@ containers:
     {{- end -}}
   {{- end -}}
   {{- $image := get (($c.root.Values.waiter | default dict).image | default dict) "repository" -}}
-  {{- $looksBack := eq (toString $v.preexisting) "warn" -}}
   {{- $ofAWait := pick $v "owned" "overrides" "healthCheckExprs" "stableFor" "settle" "unknown" "giveUpAfter" -}}
-  {{- $ofTheRelease := set (pick $v.release "resources" "apiGroups" "namespaces" (ternary "" "name" $looksBack)) "workloads" (eq $v.release.workloads "true") -}}
+  {{- $ofTheRelease := set (pick $v.release "resources" "apiGroups" "namespaces" "name") "workloads" (eq $v.release.workloads "true") -}}
   {{- $needs := list
     (list .jobs "waiter." (dict "image" $image) "waiter.release.enabled or waiter.targets: no hook is rendered")
     (list $waits "waiter." $ofAWait "waiter.release.enabled or waiter.targets")
     (list $release "waiter.release." $ofTheRelease "waiter.release.enabled")
-    (list (or $release $v.targets) "waiter." (dict "preexisting" $looksBack) "waiter.release.enabled or waiter.targets")
     (list (ne $v.guard.enabled "false") "waiter.guard." (pick $v.guard "allowDelete") "waiter.guard.enabled")
     (list $c.crds "waiter.crds." (dict "compare" (eq $v.crds.compare "true") "apply" $v.crds.apply) "a CRD under crds/")
     (list $v.networkPolicy.enabled "waiter.networkPolicy." (pick $v.networkPolicy "to") "waiter.networkPolicy.enabled")
@@ -1425,7 +1422,6 @@ settle: ""
 unknown: ""
 owned: ""
 giveUpAfter: ""
-preexisting: "wait"
 reportOnly: false
 healthCheckExprs: []
 overrides: []
@@ -1466,7 +1462,6 @@ ttlSecondsAfterFinished: 86400
 "history": 2000,
 "lastWeight": 2147483647,
 "madeByOperators": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "pods", "persistentvolumeclaims", "services", "configmaps", "serviceaccounts"],
-"lookBack": 20,
 "workloads": ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "apiservices.apiregistration.k8s.io"],
 "mostWatchedByName": 20,
 "mostAppliedBytes": 180000,

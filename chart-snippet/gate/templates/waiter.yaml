@@ -4,9 +4,6 @@
 {{- if and $isOn $release.enabled (not $release.name) }}
 {{- fail "this gate's own release is empty: set waiter.release.name to the release that it is to wait for" }}
 {{- end }}
-{{- if and $isOn (eq (toString $given.preexisting) "warn") (not $release.name) }}
-{{- fail "every fault comes before this gate's own release: for waiter.preexisting, set waiter.release.name" }}
-{{- end }}
 {{- if not $release.name }}
 {{- $_ := set $given "release" (set $release "enabled" false) }}
 {{- end }}

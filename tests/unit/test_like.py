@@ -1,4 +1,4 @@
-"""`waiter learn` and `like`."""
+"""`like`: a status that users give as a healthy one."""
 
 import json
 
@@ -11,7 +11,6 @@ from tests.unit.cases import build, operator_cases, verdict
 from waiter.base.errors import InputError
 from waiter.plan.document import from_document
 from waiter.readiness.examples import Context, telling_part
-from waiter.readiness.teaching import example_from
 
 # A healthy status; others that must pass; others that must not.
 LESSONS = yaml.safe_load("""
@@ -81,9 +80,9 @@ LESSONS = yaml.safe_load("""
 """)
 
 
-def taught(status, **more):
-    obj = build(status, **more)
-    return example_from(obj, verdict(obj))
+def telling(status):
+    obj = build(status)
+    return telling_part(obj["status"], Context.of(obj))
 
 
 @pytest.mark.parametrize(
@@ -96,12 +95,12 @@ def taught(status, **more):
     ],
 )
 def test_an_example_passes_its_like_and_nothing_else(healthy, status, state):
-    for example in (taught(healthy), build(healthy)["status"]):
+    for example in (telling(healthy), build(healthy)["status"]):
         assert verdict(build(status), like=(example,)).state == state
 
 
 def test_freshness_failure_deletion_and_a_rule_still_apply():
-    like = (taught("conditions: Frobbed=True"),)
+    like = (telling("conditions: Frobbed=True"),)
     assert verdict(build("conditions: Frobbed=True@1", generation=2), like=like).rule == "freshness"
     assert (
         verdict(build("{conditions: Frobbed=True, observedGeneration: 1}", generation=2), like=like).rule == "freshness"
@@ -117,89 +116,14 @@ def test_freshness_failure_deletion_and_a_rule_still_apply():
     assert states == ["pending", "pending", "ready"]
 
 
-@pytest.mark.parametrize(
-    ("status", "said"),
-    [
-        (None, "it has no status"),
-        ("observedGeneration: 1", "nothing that could mean health"),
-        ("phase: Failed", "status.phase is Failed"),
-        ("phase: Creating", "status.phase is Creating"),
-        ("conditions: Ready=False", "Ready is False"),
-        ("conditions: Frobbed=True Degraded=True", "Degraded is True"),
-        ("{phase: Cruise, error: no disk}", "no disk"),
-        ("{phase: Cruise, replicas: 3, readyReplicas: 2}", "2 of 3"),
-        ("parts: [{phase: Failed}]", "Failed"),
-    ],
-)
-def test_a_bad_example_is_refused_with_its_cause(waiter, status, said):
-    waiter("learn", "-f", "-", stdin=json.dumps(build(status))).ends(2, "cannot learn from Widget ns/a", said)
-
-
-def test_a_run_that_has_not_ended_is_no_example(waiter):
-    begun, ended = (
-        build(each, "WidgetJob") for each in ("jobStatus: ClusterCreated", "{jobStatus: Fine, endTime: now}")
-    )
-    assert "once one has ended well" in verdict(begun).hint
-    waiter("learn", "-f", "-", stdin=json.dumps(begun)).ends(0, "nothing shows that this one has ended")
-    assert waiter("learn", "-f", "-", stdin=json.dumps(ended)).ends(0).err == ""
-
-
-def test_no_address_message_name_or_secret_is_copied():
-    private = {"password": "Hunter", "adminToken": "Sesame", "message": "Hello", "url": "https://db.example.com"}
-    private |= {
-        "passwordPlain": "Hunter",
-        "secretData": {"value": "Sesame"},
-        "joinCode": 482913,
-        "pairingCode": "Maple",
-    }
-    status = private | {"phase": "Cruise", "leader": "shop", "owner": "alice", "pods": ["shop-0"]}
-    assert taught(status, name="shop") == {"phase": "Cruise"}
-
-
-@pytest.mark.parametrize(
-    ("status", "secret"),
-    [
-        ({"phase": "Cruise at 10.0.0.7"}, "10.0.0.7"),
-        ({"phase": "Cruise", "conditions": [{"type": "db.corp.internal/Oiled", "status": "True"}]}, "db.corp"),
-        ({"phase": "Cruise", "conditions": [{"type": "Oiled-10.0.0.7", "status": "True"}]}, "10.0.0.7"),
-        ({"state": "Humming with password swordfish"}, "swordfish"),
-        ({"phase": "Cruise", "greeting": "you can get in as admin with swordfish"}, "swordfish"),
-        ({"phase": "Cruise", "code": 482913}, "482913"),
-        ({"phase": "Cruise", "results": [{"name": "a", "value": "swordfish"}]}, "swordfish"),
-        ({"tokenState": "swordfish"}, "swordfish"),
-        ({"phase": "Cruise", "peers": {"size": 1, "db.corp.internal": "linked"}}, "db.corp"),
-        ({"phase": "Cruise", "conditions": [{"type": "{{ .Values }}: #'\"\n- y", "status": "True"}]}, ".Values"),
-    ],
-)
-def test_what_can_be_neither_printed_nor_left_out_is_refused(status, secret):
-    with pytest.raises(InputError, match="for: ") as refusal:
-        taught(status)
-    assert secret not in str(refusal.value)
-
-
 def test_a_value_that_repeats_the_spec_must_go_on_doing_so_and_is_not_copied():
     def widget(asked, reported):
         return build({"phase": "Cruise", "mode": reported}) | {"spec": {"mode": asked}}
 
     healthy = widget("swordfish", "swordfish")
-    like = (example_from(healthy, verdict(healthy)),)
+    like = (telling_part(healthy["status"], Context.of(healthy)),)
     assert "swordfish" not in str(like)
     assert [verdict(widget("lead", each), like=like).state for each in ("lead", "adrift")] == ["ready", "pending"]
-
-
-def test_what_learn_prints_is_a_document_and_leaves_out_what_is_recognised(waiter, tmp_path):
-    objects = [
-        build({"phase": "Cruise", "conditions": [{"type": "example.com/Oiled", "status": "True"}]}),
-        build("phase: Orbit", name="b"),
-        build("conditions: Ready=True", "Gadget"),
-    ]
-    printed = waiter("learn", "-f", "-", stdin=json.dumps(objects)).ends(0).out
-    assert [(each["resource"], len(each["like"])) for each in yaml.safe_load(printed)["overrides"]] == [
-        ("widgets.example.com", 2)
-    ]
-    (tmp_path / "waiter.yaml").write_text(printed)
-    waiter("check", "-f", "-", "--config", tmp_path / "waiter.yaml", stdin=json.dumps(objects)).ends(0)
-    waiter("learn", "-f", "-", stdin=json.dumps(objects[2])).ends(0, "overrides: []", "recognised already")
 
 
 @pytest.mark.parametrize("example", [{}, {"observedGeneration": 1}, build("phase: Cruise")])
