@@ -9,12 +9,12 @@ import yaml
 from waiter import __version__
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.helm.records import LOOK_AHEAD
-from waiter.plan import document
-from waiter.plan.plan import MOST_WATCHED_BY_NAME
 from waiter.readiness.catalogue import stood_for
 from waiter.readiness.criteria import Unknown
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
 from waiter.resources.workloads import CHILD_GROUPS, CONTROLLERS, DIAGNOSED, MADE_BY_OPERATORS, OF_A_RELEASE, WORKLOADS
+from waiter.targets import document
+from waiter.targets.plan import MOST_WATCHED_BY_NAME
 
 HERE = Path(__file__).parent
 PARTS = HERE / "source"

@@ -15,10 +15,10 @@ from tests.support.tools import ROOT
 from tests.unit import operators_table
 from tests.unit.cases import build
 from waiter.cli.options import COMMANDS, flags_of, parse_options
-from waiter.plan import document
-from waiter.plan.arguments import Selection, from_arguments
 from waiter.preflight.audit import stages_in, validate
 from waiter.readiness.catalogue import Entry
+from waiter.targets import document
+from waiter.targets.arguments import Selection, from_arguments
 
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 REFERENCE = PAGES[ROOT / "docs/reference.md"]

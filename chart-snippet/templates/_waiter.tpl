@@ -956,14 +956,14 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $events := list "pre-install" "pre-upgrade" -}}
   {{- $grants := dict -}}
   {{- $documents := dict -}}
-  {{- $cover := dict -}}
+  {{- $accessCheck := dict -}}
   {{- range .later -}}
     {{- $wait := first .steps -}}
     {{- $_ := set $documents .place $wait.document -}}
     {{- if or (has "post-install" .events) (has "post-upgrade" .events) -}}
       {{- include "waiter.grantAsWell" (dict "c" $c "grants" $grants "of" .grants) -}}
       {{- if and $wait.release (not $wait.another) -}}
-        {{- $cover = dict "step" "cover" "document" $wait.document "release" $wait.release "timeout" $wait.document.timeout -}}
+        {{- $accessCheck = dict "step" "releaseAccess" "document" $wait.document "release" $wait.release "timeout" $wait.document.timeout -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}
@@ -977,7 +977,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- $steps = append $steps (dict "step" "validate" "documents" $documents) -}}
   {{- end -}}
   {{- $applies := and $v.crds.apply $crds.listed -}}
-  {{- $needsRecord := or (and $hasGuard $c.root.Release.IsUpgrade) (eq $v.guard.enabled "true") $v.uninstall.ordered (and $cover (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $needsRecord := or (and $hasGuard $c.root.Release.IsUpgrade) (eq $v.guard.enabled "true") $v.uninstall.ordered (and $accessCheck (ne (include "waiter.by" $c) "annotations")) -}}
   {{- if and (or $needsRecord $applies) (not (include "waiter.isHelmsCommand" $c.root)) -}}
     {{- $steps = append $steps (dict "step" "flux" "needsRecord" (not (empty $needsRecord)) "mayOverwriteCrds" (and (not (empty $applies)) (not $c.flux))) -}}
   {{- end -}}
@@ -996,8 +996,8 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- $compare := ternary "" $v.crds.compare (and $v.crds.apply (eq $v.crds.compare "true")) -}}
     {{- $steps = append $steps (dict "step" "servedCrds" "compare" $compare "areApplied" $v.crds.apply "timeout" $v.crds.timeout "reportOnly" $v.reportOnly) -}}
   {{- end -}}
-  {{- $steps = append $steps $cover | compact -}}
-  {{- $readsRecords := or $hasGuard $applies (and $needsRecord $steps) (and (or $crds.listed $cover) (ne (include "waiter.by" $c) "annotations")) -}}
+  {{- $steps = append $steps $accessCheck | compact -}}
+  {{- $readsRecords := or $hasGuard $applies (and $needsRecord $steps) (and (or $crds.listed $accessCheck) (ne (include "waiter.by" $c) "annotations")) -}}
   {{- if $readsRecords -}}
     {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $events "back" $c.facts.history) -}}
   {{- end -}}

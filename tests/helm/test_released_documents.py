@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from tests.support.helm import targets_document
-from waiter.plan.document import from_mapping
 from waiter.preflight.audit import stages_in, validate
+from waiter.targets.document import from_mapping
 
 RELEASED = list(filter(None, yaml.safe_load_all(Path(__file__).with_name("released.yaml").read_text())))
 

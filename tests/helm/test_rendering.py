@@ -9,7 +9,7 @@ import yaml
 from tests.support.helm import SNIPPET, of_stage, targets_document, told, write_chart
 from tests.support.kinds import Kind
 from waiter import __version__
-from waiter.plan.document import from_document
+from waiter.targets.document import from_document
 
 TARGET = {"resource": "widgets.example.com", "name": "a"}
 SNIPPETS = pytest.mark.parametrize("snippet", ["dependency", "copied"])

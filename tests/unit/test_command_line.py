@@ -12,7 +12,7 @@ from tests.support.kinds import OPEN, Kind
 from tests.support.process import WAITER, Process
 from tests.unit.cases import build
 from waiter.base.errors import InputError
-from waiter.plan.document import from_config_map, from_document
+from waiter.targets.document import from_config_map, from_document
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tests.support.kinds import Kind
 from tests.unit.cases import build, operator_cases, verdict
-from waiter.plan.document import from_document
 from waiter.readiness.builtin import RULES
+from waiter.targets.document import from_document
 
 READY = [
     "conditions: Ready=True",

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from waiter.engine.followers import NARROW, READERS, SECOND_TRIES, WATCHES
-from waiter.engine.model import Change, End, Feed, Reading, Sighting, Subject
+from waiter.engine.model import Change, End, Feed, Observation, Reading, Subject
 from waiter.engine.session import Session
 from waiter.kube.errors import ApiError
 from waiter.rules.holds import Hold, Why
@@ -48,7 +48,7 @@ class Store(Feed):
             else:
                 holds = (Hold(Why.UNPROVEN, "it settles", SETTLE, len(self.history)),) if settles else ()
                 verdict = Verdict(state, "as it is", holds=holds)
-                self.objects[slot] = Sighting(Subject("v1", "Thing"), verdict, slot, str(len(self.history)))
+                self.objects[slot] = Observation(Subject("v1", "Thing"), verdict, slot, str(len(self.history)))
                 self.history.append(Change([self.objects[slot]]))
             self.world.lock.notify_all()
 
@@ -144,7 +144,7 @@ class Stuck(Feed):
 
     def read(self, since):
         self._threads.add(threading.current_thread())
-        return Reading([Sighting(self.subjects[0], Verdict(State.PENDING, "stuck"))], self._follow)
+        return Reading([Observation(self.subjects[0], Verdict(State.PENDING, "stuck"))], self._follow)
 
     def _follow(self, briefly):
         self._threads.add(threading.current_thread())

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from waiter.engine.ledger import Ledger, Problem, Step, Terms
-from waiter.engine.model import Change, End, Sighting, Subject
+from waiter.engine.ledger import Activity, Ledger, Problem, Terms
+from waiter.engine.model import Change, End, Observation, Subject
 from waiter.rules.verdict import State, Verdict
 
 TICK = 0.125
@@ -38,7 +38,7 @@ class World:
     def write(self, feed, slot, ready):
         self.version += 1
         verdict = Verdict(State.READY if ready else State.PENDING, "as it is")
-        seen = self.objects[feed][slot] = Sighting(Subject("v1", "Thing"), verdict, slot, str(self.version))
+        seen = self.objects[feed][slot] = Observation(Subject("v1", "Thing"), verdict, slot, str(self.version))
         if self.alive[feed]:
             self.on_the_wire[feed].append(lambda: self.ledger.changed(feed, Change([seen]), self.now))
 
@@ -59,7 +59,7 @@ class World:
             self.alive[feed] = False
         elif luck < 0.31:
             self.alive[feed], self.on_the_wire[feed] = False, []
-            self.ledger.troubled(feed, Problem(self.random.choice(list(Step)), "broken"), self.now)
+            self.ledger.troubled(feed, Problem(self.random.choice(list(Activity)), "broken"), self.now)
         elif luck < 0.36:
             self.relist(feed)
 

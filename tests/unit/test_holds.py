@@ -68,5 +68,5 @@ def test_good_news_in_the_last_quarter_of_the_timeout_must_stand_for_the_whole_h
     ("asked_for", "timeout", "left"), [(None, 240, 30), (None, 30, 28), (None, 10, 20), (30, 30, 30)]
 )
 def test_a_short_timeout_cuts_only_the_default_settle_and_not_below_a_restart(asked_for, timeout, left):
-    held = GOOD.held(Settle.of(asked_for).hold(Why.UNPROVEN, "it must settle for", 1, NOW))
+    held = GOOD.held(Settle.choose(asked_for).hold(Why.UNPROVEN, "it must settle for", 1, NOW))
     assert belief(held, timeout=timeout, last_call=NOW + timeout - 2).due == NOW + left

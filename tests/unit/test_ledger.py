@@ -8,8 +8,8 @@ import pytest
 from tests.support.workloads import pod, pod_status
 from tests.unit.cases import build
 from waiter.base.timing import REFUSAL_GRACE
-from waiter.engine.ledger import Ledger, Problem, Step, Terms
-from waiter.engine.model import Change, End, Node, Sighting, Subject
+from waiter.engine.ledger import Activity, Ledger, Problem, Terms
+from waiter.engine.model import Change, End, Node, Observation, Subject
 from waiter.explain.diagnosis import Diagnosis
 from waiter.owners.feeds import Feeds, Reach, RelativesFeed
 from waiter.owners.graph import Graph
@@ -17,7 +17,7 @@ from waiter.owners.nodes import node_of
 from waiter.owners.tracker import Tracker
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.order import Order, Version
-from waiter.readiness.owned import Stage, Workload
+from waiter.readiness.owned import Presence, Workload
 from waiter.readiness.precedence import judge
 from waiter.resources.model import Resource
 from waiter.rules.verdict import State, Verdict
@@ -39,10 +39,13 @@ class Wait:
 
     def put(self, status, **metadata):
         self.obj, self.version = build(status, uid="w", **metadata), self.version + 1
-        version = Version.of(self.obj, has_subresource=True)
+        version = Version.from_object(self.obj, has_subresource=True)
         self.order = self.order.then(version) if self.order else Order.by_times(version)
         verdict = judge(self.obj, self.criteria, Traits(order=self.order))
-        self._tell(0, Sighting(Subject.of(self.obj), verdict, 0, str(self.version), Node.of(self.obj), "ns"))
+        self._tell(
+            0,
+            Observation(Subject.from_object(self.obj), verdict, 0, str(self.version), Node.from_object(self.obj), "ns"),
+        )
         return self
 
     def put_pod(self, name, status):
@@ -50,7 +53,7 @@ class Wait:
         obj["metadata"]["uid"] = name
         self._tell(
             self.feeds["Pod"],
-            Sighting(Subject.of(obj), Verdict(State.READY, ""), name, str(self.version), node_of(obj)),
+            Observation(Subject.from_object(obj), Verdict(State.READY, ""), name, str(self.version), node_of(obj)),
         )
         return self
 
@@ -59,9 +62,9 @@ class Wait:
         self.ledger.changed(self.feeds["Pod"], Change(gone=[name]), self.now)
         return self
 
-    def _tell(self, feed, sighting):
-        self.seen[feed][sighting.slot] = sighting
-        self.ledger.changed(feed, Change([sighting]), self.now)
+    def _tell(self, feed, observation):
+        self.seen[feed][observation.slot] = observation
+        self.ledger.changed(feed, Change([observation]), self.now)
 
     def at(self, now):
         """Answer every read, and return the end."""
@@ -111,7 +114,7 @@ def test_a_break_starts_stable_for_again():
 
 
 def test_a_refusal_ends_the_wait_only_once_it_has_lasted():
-    wait, refusal = Wait().put(GOOD), Problem(Step.READ, "forbidden", refused=True)
+    wait, refusal = Wait().put(GOOD), Problem(Activity.READ, "forbidden", refused=True)
     for now, end in ((0, None), (REFUSAL_GRACE - 1, None), (REFUSAL_GRACE, End.REFUSED)):
         wait.ledger.troubled(0, refusal, now)
         assert wait.at(now) is end
@@ -148,18 +151,18 @@ def test_workloads_speak_for_an_owner_with_no_status_once_they_are_steady():
 
 
 @pytest.mark.parametrize(
-    ("status", "is_deleted", "stage", "holds_back"),
+    ("status", "is_deleted", "presence", "holds_back"),
     [
-        ("ready", False, Stage.LIVE, False),
-        ("crashing", False, Stage.LIVE, True),
-        ("ready", True, Stage.LEAVING, False),
-        ("crashing", True, Stage.LEAVING_UNREADY, False),
+        ("ready", False, Presence.LIVE, False),
+        ("crashing", False, Presence.LIVE, True),
+        ("ready", True, Presence.LEAVING, False),
+        ("crashing", True, Presence.LEAVING_UNREADY, False),
     ],
 )
-def test_only_a_live_and_unready_workload_holds_back(status, is_deleted, stage, holds_back):
+def test_only_a_live_and_unready_workload_holds_back(status, is_deleted, presence, holds_back):
     obj = pod(build(GOOD, uid="w"), "a") | {"status": pod_status(status)}
     obj["metadata"] |= {"deletionTimestamp": "2026-01-01T00:00:00Z"} if is_deleted else {}
-    assert (Workload.of(obj).stage, Workload.of(obj).holds_back) == (stage, holds_back)
+    assert (Workload.from_object(obj).presence, Workload.from_object(obj).holds_back) == (presence, holds_back)
 
 
 def test_the_time_in_a_state_runs_on_until_its_reason_changes():
@@ -171,13 +174,13 @@ def test_the_time_in_a_state_runs_on_until_its_reason_changes():
 
 def test_a_failure_stands_in_the_summary_though_the_server_is_lost():
     wait = Wait().put("conditions: Stalled=True")
-    wait.ledger.troubled(0, Problem(Step.READ, "unreachable"), 1)
+    wait.ledger.troubled(0, Problem(Activity.READ, "unreachable"), 1)
     assert next(wait.ledger.lines(1, End.FAILED, "")).verdict.state is State.FAILED
 
 
 def test_workloads_that_can_no_longer_be_read_hold_the_wait_and_are_named(owning):
     owning.put_pod("a", "ready").put(GOOD)
-    owning.ledger.troubled(owning.feeds["Pod"], Problem(Step.READ, "pods are unreachable"), 1)
+    owning.ledger.troubled(owning.feeds["Pod"], Problem(Activity.READ, "pods are unreachable"), 1)
     assert owning.at(100) is None
     assert "pods are unreachable" in [line.verdict.reason for line in owning.ledger.lines(100, End.NOT_READY, "")]
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.unit.cases import build, operator_cases, verdict
 from waiter.base.errors import InputError
-from waiter.plan.document import from_document
-from waiter.readiness.examples import Context, telling_part
+from waiter.readiness.examples import ExampleContext, telling_part
+from waiter.targets.document import from_document
 
 # A healthy status; others that must pass; others that must not.
 LESSONS = yaml.safe_load("""
@@ -82,7 +82,7 @@ LESSONS = yaml.safe_load("""
 
 def telling(status):
     obj = build(status)
-    return telling_part(obj["status"], Context.of(obj))
+    return telling_part(obj["status"], ExampleContext.from_object(obj))
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_a_value_that_repeats_the_spec_must_go_on_doing_so_and_is_not_copied():
         return build({"phase": "Cruise", "mode": reported}) | {"spec": {"mode": asked}}
 
     healthy = widget("swordfish", "swordfish")
-    like = (telling_part(healthy["status"], Context.of(healthy)),)
+    like = (telling_part(healthy["status"], ExampleContext.from_object(healthy)),)
     assert "swordfish" not in str(like)
     assert [verdict(widget("lead", each), like=like).state for each in ("lead", "adrift")] == ["ready", "pending"]
 
@@ -135,7 +135,7 @@ def test_an_example_that_would_pass_anything_is_refused(example):
 def test_every_healthy_case_of_the_catalogue_teaches_an_example_that_stays_the_same():
     learnt = 0
     for _, obj, state in operator_cases():
-        if state == "ready" and (kept := telling_part(obj.get("status"), Context.of(obj))):
+        if state == "ready" and (kept := telling_part(obj.get("status"), ExampleContext.from_object(obj))):
             assert telling_part(kept, Context(obj["kind"])) == kept
             learnt += 1
     assert learnt > 100

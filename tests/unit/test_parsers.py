@@ -17,11 +17,11 @@ from waiter.base.parsing import MAX_BYTES, parse
 from waiter.helm.record import Record
 from waiter.helm.release import from_release
 from waiter.kube.streaming import members
-from waiter.plan import document
-from waiter.plan.manifests import from_manifests, objects_in
-from waiter.plan.model import By, Release
 from waiter.resources.types import TypeName
 from waiter.rules.checks import parse_check
+from waiter.targets import document
+from waiter.targets.manifests import from_manifests, objects_in
+from waiter.targets.model import By, Release
 
 CLEAN = "targets:\n  - resource: pods\n    name: é😀\n"
 DATA = yaml.safe_load(CLEAN)

@@ -9,7 +9,7 @@ import pytest
 from tests.unit.test_driver import Observer
 from waiter.engine.followers import Followers, _missed
 from waiter.engine.ledger import Ledger, Terms
-from waiter.engine.model import Change, Feed, Reading, Sighting, Subject
+from waiter.engine.model import Change, Feed, Observation, Reading, Subject
 from waiter.engine.session import Session
 from waiter.kube.sharing import Shared
 from waiter.rules.verdict import State, Verdict
@@ -18,7 +18,7 @@ THING = Subject("v1", "Thing")
 
 
 def seen(state, version):
-    return [Sighting(THING, Verdict(state, f"version {version}"), 0, str(version))]
+    return [Observation(THING, Verdict(state, f"version {version}"), 0, str(version))]
 
 
 class Scripted(Feed):

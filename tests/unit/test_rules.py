@@ -6,8 +6,8 @@ import pytest
 
 from tests.unit.cases import build, verdict
 from waiter.base.errors import InputError
-from waiter.plan.document import from_document
 from waiter.rules.checks import Goal, HealthCheck, parse_check
+from waiter.targets.document import from_document
 
 
 def judged(obj, *forms, fail_on=()):

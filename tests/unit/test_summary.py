@@ -1,11 +1,11 @@
-from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
+from waiter.engine.model import Cause, End, Observation, Outcome, Subject
 from waiter.report import markdown
 from waiter.report.summary import summaries
 from waiter.rules.verdict import State, Verdict
 
 
 def line(name, reason, state=State.PENDING):
-    return Sighting(Subject("v1", "Widget", "ns", name), Verdict(state, reason), lasted=90)
+    return Observation(Subject("v1", "Widget", "ns", name), Verdict(state, reason), lasted=90)
 
 
 def test_a_thousand_pending_objects_are_grouped_by_reason():
@@ -27,6 +27,6 @@ def test_a_thousand_pending_objects_are_grouped_by_reason():
 def test_markdown_fits_a_comment_however_much_there_is_to_say():
     causes = tuple(Cause((), "`|" * 500, last_lines=("x" * 300,) * 20) for _ in range(3))
     lines = [line("a", chr(0x4E00 + index) * 900)._replace(causes=causes) for index in range(200)]
-    written = markdown.of_outcome(Outcome(End.NOT_READY, lines, warnings=("|" * 900,) * 20))
+    written = markdown.render_outcome(Outcome(End.NOT_READY, lines, warnings=("|" * 900,) * 20))
     assert len(written) < 65_536
     assert "more rows are not shown" in written

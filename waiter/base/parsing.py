@@ -52,7 +52,8 @@ class _JsonStream(json.JSONDecoder):
     """Any number of values, one after another, as jq prints them."""
 
     def decode(self, s: str, *_: Any) -> list[Any]:
-        documents, position = [], 0
+        documents = []
+        position = 0
         while (space := _SPACE.match(s, position)) and space.end() < len(s):
             document, position = self.raw_decode(s, space.end())
             documents.append(document)
@@ -164,7 +165,8 @@ class _Builder:
             self._add(self._follow(event.anchor))
 
     def _scalar(self, event: yaml.ScalarEvent) -> Any:
-        parent, plain = self._stack[-1], event.implicit[0]
+        parent = self._stack[-1]
+        plain = event.implicit[0]
         if isinstance(parent.value, dict) and parent.key is _NO_KEY:
             return _MERGE if plain and event.value == "<<" else event.value
         tag = event.tag or self._scalars.resolve(yaml.ScalarNode, event.value, event.implicit)  # type: ignore[no-untyped-call]
@@ -206,7 +208,8 @@ class _Builder:
             parent.merged = _merged(child.value if isinstance(child.value, list) else [child.value], parent.merged)
             parent.key = _NO_KEY
         else:
-            parent.value[parent.key], parent.key = child.value, _NO_KEY
+            parent.value[parent.key] = child.value
+            parent.key = _NO_KEY
 
     def _key(self, siblings: Json, key: object) -> object:
         if key is not _MERGE and not isinstance(key, str):

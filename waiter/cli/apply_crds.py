@@ -9,15 +9,15 @@ from waiter.cli.sources import context_for
 from waiter.crds.source import crds_in
 from waiter.engine.model import Outcome, Subject
 from waiter.engine.session import Session
-from waiter.plan.manifests import files_in, read_bytes
-from waiter.plan.model import CRD_TYPE, Target
-from waiter.plan.plan import timeout_of
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.report.text import printable
 from waiter.steps.apply_crds import ApplyCrds, GivenCrd
 from waiter.steps.model import Context
 from waiter.steps.runner import run_steps
+from waiter.targets.manifests import files_in, read_bytes
+from waiter.targets.model import CRD_TYPE, Target
+from waiter.targets.plan import timeout_of
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:

@@ -7,20 +7,20 @@ from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, text
 from waiter.cli.files import read_documents, read_manifests
 from waiter.cli.options import Options, flags_of
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.engine.session import Session
 from waiter.explain.causes import Causes
 from waiter.owners.graph import Graph
 from waiter.owners.nodes import node_of
-from waiter.plan.manifests import own_criteria
-from waiter.plan.overrides import Overrides
-from waiter.plan.plan import shared_criteria
 from waiter.readiness.criteria import Criteria
 from waiter.readiness.offline import Definitions
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN
 from waiter.resources.types import defined_in
 from waiter.rules.verdict import Rule, State, Verdict
+from waiter.targets.manifests import own_criteria
+from waiter.targets.overrides import Overrides
+from waiter.targets.plan import shared_criteria
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
@@ -42,25 +42,25 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     return outcome
 
 
-def _judged(objects: list[Json], shared: Criteria, overrides: Overrides) -> Iterator[Sighting]:
+def _judged(objects: list[Json], shared: Criteria, overrides: Overrides) -> Iterator[Observation]:
     definitions = Definitions(objects)
     graph = Graph(filter(None, (node_of(obj) for obj in objects if text(obj, "metadata", "uid"))))
     for obj in objects:
-        subject = Subject.of(obj)
+        subject = Subject.from_object(obj)
         with at(str(subject)):
             own = own_criteria(obj)
         if own is None:
-            yield Sighting(subject, Verdict(State.READY, "it opts out with waiter/skip", Rule.USER))
+            yield Observation(subject, Verdict(State.READY, "it opts out with waiter/skip", Rule.USER))
             continue
         criteria = replace(
             shared, goal=own.goal or shared.goal, fail_on=own.fail_on or shared.fail_on, optional=own.optional
         )
         if final := overrides.for_object(obj, criteria):
-            yield _with_causes(Sighting(subject, definitions.judge(obj, final, graph.workloads(subject))), graph)
+            yield _with_causes(Observation(subject, definitions.judge(obj, final, graph.workloads(subject))), graph)
         else:
-            yield Sighting(subject, Verdict(State.READY, "an override skips it", Rule.USER))
+            yield Observation(subject, Verdict(State.READY, "an override skips it", Rule.USER))
 
 
-def _with_causes(line: Sighting, graph: Graph) -> Sighting:
+def _with_causes(line: Observation, graph: Graph) -> Observation:
     is_unready = line.subject.uid and line.verdict.state is not State.READY
-    return line._replace(causes=Causes(graph).of(line.subject)) if is_unready else line
+    return line._replace(causes=Causes(graph).find(line.subject)) if is_unready else line

@@ -4,9 +4,9 @@ from waiter.base.errors import InputError, at
 from waiter.cli.options import Options
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
-from waiter.plan.document import from_document
-from waiter.plan.manifests import Manifests, read_bytes, read_objects
-from waiter.plan.model import Part
+from waiter.targets.document import from_document
+from waiter.targets.manifests import Manifests, read_bytes, read_objects
+from waiter.targets.model import Part
 
 
 def read_documents(options: Options, session: Session) -> list[Part]:

@@ -11,8 +11,8 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError
 from waiter.base.fields import show
 from waiter.base.timing import NEGATIVE_TIMEOUT
-from waiter.plan.model import check_name, check_namespace
 from waiter.readiness.criteria import Unknown
+from waiter.targets.model import check_name, check_namespace
 
 T = TypeVar("T")
 
@@ -119,7 +119,8 @@ def _rules(parser: ArgumentParser) -> None:
 
 
 def _patience(parser: ArgumentParser) -> None:
-    add, time = parser.add_argument, _typed(parse_duration)
+    add = parser.add_argument
+    time = _typed(parse_duration)
     add("--stable-for", type=time, metavar="TIME", help="how long all must stay ready")
     add("--give-up-after", type=time, metavar="TIME", help="fail once a pod beneath has been hopeless for this long")
 

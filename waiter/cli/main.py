@@ -15,7 +15,8 @@ _EXIT_CODES = {End.READY: 0, End.NOT_READY: 1, End.FAILED: 3, End.REFUSED: 4, En
 
 def run(argv: list[str], started: float, inbox: Inbox) -> int:
     gc.disable()  # imports make many objects and no garbage
-    reporter, options = Reporter(), Options()
+    reporter = Reporter()
+    options = Options()
     try:
         options = parse_options(argv)
         reporter = Reporter(json_logs=options.log_format == "json", output=options.output, verbose=options.verbose)

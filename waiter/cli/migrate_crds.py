@@ -11,10 +11,9 @@ from waiter.cli.options import Options
 from waiter.cli.sources import context_for
 from waiter.crds.migration import Migration
 from waiter.crds.stored import UnlistedError
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.engine.session import NotYetError, Session, UnfinishedError
 from waiter.kube.client import Client
-from waiter.plan.model import CRD_TYPE, Target
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import CRD
@@ -22,6 +21,7 @@ from waiter.rules.verdict import Rule, State, Verdict
 from waiter.steps.model import Context, Step
 from waiter.steps.runner import run_steps
 from waiter.steps.writing import Writer
+from waiter.targets.model import CRD_TYPE, Target
 
 _NOT_CHANGED = "nothing has been changed. Mend those objects or the CRD or, to give that data up, pass --allow-loss"
 _NOT_TRIMMED = "storedVersions is as it was, and the command can be run again"
@@ -42,7 +42,8 @@ class _Migrate(Step):
     dry_run: bool
 
     def take(self, context: Context) -> Outcome:
-        session, client = context.session, context.connection.client
+        session = context.session
+        client = context.connection.client
         migrations = [session.fetch(_subject(name), partial(_read, client, name)) for name in self.names]
         checked = (each for each in migrations if each.name not in self.allowed)
         if refusals := [line for each in checked for line in _run(each, each.find_losses, session)]:
@@ -67,9 +68,10 @@ def _read(client: Client, name: str) -> Migration:
     raise InputError(f"there is no CRD {name}")
 
 
-def _run(migration: Migration, work: Callable[[], list[str]], session: Session) -> list[Sighting]:
+def _run(migration: Migration, work: Callable[[], list[str]], session: Session) -> list[Observation]:
     """After an outage it starts again, until the deadline."""
-    subject, writer = _subject(migration.name), Writer(session)
+    subject = _subject(migration.name)
+    writer = Writer(session)
     problems: list[str] = []
 
     def attempt() -> None:
@@ -84,9 +86,9 @@ def _run(migration: Migration, work: Callable[[], list[str]], session: Session) 
         while error := writer.attempt(subject, attempt):
             if error.refused:
                 refusal = Verdict(State.PENDING, str(error), hint=error.hint)
-                raise UnfinishedError(Outcome(End.REFUSED, [Sighting(subject, refusal)]))
+                raise UnfinishedError(Outcome(End.REFUSED, [Observation(subject, refusal)]))
             writer.back_off(subject, error)
     except UnfinishedError as unfinished:
         progress = NotYetError(f"it has rewritten {counted(migration.rewritten, 'object')}", _NOT_TRIMMED)
         raise unfinished.with_reason(subject, progress) from None
-    return [Sighting(subject, Verdict(State.FAILED, each, Rule.GUARD)) for each in problems]
+    return [Observation(subject, Verdict(State.FAILED, each, Rule.GUARD)) for each in problems]

@@ -8,8 +8,8 @@ from waiter import __version__
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import show
 from waiter.cli.flags import GROUPS
-from waiter.plan.model import Flags
 from waiter.rules.checks import Goal, parse_check
+from waiter.targets.model import Flags
 
 Options = argparse.Namespace
 

@@ -14,9 +14,6 @@ from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
 from waiter.feeds.shapes import Shapes
-from waiter.plan.manifests import custom_hooks
-from waiter.plan.plan import passed_over
-from waiter.plan.rbac import Known
 from waiter.preflight import installer
 from waiter.preflight.audit import lacking, stages_in, too_short, validate, waits_in
 from waiter.preflight.forecast import Forecast, forecast, values_for
@@ -33,6 +30,9 @@ from waiter.resources.model import Resource
 from waiter.resources.types import defined_in
 from waiter.resources.workloads import CONTROLLERS
 from waiter.steps.apply_crds import ApplyCrds
+from waiter.targets.manifests import custom_hooks
+from waiter.targets.plan import passed_over
+from waiter.targets.rbac import Known
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
@@ -41,7 +41,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
             "there is nothing to plan: try `helm template RELEASE CHART --include-crds | waiter plan -f -`"
         )
     objects, warnings, printed = read_manifests(options, session, from_helm=True)
-    connection, session.timeout = connect(options, session), 0
+    connection = connect(options, session)
+    session.timeout = 0
     connection.settle_namespace()
     stages = stages_in(objects)
     validate(stages)
@@ -57,7 +58,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
         values["waiter"]["release"]["workloads"] = bool(workloads)
     if (weight := weight_for_crds(objects)) is not None:
         values["waiter"]["crds"] = {"weight": weight}
-    guesses, omitted = [_guess(kind) for kind in kinds if kind.is_guessed], list(left_out(objects, kinds))
+    guesses = [_guess(kind) for kind in kinds if kind.is_guessed]
+    omitted = list(left_out(objects, kinds))
     notes = [*(f"guessed: {each}" for each in guesses), *(f"not waited for: {each}" for each in omitted)]
     if options.output == "values":
         print_result(to_yaml([values]))
@@ -80,7 +82,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if crds and (
         live := connection.if_there_is_a_cluster(partial(compare_with_the_cluster, crds, objects, applies=applies))
     ):
-        warnings, faults = warnings + live.warnings, faults + live.faults
+        warnings = warnings + live.warnings
+        faults = faults + live.faults
     for warning in warnings:
         reporter.log.warning("warning", reason=warning)
     if faults:
@@ -110,14 +113,15 @@ def _forecasts(
 ) -> list[Forecast]:
     """The live schema is the one that will count, since Helm never upgrades crds/."""
     custom = [each.resource for each in kinds if each.resource.group not in BUILT_IN_GROUPS]
-    served, given = [each for each in custom if each in known.served], schemas_in(objects)
+    served = [each for each in custom if each in known.served]
+    given = schemas_in(objects)
     live: dict[Resource, Shape] = {}
     if served:
-        live = connection.if_there_is_a_cluster(lambda discovery: Shapes(discovery).of_each(served)) or {}
+        live = connection.if_there_is_a_cluster(lambda discovery: Shapes(discovery).fetch_shapes(served)) or {}
 
     def shape(resource: Resource) -> Shape | None:
         schema = given.get((resource.api_version, resource.kind))
-        return live.get(resource) or (None if schema is None else Shape.of(schema, resource.kind))
+        return live.get(resource) or (None if schema is None else Shape.from_schema(schema, resource.kind))
 
     return [forecast(kind, shape(kind.resource)) for kind in kinds]
 

@@ -12,8 +12,6 @@ from waiter.cli.sources import connect
 from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import NotYetError, Session
-from waiter.plan.manifests import helms_objects, is_hook, read_bytes
-from waiter.plan.rbac import Known
 from waiter.preflight.hook import hook_for, image_values
 from waiter.preflight.kinds import custom_types, kinds_of
 from waiter.preflight.leftout import workloads_to_wait_for
@@ -21,6 +19,8 @@ from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import TypeName, defined_in, group_of
+from waiter.targets.manifests import helms_objects, is_hook, read_bytes
+from waiter.targets.rbac import Known
 
 _FROM_HELM_4 = "postrenderer.helm.sh/postrender-filename"
 _NEEDS_HELM_4 = (

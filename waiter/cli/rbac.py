@@ -8,15 +8,16 @@ from waiter.cli.options import Options
 from waiter.cli.sources import Sources, context_for
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
-from waiter.plan.rbac import Known, grants_for, grants_to_report
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.grants import rules
+from waiter.targets.rbac import Known, grants_for, grants_to_report
 
 
 def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     context = context_for(options, session, reporter)
-    sources, connection = Sources(options, context), context.connection
+    sources = Sources(options, context)
+    connection = context.connection
     session.timeout = 0
     connection.settle_namespace()
     plan = sources.plan(timeout=0)

@@ -9,17 +9,17 @@ from waiter.cli.options import Options, flags_of
 from waiter.engine.connection import Connection
 from waiter.engine.model import Subject
 from waiter.engine.session import Session
-from waiter.plan.arguments import Selection, from_arguments
-from waiter.plan.document import from_config_map
-from waiter.plan.manifests import from_manifests
-from waiter.plan.model import By, Part, Release, Report, check_name, check_namespace
-from waiter.plan.overrides import types_to_compare
-from waiter.plan.plan import Plan, first, timeout_of
 from waiter.report.output import Reporter
 from waiter.resources.builtin import CONFIG_MAP
 from waiter.resources.grants import GET, Grant
 from waiter.resources.workloads import OF_A_RELEASE
 from waiter.steps.model import Context
+from waiter.targets.arguments import Selection, from_arguments
+from waiter.targets.document import from_config_map
+from waiter.targets.manifests import from_manifests
+from waiter.targets.model import By, Part, Release, Report, check_name, check_namespace
+from waiter.targets.overrides import types_to_compare
+from waiter.targets.plan import Plan, first, timeout_of
 
 
 def connect(options: Options, session: Session) -> Connection:
@@ -45,7 +45,8 @@ def fetch_config_map(connection: Connection, reference: str) -> Json:
     with at("--configmap"):
         check_name(name)
         check_namespace(namespace)
-    namespace, client = namespace or connection.namespace, connection.client
+    namespace = namespace or connection.namespace
+    client = connection.client
     subject = Subject("v1", CONFIG_MAP.kind, namespace, name)
     return connection.session.fetch(subject, lambda: client.find(CONFIG_MAP, namespace, name))
 
@@ -61,8 +62,11 @@ class Sources:
 
     def plan(self, timeout: float | None = None) -> Plan:
         """A `timeout` here overrides all others."""
-        options, flags, context = self.options, flags_of(self.options), self.context
-        connection, parts = context.connection, list[Part]()
+        options = self.options
+        flags = flags_of(self.options)
+        context = self.context
+        connection = context.connection
+        parts = list[Part]()
 
         def add(*more: Part) -> None:
             parts.extend(more)
@@ -90,11 +94,12 @@ class Sources:
             add(reader.part(release, compare_crds=options.compare_crds, wants_it_gone=flags.goal.is_only("delete")))
             self.grants += reader.grants
             self.has_workloads |= bool(release.workloads)
-        return Plan.of(parts, flags, lambda: connection.namespace, connection.served(types_to_compare(parts)))
+        return Plan.build(parts, flags, lambda: connection.namespace, connection.served(types_to_compare(parts)))
 
     def _config_map(self, reference: str) -> Part:
         found = fetch_config_map(self.context.connection, reference)
-        namespace, name = found["metadata"]["namespace"], found["metadata"]["name"]
+        namespace = found["metadata"]["namespace"]
+        name = found["metadata"]["name"]
         self.grants.append(Grant(CONFIG_MAP, GET, namespace, name))
         with at(f"ConfigMap {namespace}/{name}"):
             return from_config_map(found)

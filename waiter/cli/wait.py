@@ -40,9 +40,12 @@ def _steps_of_the_hook(config_map: str, context: Context) -> list[Step]:
     context.session.timeout = DEFAULT_TIMEOUT
     found = fetch_config_map(context.connection, config_map)
     with at(f"ConfigMap {config_map}"):
-        stage = Stage.of(found)
-    context.stage, context.hook, context.report = stage.name, stage.hook, stage.report
-    context.release, context.revision = stage.release, stage.revision
+        stage = Stage.from_config_map(found)
+    context.stage = stage.name
+    context.hook = stage.hook
+    context.report = stage.report
+    context.release = stage.release
+    context.revision = stage.revision
     context.storage_namespace = stage.storage_namespace
     context.reporter.bind(release=stage.release, stage=stage.name)
     if stage.hook.runner is Runner.APPLY:

@@ -19,7 +19,7 @@ from waiter.report.text import as_json_text, printable
 from waiter.steps.model import Context
 
 
-class _Answer(NamedTuple):
+class _Explanation(NamedTuple):
     hooks: list[Hook]
     notes: list[str]
 
@@ -34,8 +34,9 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     return Outcome(End.READY, [])
 
 
-def _look(context: Context, followed: FollowFeed | None) -> _Answer:
-    namespace, records = context.connection.namespace, context.reader().records
+def _look(context: Context, followed: FollowFeed | None) -> _Explanation:
+    namespace = context.connection.namespace
+    records = context.reader().records
     hooks = Hooks(context.connection.client, namespace)
     record = latest = if_readable(lambda: records.open(None))
     notes = []
@@ -45,7 +46,7 @@ def _look(context: Context, followed: FollowFeed | None) -> _Answer:
             notes.append("Helm has uninstalled the release, as it does under --atomic when an install fails.")
     elif followed and not followed.followed:
         notes.append("No hook has begun: Helm may have failed before it came to one. This is what was there already.")
-    found = hooks.of_release(records.release, record)
+    found = hooks.list_for(records.release, record)
     if followed:
         found = [each for name, each in followed.followed.items() if all(name != hook.name for hook in found)] + found
     if not found:
@@ -55,11 +56,12 @@ def _look(context: Context, followed: FollowFeed | None) -> _Answer:
         notes.append(status_of(latest))
     if latest and (advice := way_out(latest, found, records, namespace)):
         notes.append(advice)
-    return _Answer(found, notes)
+    return _Explanation(found, notes)
 
 
 def _follow(options: Options, context: Context) -> FollowFeed:
-    connection, session = context.connection, context.session
+    connection = context.connection
+    session = context.session
     session.timeout = math.inf if options.timeout is None else options.timeout
     feed = FollowFeed(
         Subject("", "release", connection.namespace, options.release),
@@ -78,7 +80,7 @@ def _state_of(hook: Hook) -> str:
     return f"{hook.state} in an earlier revision" if hook.is_earlier else hook.state
 
 
-def _as_json(answer: _Answer) -> str:
+def _as_json(answer: _Explanation) -> str:
     listed = [
         {"name": each.name, "stage": each.stage, "state": each.state, "summary": "\n".join(each.said)}
         | ({"earlier": True} if each.is_earlier else {})
@@ -87,7 +89,7 @@ def _as_json(answer: _Answer) -> str:
     return as_json_text({"hooks": listed, "notes": answer.notes}) + "\n"
 
 
-def _as_markdown(answer: _Answer) -> str:
+def _as_markdown(answer: _Explanation) -> str:
     rows = [
         (
             _state_of(each),
@@ -101,7 +103,7 @@ def _as_markdown(answer: _Answer) -> str:
     return table + "".join(f"- {markdown.literal(each)}\n" for each in answer.notes)
 
 
-def _as_text(answer: _Answer) -> str:
+def _as_text(answer: _Explanation) -> str:
     rows = []
     for each in answer.hooks:
         rows += [

@@ -39,10 +39,12 @@ def why_newer(live: Json, given: Json, chart: Chart | None) -> str:
     for name, theirs, ours in _versions_in_both(live, given, chart):
         if order := compare(theirs, ours):
             return f"{name} is {theirs}, and here it is {ours}" if order > 0 else ""
-    theirs, ours = _latest_api_version(live), _latest_api_version(given)
+    theirs = _latest_api_version(live)
+    ours = _latest_api_version(given)
     if _rank(theirs) != _rank(ours):
         return f"it has the later API version {theirs}" if _rank(theirs) > _rank(ours) else ""
-    only_live, only_given = _count_fields_beyond(live, given), _count_fields_beyond(given, live)
+    only_live = _count_fields_beyond(live, given)
+    only_given = _count_fields_beyond(given, live)
     if only_live > only_given:
         return f"it has {counted(only_live, 'field')} that this copy lacks"
     theirs, ours = (text(crd, "metadata", "annotations", _GENERATORS_VERSION) for crd in (live, given))
@@ -59,7 +61,8 @@ def is_stamp_behind(live: Json, chart: Chart) -> bool:
 
 def compare(one: str, other: str) -> int:
     """Compare the numbers alone, since a suffix may be a commit's hash. Zero if they cannot be compared."""
-    first, second = _VERSION.fullmatch(one), _VERSION.fullmatch(other)
+    first = _VERSION.fullmatch(one)
+    second = _VERSION.fullmatch(other)
     if not first or not second or first["name"] != second["name"]:
         return 0
     return (_numbers(first) > _numbers(second)) - (_numbers(first) < _numbers(second))
@@ -98,7 +101,8 @@ def _rank(api_version: str) -> tuple[int, int, int]:
 
 def _count_fields_beyond(crd: Json, other: Json) -> int:
     """How many fields `crd` has that `other` lacks, in the versions that both have. A subtree counts once."""
-    own, others = _field_trees(crd), _field_trees(other)
+    own = _field_trees(crd)
+    others = _field_trees(other)
     return len({path for version in own.keys() & others for path in missing_fields(others[version], own[version])})
 
 

@@ -19,7 +19,7 @@ KindsInUse = Callable[[Mark | None], Collection[tuple[str, str]]]
 """The apiVersion and kind of each object of a release's manifest, where that can be read. None is the one at hand."""
 
 
-class _Case(NamedTuple):
+class _CrdUpgrade(NamedTuple):
     change: CrdChange
     kinds_in_use: KindsInUse
     client: Client
@@ -30,7 +30,7 @@ def refusals_by_objects(change: CrdChange, kinds_in_use: KindsInUse, client: Cli
     refusals = [*_changed_scope(change), *_dropped_stored_version(change)]
     for check in (_unserved_version_of_any_release, _unproven_webhook, _harmed_objects):
         try:
-            refusals += check(_Case(change, kinds_in_use, client))
+            refusals += check(_CrdUpgrade(change, kinds_in_use, client))
         except UnlistedError as error:
             refusals.append(f"this change may harm its objects, and they cannot be listed: {error}")
     return list(dict.fromkeys(refusals))
@@ -47,7 +47,8 @@ def refusals_by_manifests(change: CrdChange, kinds_in_use: KindsInUse) -> list[s
 
 
 def _changed_scope(change: CrdChange) -> Iterator[str]:
-    before, after = text(change.live, "spec", "scope"), text(change.new, "spec", "scope")
+    before = text(change.live, "spec", "scope")
+    after = text(change.new, "spec", "scope")
     if before != after:
         yield (
             f"its scope would change from {before} to {after}, which the server refuses. "
@@ -79,16 +80,17 @@ def _lost_fields(change: CrdChange) -> Iterator[str]:
             yield f"it would {verb} {listing(paths, 10)}, which stored objects may use"
 
 
-def _unserved_version_of_any_release(case: _Case) -> Iterator[str]:
+def _unserved_version_of_any_release(case: _CrdUpgrade) -> Iterator[str]:
     if case.change.versions_unserved:
-        marks = set(map(Mark.of, stored_objects(case.client, case.change.resource(), View.METADATA)))
+        marks = set(map(Mark.from_object, stored_objects(case.client, case.change.resource(), View.METADATA)))
         releases = sorted(mark for mark in marks if mark and mark.namespace)[:MOST_RELEASES]
         yield from _unserved_version(case.change, case.kinds_in_use, [None, *releases])
 
 
-def _unproven_webhook(case: _Case) -> Iterator[str]:
+def _unproven_webhook(case: _CrdUpgrade) -> Iterator[str]:
     """The server must convert each old object to the new storage version before anyone can read it."""
-    live, new = case.change.live, case.change.new
+    live = case.change.live
+    new = case.change.new
     storage = storage_version(new)
     is_new_work = storage != storage_version(live) or (not has_webhook(live) and stored_versions(live) != [storage])
     if not has_webhook(new) or not is_new_work:
@@ -109,7 +111,7 @@ def _unproven_webhook(case: _Case) -> Iterator[str]:
     )
 
 
-def _harmed_objects(case: _Case) -> Iterator[str]:
+def _harmed_objects(case: _CrdUpgrade) -> Iterator[str]:
     counts: Counter[Loss] = Counter()
     named: defaultdict[Loss, dict[str, None]] = defaultdict(dict)
     for version, less in case.change.narrowings_to_check():
@@ -128,7 +130,7 @@ def _harmed_objects(case: _Case) -> Iterator[str]:
         yield f"it would also harm what is stored in {listing([loss.path for loss in rest], 50)}"
 
 
-def _harm_in(case: _Case, version: str, less: Narrowing) -> Iterator[tuple[Loss, str]]:
+def _harm_in(case: _CrdUpgrade, version: str, less: Narrowing) -> Iterator[tuple[Loss, str]]:
     try:
         for obj in stored_objects(case.client, case.change.resource(version)):
             yield from ((loss, path_name(obj)) for loss in set(less.harm_to(obj)) if not _is_operators_affair(loss))

@@ -89,7 +89,8 @@ class Migration:
 
     def _wait_for_every_server(self) -> None:
         """One that has not heard of the new storage version would write the old one again."""
-        written, offset = Writes.of(self._crd).spec, self._client.clock_offset
+        written = Writes.from_object(self._crd).spec
+        offset = self._client.clock_offset
         age = time.monotonic() + offset - written if written and offset else 0
         if self.old_versions:
             time.sleep(min(max(STORAGE_VERSION_SPREADS - age, 0), STORAGE_VERSION_SPREADS))
@@ -128,7 +129,8 @@ class Migration:
 
     def _patch(self, resource: Resource, obj: Json, metadata: Json, *, dry_run: bool) -> Json:
         """It sends none of the object's content. The server stores the whole of it anew even so."""
-        namespace, name = text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
+        namespace = text(obj, "metadata", "namespace")
+        name = text(obj, "metadata", "name")
         patch = {"metadata": metadata | {"resourceVersion": obj["metadata"]["resourceVersion"]}}
         return self._client.request(
             path_of(resource, namespace, name),
@@ -140,8 +142,10 @@ class Migration:
 
     def _with_retries(self, resource: Resource, listed: Json, act: Callable[[Json], str]) -> str:
         """After a conflict or a lost answer, it reads the object again. One that has gone needs nothing."""
-        pauses, problem = Pauses(), ""
-        namespace, name = text(listed, "metadata", "namespace"), text(listed, "metadata", "name")
+        pauses = Pauses()
+        problem = ""
+        namespace = text(listed, "metadata", "namespace")
+        name = text(listed, "metadata", "name")
         for attempt in range(_TRIES):
             try:
                 current = self._client.find(resource, namespace, name) if attempt else listed

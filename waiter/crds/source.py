@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from waiter.base.errors import InputError
 from waiter.base.fields import Json
 from waiter.base.parsing import MAX_BYTES
-from waiter.plan.manifests import helms_objects
 from waiter.resources.types import is_crd
+from waiter.targets.manifests import helms_objects
 
 _KEY = re.compile(r"""["']?(\w+)["']?:(?:\s|$)""")
 _BREAK = re.compile(r"---(?:\s|$)")
@@ -32,13 +32,15 @@ def crds_in(source: bytes) -> Iterator[Json]:
 def _documents(written: str) -> Iterator[tuple[int, str]]:
     """Helm 3's `show crds` puts no --- between files. So a key that comes again starts a new document too."""
     lines = [line.removeprefix("\ufeff") for line in written.split("\n")]
-    start, keys = 0, set[str]()
+    start = 0
+    keys = set[str]()
     for number, line in enumerate(lines):
         key = _KEY.match(line)
         is_json = line.startswith("{") and bool(keys) and "[" not in keys
         if _BREAK.match(line) or is_json or (key and (key[1] in keys or ("{" in keys and line[0] != '"'))):
             yield start, "\n".join(lines[start:number]) + "\n"
-            start, keys = number, set()
+            start = number
+            keys = set()
         if key or line.startswith(("{", "[")):
             keys.add(key[1] if key else line[0])
     yield start, "\n".join(lines[start:])

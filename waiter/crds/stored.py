@@ -41,8 +41,8 @@ def stored_objects(client: Client, resource: Resource | None, view: View = View.
             if error.status == 401 or outages >= _TRIES_IN_AN_OUTAGE:
                 raise
             failures += error.status not in (0, 429)  # those two say nothing of this kind
-            if error.status == 403 or failures >= _TRIES:
-                raise UnlistedError(str(error), error if error.status == 403 else None) from None
+            if error.is_forbidden or failures >= _TRIES:
+                raise UnlistedError(str(error), error if error.is_forbidden else None) from None
             time.sleep(pauses.next(error.retry_after))
 
 

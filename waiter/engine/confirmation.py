@@ -8,13 +8,14 @@ news in between, then the feed was ready at that moment. If all feeds were, they
 import math
 from collections.abc import Hashable, Iterable, Mapping
 
-from waiter.engine.model import Sighting
+from waiter.engine.model import Observation
 
 
 class Confirmation:
     def __init__(self, identities: Mapping[int, Mapping[Hashable, Hashable]], began: float, patience: float) -> None:
         """`patience` is how long a watch that is behind a fresh read may be silent before it counts as dead."""
-        self.began, self._patience = began, patience
+        self.began = began
+        self._patience = patience
         self._slots = {feed: list(each) for feed, each in identities.items()}
         self._shown = {feed: set(each.items()) for feed, each in identities.items()}
         self.unread = set(identities)
@@ -28,7 +29,7 @@ class Confirmation:
             if not self._owed[feed][1]:
                 del self._owed[feed]
 
-    def read(self, feed: int, seen: Iterable[Sighting], now: float) -> None:
+    def read(self, feed: int, seen: Iterable[Observation], now: float) -> None:
         fresh: dict[Hashable, Hashable] = dict.fromkeys(self._slots[feed]) | {each.slot: each.identity for each in seen}
         self.unread.discard(feed)
         if owed := fresh.items() - self._shown[feed]:

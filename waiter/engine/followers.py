@@ -17,7 +17,7 @@ from functools import partial
 from waiter.base.errors import InputError, as_a_bug
 from waiter.base.timing import FIRST_SILENCE, READY_POLLED_EVERY, SHARED_FOR
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.ledger import Ledger, Problem, Step
+from waiter.engine.ledger import Activity, Ledger, Problem
 from waiter.engine.model import Change, Feed, Link, Observer, Reading
 from waiter.engine.threads import Limiter, Pool
 from waiter.kube.errors import ApiError
@@ -71,13 +71,20 @@ class Followers:
         *,
         repeatable: bool,
     ) -> None:
-        self._ledger, self._link, self._observer, self._width = ledger, link, observer, len(feeds)
-        self._post, self._repeatable = post, repeatable
+        self._ledger = ledger
+        self._link = link
+        self._observer = observer
+        self._width = len(feeds)
+        self._post = post
+        self._repeatable = repeatable
         self._tracks = {feed: _Track() for feed in range(len(feeds))}
         self._is_wide = len(feeds) > NARROW
-        self._readers, self._spare, self._watches = Pool(READERS), Limiter(SECOND_TRIES), Limiter(WATCHES)
+        self._readers = Pool(READERS)
+        self._spare = Limiter(SECOND_TRIES)
+        self._watches = Limiter(WATCHES)
         # What only the diagnosis reads must never keep a target waiting.
-        self._diagnosis_readers, self._diagnosis_watches = Pool(DIAGNOSIS_READERS), Limiter(DIAGNOSIS_WATCHES)
+        self._diagnosis_readers = Pool(DIAGNOSIS_READERS)
+        self._diagnosis_watches = Limiter(DIAGNOSIS_WATCHES)
         self._running: set[_Attempt] = set()
         self._confirming: Confirmation | None = None
         self._is_over = False
@@ -142,7 +149,8 @@ class Followers:
         return confirmation if confirmation and feed in confirmation.unread else None
 
     def _start(self, feed: int, now: float) -> None:
-        track, attempt = self._tracks[feed], _Attempt(feed, now, self._confirmation_for(feed))
+        track = self._tracks[feed]
+        attempt = _Attempt(feed, now, self._confirmation_for(feed))
         if track.follow and self._ledger.counts_on_good_news(feed) and not self._is_for_diagnosis(feed):
             attempt.history = track.follow, self._ledger.identities(feed)
         track.follow = None
@@ -171,7 +179,8 @@ class Followers:
         attempt.thread = threading.get_ident()
         IS_SECOND_TRY.set(is_second_try)
         try:
-            feed, confirms = self._ledger.source(attempt.feed), attempt.confirms
+            feed = self._ledger.source(attempt.feed)
+            confirms = attempt.confirms
             reading = feed.confirm(confirms.began) if confirms else feed.read(attempt.began - SHARED_FOR)
             self._send(self._landed, attempt, reading, _missed(*attempt.history, reading) if attempt.history else [])
         except Exception as error:
@@ -189,8 +198,12 @@ class Followers:
     def _landed(self, attempt: _Attempt, reading: Reading, missed: list[Change], now: float) -> None:
         if not self._finish(attempt):
             return
-        feed, track, ledger = attempt.feed, self._tracks[attempt.feed], self._ledger
-        track.settled, track.attempts, track.is_suspect = now, [], False
+        feed = attempt.feed
+        track = self._tracks[attempt.feed]
+        ledger = self._ledger
+        track.settled = now
+        track.attempts = []
+        track.is_suspect = False
         if not track.watcher or not (attempt.confirms or track.last_change > attempt.began):
             for change in missed:
                 ledger.changed(feed, change, now)
@@ -205,15 +218,15 @@ class Followers:
         if self._finish(attempt):
             track = self._tracks[attempt.feed]
             track.attempts = []  # one that is silent may yet answer, but nothing waits for it
-            step = Step.CONFIRM if attempt.confirms else Step.WATCH if track.watcher else Step.READ
-            self._fail(attempt.feed, step, error, now)
+            activity = Activity.CONFIRM if attempt.confirms else Activity.WATCH if track.watcher else Activity.READ
+            self._fail(attempt.feed, activity, error, now)
 
-    def _fail(self, feed: int, step: Step, error: Exception, now: float) -> None:
+    def _fail(self, feed: int, activity: Activity, error: Exception, now: float) -> None:
         if isinstance(error, InputError) or not self._repeatable:
             raise error
-        problem = Problem(step, as_a_bug(error))
+        problem = Problem(activity, as_a_bug(error))
         if isinstance(error, ApiError):
-            problem = Problem(step, str(error), error.hint, error.refused)
+            problem = Problem(activity, str(error), error.hint, error.refused)
         is_news = self._ledger.troubled(feed, problem, now)
         if is_news and not self._is_for_diagnosis(feed):
             self._observer.troubled(self._ledger.source(feed).subjects, problem.message, problem.hint)
@@ -221,8 +234,10 @@ class Followers:
             self._poll(feed, now, getattr(error, "retry_after", 0.0))
 
     def _follow(self, feed: int, reading: Reading, now: float) -> None:
-        track, token = self._tracks[feed], object()
-        track.watcher, track.follow = token, reading.follow
+        track = self._tracks[feed]
+        token = object()
+        track.watcher = token
+        track.follow = reading.follow
         unready = {each.slot for each in reading.seen if each.verdict.state is not State.READY}
         follow = reading.follow if unready or self._is_always_watched(feed) else None
         watches = self._diagnosis_watches if self._is_for_diagnosis(feed) else self._watches
@@ -248,7 +263,9 @@ class Followers:
 
     def _watch(self, feed: int, token: object, follow: Follow, unready: set[Hashable]) -> None:
         """In a thread of its own."""
-        began, rest, error = time.monotonic(), None, None
+        began = time.monotonic()
+        rest = None
+        error = None
         try:
             for change in follow(False):
                 self._send(self._changed, feed, token, change)
@@ -273,13 +290,15 @@ class Followers:
     ) -> None:
         if (track := self._tracks[feed]).watcher is not token:
             return
-        track.watcher, track.follow = None, rest
+        track.watcher = None
+        track.follow = rest
         if track.attempts and track.last_change > track.attempts[0].began:  # their answers may be older than that
-            track.settled, track.attempts = now, []
+            track.settled = now
+            track.attempts = []
         if now - began > 5:
             track.pauses.reset()
         if error:
-            self._fail(feed, Step.WATCH, error, now)
+            self._fail(feed, Activity.WATCH, error, now)
         elif self._confirmation_for(feed):
             self._read_at(feed, now)
         else:

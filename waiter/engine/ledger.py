@@ -11,19 +11,19 @@ from typing import NamedTuple
 from waiter.base.durations import format_duration
 from waiter.base.timing import FIRST_LAG, MOST_LAG, REFUSAL_GRACE, SUMMARY_GRACE, TIME_TO_CONFIRM
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.model import Change, End, Feed, Owners, Sighting
-from waiter.readiness.belief import Clock, Memory, resolve
+from waiter.engine.model import Change, End, Feed, Observation, Owners
+from waiter.readiness.belief import Clock, HoldMemory, resolve
 from waiter.rules.verdict import Gap, State, Verdict
 
 
-class Step(Enum):
+class Activity(Enum):
     READ = auto()
     WATCH = auto()
     CONFIRM = auto()
 
 
 class Problem(NamedTuple):
-    step: Step
+    activity: Activity
     message: str
     hint: str = ""
     refused: bool = False
@@ -44,40 +44,42 @@ class Terms(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Entry:
-    sighting: Sighting
+class _Believed:
+    observation: Observation
     verdict: Verdict
     """What is believed for now."""
-    memory: Memory | None
+    memory: HoldMemory | None
     since: float
 
 
 @dataclass
-class _Feed:
+class _FeedBook:
     source: Feed
-    entries: dict[Hashable, _Entry] | None = None
-    problems: dict[Step, tuple[Problem, float]] = field(default_factory=dict)
+    entries: dict[Hashable, _Believed] | None = None
+    problems: dict[Activity, tuple[Problem, float]] = field(default_factory=dict)
     unready: set[Hashable] = field(default_factory=set)
 
 
 class Ledger:
     def __init__(self, feeds: Sequence[Feed], terms: Terms, now: float, owners: Owners | None = None) -> None:
-        self._feeds = [_Feed(each) for each in feeds]
-        self._terms, self._began, self._owners = terms, now, owners
+        self._feeds = [_FeedBook(each) for each in feeds]
+        self._terms = terms
+        self._began = now
+        self._owners = owners
         self._indexes: dict[Feed, int] = {}
         self._unheard = set(range(len(feeds)))
         self._required = {index for index, each in enumerate(feeds) if not each.optional}
         self._blind = set(self._required)  # feeds whose entries are missing or known to be out of date
         self._pending: set[tuple[int, Hashable]] = set()
         self._failed: set[tuple[int, Hashable]] = set()
-        self._timers: list[tuple[float, int, int, Hashable, _Entry, Verdict]] = []
+        self._timers: list[tuple[float, int, int, Hashable, _Believed, Verdict]] = []
         self._numbers = itertools.count()
         self._ready_since: float | None = None
         self._failed_since = math.inf
         self._catch_up = FIRST_LAG
         self._just_read = self._refused = False
         self.confirmation: Confirmation | None = None
-        self.news: list[Sighting] = []
+        self.news: list[Observation] = []
         """Changes of verdict, for the caller to take."""
         self.lagging: list[int] = []
         """Feeds whose watch is dead, or may be, for the caller to take."""
@@ -88,7 +90,7 @@ class Ledger:
         return self._feeds[feed].source
 
     def identities(self, feed: int) -> dict[Hashable, Hashable]:
-        return {slot: entry.sighting.identity for slot, entry in (self._feeds[feed].entries or {}).items()}
+        return {slot: entry.observation.identity for slot, entry in (self._feeds[feed].entries or {}).items()}
 
     def holds_back(self, feed: int) -> bool:
         return feed in self._blind or bool(self._feeds[feed].unready)
@@ -96,47 +98,52 @@ class Ledger:
     def counts_on_good_news(self, feed: int) -> bool:
         """Whether it matters that one of its objects was unready for a moment between two reads."""
         entries = self._feeds[feed].entries or {}
-        is_held = any(entries[slot].sighting.verdict.holds for slot in self._feeds[feed].unready)
+        is_held = any(entries[slot].observation.verdict.holds for slot in self._feeds[feed].unready)
         return is_held or not self.holds_back(feed)
 
-    def read(self, feed: int, seen: Sequence[Sighting], now: float) -> None:
-        state, identities = self._feeds[feed], {each.slot: each.identity for each in seen}
+    def read(self, feed: int, seen: Sequence[Observation], now: float) -> None:
+        state = self._feeds[feed]
+        identities = {each.slot: each.identity for each in seen}
         if state.entries is not None and identities != self.identities(feed) and feed in self._required:
             self._break()  # it changed unseen, so it may have been unready in between
         state.entries = state.entries or {}
         for slot, entry in state.entries.items():
-            if entry.memory and entry.sighting.identity != identities.get(slot):
+            if entry.memory and entry.observation.identity != identities.get(slot):
                 entry.memory = entry.memory.after_a_gap()
         self._blind.discard(feed)
         if self._owners and state.source.is_of_the_graph:
             self._owners.answered(state.source, was_read=True)
         self._apply(feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now)
-        state.problems = {step: kept for step, kept in state.problems.items() if step is Step.WATCH and kept[0].refused}
+        state.problems = {
+            activity: kept
+            for activity, kept in state.problems.items()
+            if activity is Activity.WATCH and kept[0].refused
+        }
         self._unheard.discard(feed)
         self._just_read = not state.source.is_of_the_graph
 
     def changed(self, feed: int, change: Change, now: float) -> None:
-        self._feeds[feed].problems.pop(Step.WATCH, None)
+        self._feeds[feed].problems.pop(Activity.WATCH, None)
         self._apply(feed, change, now)
         self._just_read = self._just_read and not (change.seen or change.gone)
 
-    def confirmed(self, feed: int, confirmation: Confirmation, seen: Sequence[Sighting], now: float) -> None:
-        self._feeds[feed].problems.pop(Step.CONFIRM, None)
+    def confirmed(self, feed: int, confirmation: Confirmation, seen: Sequence[Observation], now: float) -> None:
+        self._feeds[feed].problems.pop(Activity.CONFIRM, None)
         if confirmation is self.confirmation and feed in confirmation.unread:
             confirmation.read(feed, seen, now)
 
     def troubled(self, feed: int, problem: Problem, now: float) -> bool:
         """Return whether this is news."""
         problems = self._feeds[feed].problems
-        before, since = problems.get(problem.step, (None, now))
+        before, since = problems.get(problem.activity, (None, now))
         since = since if before and before.refused == problem.refused else now
-        problems[problem.step] = problem, since
+        problems[problem.activity] = problem, since
         self._unheard.discard(feed)
         if self._owners and self.source(feed).is_of_the_graph:
             self._owners.answered(self.source(feed), was_read=False, refused=problem.refused)
         if feed in self._required:
             self._refused |= problem.refused and now - since >= REFUSAL_GRACE
-            if problem.step is Step.READ:
+            if problem.activity is Activity.READ:
                 self._blind.add(feed)
                 self._break()
         return problem != before
@@ -145,7 +152,8 @@ class Ledger:
         """Call after each batch of news, and at `due`."""
         self.consult_owners(now)
         self._run_timers(now)
-        just_read, self._just_read = self._just_read, False
+        just_read = self._just_read
+        self._just_read = False
         self._failed_since = min(self._failed_since, now) if self._failed else math.inf
         if self._failed and (not self._unheard or now >= self._failed_since + SUMMARY_GRACE):
             return End.FAILED
@@ -176,7 +184,7 @@ class Ledger:
         for source in self._owners.take_feeds(now):
             self._take_on(source)
         for feed, slot in self._owners.take_touched():
-            self._record(feed, (self._feeds[feed].entries or {})[slot].sighting, now)
+            self._record(feed, (self._feeds[feed].entries or {})[slot].observation, now)
         self.lagging += [self._indexes[each] for each in self._owners.take_doubted() if each in self._indexes]
         self._owners.believed(self.news, now)
 
@@ -184,9 +192,10 @@ class Ledger:
         """It is new, or has turned required or optional."""
         feed = self._indexes.setdefault(source, len(self._feeds))
         if feed == len(self._feeds):
-            self._feeds.append(_Feed(source))
+            self._feeds.append(_FeedBook(source))
             self.wanted.append(feed)
-        was_required, is_required = feed in self._required, not source.optional
+        was_required = feed in self._required
+        is_required = not source.optional
         if was_required != is_required:
             self._break()
         for marked in (self._required, self._blind, self._unheard):
@@ -195,7 +204,7 @@ class Ledger:
             state = self._feeds[feed]
             self._required.add(feed)
             self.wanted.append(feed)
-            if state.entries is None or Step.READ in state.problems:
+            if state.entries is None or Activity.READ in state.problems:
                 self._blind.add(feed)
                 self._unheard.add(feed)
 
@@ -209,7 +218,7 @@ class Ledger:
         if lagging := self.confirmation.lagging(now):
             self._catch_up = min(2 * self._catch_up, MOST_LAG)
         for feed in lagging:
-            self.troubled(feed, Problem(Step.READ, "its watch had fallen behind, so it is being read again"), now)
+            self.troubled(feed, Problem(Activity.READ, "its watch had fallen behind, so it is being read again"), now)
             self.lagging.append(feed)
         return None
 
@@ -240,42 +249,42 @@ class Ledger:
         assert entries is not None
         for slot in change.gone:
             if old := entries.pop(slot, None):
-                self._pass_on(feed, old.sighting, None, now)
+                self._pass_on(feed, old.observation, None, now)
                 self._file(feed, slot, None, now)
-        for sighting in change.seen:
-            old = entries.get(sighting.slot)
-            self._pass_on(feed, old.sighting if old else None, sighting, now)
+        for observation in change.seen:
+            old = entries.get(observation.slot)
+            self._pass_on(feed, old.observation if old else None, observation, now)
             if self.source(feed).is_of_the_graph:
-                entries[sighting.slot] = _Entry(sighting, sighting.verdict, None, now)
-                self._file(feed, sighting.slot, entries[sighting.slot], now)
+                entries[observation.slot] = _Believed(observation, observation.verdict, None, now)
+                self._file(feed, observation.slot, entries[observation.slot], now)
             else:
-                self._record(feed, sighting, now)
+                self._record(feed, observation, now)
 
-    def _pass_on(self, feed: int, old: Sighting | None, new: Sighting | None, now: float) -> None:
-        sighting = new or old
-        assert sighting
-        place = None if self.source(feed).is_of_the_graph else (feed, sighting.slot)
+    def _pass_on(self, feed: int, old: Observation | None, new: Observation | None, now: float) -> None:
+        observation = new or old
+        assert observation
+        place = None if self.source(feed).is_of_the_graph else (feed, observation.slot)
         if self._owners and self._owners.replace(place, old, new, now):
             self._break()  # even if it is well again before its owner is judged
 
-    def _record(self, feed: int, sighting: Sighting, now: float) -> None:
+    def _record(self, feed: int, observation: Observation, now: float) -> None:
         entries = self._feeds[feed].entries
         assert entries is not None
-        old = entries.get(sighting.slot)
-        verdict = self._owners.judge(sighting, now) if self._owners else sighting.verdict
+        old = entries.get(observation.slot)
+        verdict = self._owners.judge(observation, now) if self._owners else observation.verdict
         is_incomplete = verdict.gap is Gap.WORKLOADS
-        before = old.memory if old and old.sighting.subject.uid == sighting.subject.uid else None
+        before = old.memory if old and old.observation.subject.uid == observation.subject.uid else None
         memory, verdict, later, due = resolve(verdict, before, now, self._terms.clock)
-        entry = entries[sighting.slot] = _Entry(sighting, verdict, before if is_incomplete else memory, now)
+        entry = entries[observation.slot] = _Believed(observation, verdict, before if is_incomplete else memory, now)
         if old and old.memory and (old.verdict.state, old.verdict.reason) == (verdict.state, verdict.reason):
             entry.since = old.since
         elif not is_incomplete:
-            self.news.append(Sighting(sighting.subject, verdict))
+            self.news.append(Observation(observation.subject, verdict))
         if later:
-            heapq.heappush(self._timers, (due, next(self._numbers), feed, sighting.slot, entry, later))
-        self._file(feed, sighting.slot, entry, now)
+            heapq.heappush(self._timers, (due, next(self._numbers), feed, observation.slot, entry, later))
+        self._file(feed, observation.slot, entry, now)
 
-    def _file(self, feed: int, slot: Hashable, entry: _Entry | None, now: float) -> None:
+    def _file(self, feed: int, slot: Hashable, entry: _Believed | None, now: float) -> None:
         self._pending.discard((feed, slot))
         self._failed.discard((feed, slot))
         self._feeds[feed].unready.discard(slot)
@@ -287,42 +296,48 @@ class Ledger:
             unready.add((feed, slot))
             self._break()
         if self.confirmation:
-            self.confirmation.shown(feed, slot, entry.sighting.identity if entry else None, now)
+            self.confirmation.shown(feed, slot, entry.observation.identity if entry else None, now)
 
     def _run_timers(self, now: float) -> None:
         while self._timers and self._timers[0][0] <= now:
             _, _, feed, slot, entry, verdict = heapq.heappop(self._timers)
             # A blind feed gets its timers back with its next reading.
             if feed not in self._blind and (self._feeds[feed].entries or {}).get(slot) is entry:
-                entry.verdict, entry.since, self._just_read = verdict, now, False
-                self.news.append(Sighting(entry.sighting.subject, verdict))
+                entry.verdict = verdict
+                entry.since = now
+                self._just_read = False
+                self.news.append(Observation(entry.observation.subject, verdict))
                 self._file(feed, slot, entry, now)
 
-    def lines(self, now: float, end: End | None, waiting_for: str) -> Iterator[Sighting]:
+    def lines(self, now: float, end: End | None, waiting_for: str) -> Iterator[Observation]:
         """The state of every target. Unless the wait ended well, nothing that is in doubt is called ready."""
         for feed in self._feeds:
             problem, since = max(feed.problems.values(), key=lambda each: each[0].refused, default=(None, self._began))
-            source, in_trouble = feed.source, problem and end is not End.READY
+            source = feed.source
+            in_trouble = problem and end is not End.READY
             if source.is_of_the_graph and source.optional:
                 continue
             if feed.entries is None or (source.is_of_the_graph and in_trouble):
                 reason, hint = (problem.message, problem.hint) if problem else (f"no answer yet from {waiting_for}", "")
                 unread = Verdict(State.PENDING, reason, hint=hint, optional=source.optional)
-                yield from (Sighting(each, unread, lasted=now - since) for each in source.subjects)
+                yield from (Observation(each, unread, lasted=now - since) for each in source.subjects)
             if not source.is_of_the_graph:
                 for entry in (feed.entries or {}).values():
-                    verdict, began = entry.verdict, entry.since
+                    verdict = entry.verdict
+                    began = entry.since
                     in_doubt = end is not End.READY and verdict.state is not State.FAILED
                     if in_doubt and problem:
                         reason = f"{problem.message}; last seen {verdict.state}: {verdict.reason}"
-                        verdict, began = replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint), since
+                        verdict = replace(verdict, state=State.PENDING, reason=reason, hint=problem.hint)
+                        began = since
                     elif in_doubt and self._ready_since is not None and not verdict.optional:
                         reason = f"{verdict.reason}; {self._doubt(now, waiting_for)}"
                         verdict = replace(verdict, state=State.PENDING, reason=reason)
-                    yield entry.sighting._replace(verdict=verdict, lasted=now - began)
+                    yield entry.observation._replace(verdict=verdict, lasted=now - began)
 
     def _doubt(self, now: float, waiting_for: str) -> str:
         if self.confirmation or self._ready_since is None or not self._terms.stable_for:
             return f"but {waiting_for} has not confirmed that"
-        held, wanted = format_duration(now - self._ready_since), format_duration(self._terms.stable_for)
+        held = format_duration(now - self._ready_since)
+        wanted = format_duration(self._terms.stable_for)
         return f"but all has been ready for only {held} of the {wanted} that it must be stable for"

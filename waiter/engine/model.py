@@ -25,7 +25,7 @@ class Subject(NamedTuple):
     selection: str = ""
 
     @classmethod
-    def of(cls, obj: Json) -> "Subject":
+    def from_object(cls, obj: Json) -> "Subject":
         return cls(
             obj["apiVersion"], obj["kind"], *(text(obj, "metadata", key) for key in ("namespace", "name", "uid"))
         )
@@ -101,26 +101,26 @@ class Node(NamedTuple):
     lease: Lease | None = None
 
     @classmethod
-    def of(cls, obj: Json) -> "Node":
+    def from_object(cls, obj: Json) -> "Node":
         references = mappings(obj, "metadata", "ownerReferences")
         owners = (
             Subject(text(each, "apiVersion"), text(each, "kind"), name=text(each, "name"), uid=text(each, "uid"))
             for each in references
         )
-        return cls(Subject.of(obj), tuple(owners), release=Mark.of(obj))
+        return cls(Subject.from_object(obj), tuple(owners), release=Mark.from_object(obj))
 
     @property
     def is_event(self) -> bool:
         return (self.subject.api_version, self.subject.kind) == ("v1", "Event")
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """A subject with its verdict: what a feed sends, the ledger keeps and a report shows."""
 
     subject: Subject
     verdict: Verdict
     slot: Hashable = 0
-    """Its place in the feed. A later sighting in the same slot replaces it."""
+    """Its place in the feed. A later observation in the same slot replaces it."""
     version: str = ""
     """Differs whenever the object does."""
     node: Node | None = None
@@ -137,19 +137,19 @@ class Sighting(NamedTuple):
 
     @property
     def identity(self) -> Hashable:
-        """Equal for two sightings of a slot only if they saw the same."""
+        """Equal for two observations of a slot only if they saw the same."""
         return self.version, self.verdict.state
 
 
 class Change(NamedTuple):
-    seen: Sequence[Sighting] = ()
+    seen: Sequence[Observation] = ()
     gone: Sequence[Hashable] = ()
 
 
 class Reading(NamedTuple):
     """The whole of a feed at one moment."""
 
-    seen: Sequence[Sighting]
+    seen: Sequence[Observation]
     follow: Callable[[bool], Iterator[Change]] | None = None
     """Every change since, in order, with an empty one when a watch opens. Without it the feed is read again.
 
@@ -163,7 +163,7 @@ class Feed(ABC):
     optional = False
     """Reported as it stands, and never waited for."""
     is_of_the_graph = False
-    """Its sightings go to the graph of owners, and count only through that."""
+    """Its observations go to the graph of owners, and count only through that."""
 
     @abstractmethod
     def read(self, since: float) -> Reading:
@@ -186,9 +186,9 @@ class Owners(Protocol):
     def is_diagnosed(self) -> bool: ...
     def hurry(self) -> None: ...
     def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None: ...
-    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None, now: float) -> bool: ...
-    def judge(self, target: Sighting, now: float) -> Verdict: ...
-    def believed(self, lines: list[Sighting], now: float) -> None: ...
+    def replace(self, place: Place | None, old: Observation | None, new: Observation | None, now: float) -> bool: ...
+    def judge(self, target: Observation, now: float) -> Verdict: ...
+    def believed(self, lines: list[Observation], now: float) -> None: ...
     def take_feeds(self, now: float) -> list[Feed]: ...
     def take_doubted(self) -> list[Feed]: ...
     def take_touched(self) -> list[Place]: ...
@@ -205,9 +205,9 @@ class Link(Protocol):
 
 
 class Observer(Protocol):
-    def changed(self, lines: list[Sighting]) -> None: ...
+    def changed(self, lines: list[Observation]) -> None: ...
     def troubled(self, subjects: Sequence[Subject], message: str, hint: str) -> None: ...
-    def progress(self, lines: Callable[[], list[Sighting]], left: float) -> float:
+    def progress(self, lines: Callable[[], list[Observation]], left: float) -> float:
         """Called when the wait begins. Return how long it may be until the next call."""
 
 
@@ -221,7 +221,7 @@ class End(Enum):
 
 class Outcome(NamedTuple):
     end: End
-    lines: list[Sighting]
+    lines: list[Observation]
     elapsed: float = 0.0
     signal: int = 0
     warnings: tuple[str, ...] = ()

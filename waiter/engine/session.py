@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from waiter.base.timing import FINISHING, LAST_LOOK, LOCAL_READ, ONE_LOOK, OVERTIME, QUIET_PROGRESS
 from waiter.engine.followers import Followers
 from waiter.engine.ledger import Ledger, Terms
-from waiter.engine.model import End, Feed, Link, Observer, Outcome, Owners, Reading, Sighting, Subject
+from waiter.engine.model import End, Feed, Link, Observation, Observer, Outcome, Owners, Reading, Subject
 from waiter.rules.verdict import State, Verdict
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class UnfinishedError(Exception):
         """The deadline has cut another look short, so what the last one found is still the news."""
         if self.outcome.end is not End.NOT_READY:
             return self
-        return UnfinishedError(self.outcome._replace(lines=[Sighting(subject, reason.verdict)]))
+        return UnfinishedError(self.outcome._replace(lines=[Observation(subject, reason.verdict)]))
 
 
 class FinalError(Exception):
@@ -63,11 +63,13 @@ class _NoLink:
 
 class Session:
     def __init__(self, started: float, inbox: Inbox, observer: Observer) -> None:
-        self.started, self.inbox, self.observer = started, inbox, observer
+        self.started = started
+        self.inbox = inbox
+        self.observer = observer
         self.timeout = math.inf
         self.link: Link = _NoLink()
-        self.on_news: Callable[[list[Sighting]], None] = lambda _: None
-        self.on_confirming: Callable[[list[Sighting]], None] = lambda _: None
+        self.on_news: Callable[[list[Observation]], None] = lambda _: None
+        self.on_confirming: Callable[[list[Observation]], None] = lambda _: None
         """All seems ready, and is now being read again."""
 
     @property
@@ -76,7 +78,8 @@ class Session:
 
     def allow(self, timeout: float) -> None:
         """Give the next step a timeout of its own."""
-        self.started, self.timeout = time.monotonic(), timeout
+        self.started = time.monotonic()
+        self.timeout = timeout
 
     def pause(self, subject: Subject, reason: NotYetError, until: float) -> None:
         """Let time pass, under the deadline and open to signals."""
@@ -105,7 +108,8 @@ class Session:
         quiet: bool = False,
         repeatable: bool = True,
     ) -> Outcome:
-        now, deadline = time.monotonic(), self.deadline
+        now = time.monotonic()
+        deadline = self.deadline
         terms = Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline)
         ledger = Ledger(feeds, terms, now, owners)
         followers = Followers(feeds, ledger, self.link, self.observer, self.inbox.put, repeatable=repeatable)
@@ -114,10 +118,11 @@ class Session:
         last_look = deadline - min(LAST_LOOK, self.timeout / 3)
         if self.timeout < LAST_LOOK or not repeatable or last_look < now:
             last_look = math.inf
-        next_progress, signal = now + (QUIET_PROGRESS if quiet else 0.0), 0
+        next_progress = now + (QUIET_PROGRESS if quiet else 0.0)
+        signal = 0
         announced = None
 
-        def lines(end: End | None = None) -> list[Sighting]:
+        def lines(end: End | None = None) -> list[Observation]:
             return list(ledger.lines(time.monotonic(), end, self.link.waiting_for()))
 
         try:
@@ -154,7 +159,8 @@ class Session:
                 return
 
     def _tell(self, ledger: Ledger, *, quiet: bool) -> None:
-        news, ledger.news = ledger.news, []
+        news = ledger.news
+        ledger.news = []
         if news := [line for line in news if not quiet or line.verdict.state is not State.READY]:
             self.observer.changed(news)
             self.on_news(news)
@@ -173,11 +179,12 @@ class Session:
 
 class _Fetch(Feed, Generic[T]):
     def __init__(self, subject: Subject, attempt: Callable[[], T | None]) -> None:
-        self.subjects, self._attempt = [subject], attempt
+        self.subjects = [subject]
+        self._attempt = attempt
         self.found: list[T] = []
 
     def read(self, since: float) -> Reading:
-        return Reading([Sighting(self.subjects[0], self._try())])
+        return Reading([Observation(self.subjects[0], self._try())])
 
     def _try(self) -> Verdict:
         try:

@@ -11,7 +11,8 @@ class Pool:
     """Work waits its turn."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._threads = size, 0
+        self._size = size
+        self._threads = 0
         self._work: queue.SimpleQueue[Work | None] = queue.SimpleQueue()
         self._idle = threading.Semaphore(0)
         self._is_closed = False

@@ -20,7 +20,7 @@ class Causes:
         self.wanted: set[Resource] = set()
         """Kinds that could say more."""
 
-    def of(self, root: Subject) -> tuple[Cause, ...]:
+    def find(self, root: Subject) -> tuple[Cause, ...]:
         """Like causes count as one, and those that name a reason come first."""
         own = self._graph.node(root.uid) or Node(root, ())
         found = list(self._beneath(own, ()))
@@ -51,11 +51,13 @@ class Causes:
                     yield from self._at(child, below)
 
     def _at(self, node: Node, chain: Chain) -> Iterator[tuple[bool, Cause]]:
-        reason, is_vague = node.complaint.reason, node.complaint.is_vague
+        reason = node.complaint.reason
+        is_vague = node.complaint.is_vague
         if is_vague:
             self.wanted.add(EVENT)
             if event := self._latest_event(node):
-                reason, is_vague = f"{reason}; {event}", False
+                reason = f"{reason}; {event}"
+                is_vague = False
         if reason:
             yield is_vague, Cause(chain, reason, node.complaint.hint, log=node.complaint.log)
 

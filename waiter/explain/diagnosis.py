@@ -7,11 +7,11 @@ from itertools import islice
 
 from waiter.base.fields import listing
 from waiter.base.timing import DIAGNOSIS_PACE
-from waiter.engine.model import Cause, Outcome, Sighting, Subject
+from waiter.engine.model import Cause, Observation, Outcome, Subject
 from waiter.explain.causes import Causes
 from waiter.owners.feeds import Feeds
 from waiter.owners.graph import Graph
-from waiter.readiness.owned import Stage
+from waiter.readiness.owned import Presence
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.workloads import CLAIM, FOLLOWED
 from waiter.rules.verdict import Rule, State
@@ -28,12 +28,15 @@ Found = dict[Subject, tuple[Cause, ...]]
 
 class Diagnosis:
     def __init__(self, graph: Graph, feeds: Feeds, tell: Callable[[Found], None]) -> None:
-        self._graph, self._feeds, self._tell = graph, feeds, tell
+        self._graph = graph
+        self._feeds = feeds
+        self._tell = tell
         self._roots: dict[str, Subject] = {}
-        self.pace, self.due = DIAGNOSIS_PACE, math.inf
+        self.pace = DIAGNOSIS_PACE
+        self.due = math.inf
         self.found: Found = {}
 
-    def note(self, lines: Iterable[Sighting], now: float) -> None:
+    def note(self, lines: Iterable[Observation], now: float) -> None:
         for subject, verdict, *_ in lines:
             if verdict.state is State.READY:
                 self._roots.pop(subject.uid, None)
@@ -47,7 +50,7 @@ class Diagnosis:
 
     def conclude(self) -> None:
         self.due, causes, roots = math.inf, Causes(self._graph), self._roots.values()
-        self.found = {root: found for root in roots if (found := causes.of(root))}
+        self.found = {root: found for root in roots if (found := causes.find(root))}
         for namespace in islice(dict.fromkeys(root.namespace for root in roots), MOST_NAMESPACES):
             types = {(root.group, root.kind) for root in roots if root.namespace == namespace}
             groups = sorted({group for group, _ in types} - BUILT_IN_GROUPS)[:MOST_RELATIVES]
@@ -62,7 +65,7 @@ class Diagnosis:
     def explained(self, outcome: Outcome, events: Mapping[str, tuple[str, ...]]) -> Outcome:
         """`events` are by UID."""
 
-        def with_causes(line: Sighting) -> Sighting:
+        def with_causes(line: Observation) -> Observation:
             verdict = replace(line.verdict, hint=line.verdict.hint or self._hint_for(line))
             causes = self.found.get(line.subject, ())
             return line._replace(verdict=verdict, events=events.get(line.subject.uid, line.events), causes=causes)
@@ -71,13 +74,14 @@ class Diagnosis:
         notes = (_NOT_GRANTED.format(listing(refused, 3)),) if refused else ()
         return outcome._replace(lines=list(map(with_causes, outcome.lines)), notes=(*outcome.notes, *notes))
 
-    def _hint_for(self, line: Sighting) -> str:
+    def _hint_for(self, line: Observation) -> str:
         """For an object whose status is fresh and unready, with no cause beneath it."""
-        verdict, feeds = line.verdict, self._feeds.of_rollouts()
+        verdict = line.verdict
+        feeds = self._feeds.of_rollouts()
         is_by_status = verdict.state is State.PENDING and verdict.rule in (Rule.CATALOGUE, Rule.CONVENTIONS)
         if not is_by_status or line.subject in self.found or not all(feed.was_read for feed in feeds):
             return ""
-        live = [each for each in self._graph.workloads(line.subject) if each.stage is Stage.LIVE]
+        live = [each for each in self._graph.workloads(line.subject) if each.presence is Presence.LIVE]
         if not live or any(each.holds_back for each in live):
             return ""
         names = listing(sorted(each.name for each in live), 3)

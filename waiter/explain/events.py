@@ -10,7 +10,7 @@ from itertools import islice
 
 from waiter.base.fields import Json, text, timestamp
 from waiter.base.timing import EVENTS_BUDGET, EVENTS_GOOD_FOR, EVENTS_OVERTIME, FINISHING, OVERTIME
-from waiter.engine.model import Outcome, Sighting, Subject
+from waiter.engine.model import Observation, Outcome, Subject
 from waiter.kube.client import Client
 from waiter.kube.events import describe_event, time_of_event, warnings_in
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -21,21 +21,21 @@ Query = tuple[str, str]
 """A namespace, and the UID of an object or nothing."""
 
 
-def of_unready(client: Client, subjects: Iterable[Subject], deadline: float) -> dict[str, tuple[str, ...]]:
+def fetch_for_unready(client: Client, subjects: Iterable[Subject], deadline: float) -> dict[str, tuple[str, ...]]:
     """By UID."""
     queries = [(_home(each), each.uid) for each in subjects if each.uid]
     left = deadline + EVENTS_OVERTIME - time.monotonic()
     return _by_uid(_Lists(client, queries).within(min(EVENTS_BUDGET, left)))
 
 
-class OfPassing:
+class PassWarnings:
     """Some operators reject a spec only with an Event, so a custom resource that passes carries those as warnings."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
         self._early = _Lists(client, [])
 
-    def ask_early(self, lines: Sequence[Sighting]) -> None:
+    def ask_early(self, lines: Sequence[Observation]) -> None:
         """Beside the last reads of the objects, which spares the exit a round trip."""
         if self._early.have_ended:
             self._early = _Lists(self._client, _queries(lines))
@@ -44,7 +44,7 @@ class OfPassing:
         budget = min(FINISHING / 3, deadline + OVERTIME / 2 - time.monotonic())
         said = self._since_the_spec(outcome.lines, budget)
 
-        def warned(line: Sighting) -> Sighting:
+        def warned(line: Observation) -> Observation:
             if not (found := said.get(line.subject.uid)):
                 return line
             warning = "; ".join(filter(None, (line.verdict.warning, *(f"Warning Event {each}" for each in found))))
@@ -52,9 +52,10 @@ class OfPassing:
 
         return outcome._replace(lines=list(map(warned, outcome.lines)))
 
-    def _since_the_spec(self, lines: Sequence[Sighting], budget: float) -> dict[str, tuple[str, ...]]:
+    def _since_the_spec(self, lines: Sequence[Observation], budget: float) -> dict[str, tuple[str, ...]]:
         """By UID."""
-        lists, queries = self._early, _queries(lines)
+        lists = self._early
+        queries = _queries(lines)
         if lists.queries != queries or time.monotonic() - lists.began > EVENTS_GOOD_FOR:
             lists = _Lists(self._client, queries)
         written = {line.subject.uid: line.written or 0.0 for line in _custom(lines)}
@@ -65,11 +66,11 @@ class OfPassing:
         )
 
 
-def _custom(lines: Sequence[Sighting]) -> list[Sighting]:
+def _custom(lines: Sequence[Observation]) -> list[Observation]:
     return [line for line in lines if line.subject.group not in BUILT_IN_GROUPS and line.written is not None]
 
 
-def _queries(lines: Sequence[Sighting]) -> list[Query]:
+def _queries(lines: Sequence[Observation]) -> list[Query]:
     namespaces = dict.fromkeys(_home(line.subject) for line in _custom(lines))
     return [(namespace, "") for namespace in islice(namespaces, MOST_NAMESPACES)]
 
@@ -87,7 +88,9 @@ class _Lists:
     """They start at once, each in a thread of its own."""
 
     def __init__(self, client: Client, queries: list[Query]) -> None:
-        self._client, self.queries, self.began = client, queries, time.monotonic()
+        self._client = client
+        self.queries = queries
+        self.began = time.monotonic()
         self._found: list[Json] = []
         self._threads = [threading.Thread(target=self._list, args=query, daemon=True) for query in queries]
         for thread in self._threads:

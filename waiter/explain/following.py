@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from waiter.base.timing import BETWEEN_HOOKS, HELMS_OWN_WAIT
-from waiter.engine.model import Feed, Reading, Sighting, Subject
+from waiter.engine.model import Feed, Observation, Reading, Subject
 from waiter.explain.hooks import Hook, Hooks
 from waiter.explain.state import if_readable
 from waiter.helm.record import Record
@@ -19,7 +19,10 @@ class FollowFeed(Feed):
         self, release: Subject, hooks: Hooks, records: Records, relay: Callable[[str], None], patience: float
     ) -> None:
         """`patience` is how long it may take for anything to begin."""
-        self.subjects, self._hooks, self._records, self._relay = [release], hooks, records, relay
+        self.subjects = [release]
+        self._hooks = hooks
+        self._records = records
+        self._relay = relay
         self._quiet_until = time.monotonic() + patience
         self._helm_works_until = 0.0
         """A Helm that was killed leaves its record at work for ever."""
@@ -34,13 +37,13 @@ class FollowFeed(Feed):
 
     def read(self, since: float) -> Reading:
         record = self._record()
-        live = [each for each in self._hooks.of_release(self._records.release, record) if each.uid]
+        live = [each for each in self._hooks.list_for(self._records.release, record) if each.uid]
         if self._old is None:
             self._old = {each.uid for each in live if not each.is_active}
         new = [each for each in live if each.uid not in self._old]
         self.followed |= {each.name: each for each in new}
         state, reason = self._progress(record, new)
-        return Reading([Sighting(self.subjects[0], Verdict(state, reason))])
+        return Reading([Observation(self.subjects[0], Verdict(state, reason))])
 
     def _record(self) -> Record | None:
         latest = if_readable(lambda: self._records.open(None))
@@ -53,7 +56,8 @@ class FollowFeed(Feed):
         return record
 
     def _progress(self, record: Record | None, new: list[Hook]) -> tuple[State, str]:
-        now, last = time.monotonic(), next(reversed(self.followed.values()), None)
+        now = time.monotonic()
+        last = next(reversed(self.followed.values()), None)
         if any(each.is_active or each.uid not in self._relayed for each in new):
             # Helm removes the hooks of one event only once all have passed, so until then another may come.
             self._quiet_until = now + HELMS_OWN_WAIT

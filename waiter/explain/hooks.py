@@ -11,7 +11,7 @@ from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
 from waiter.kube.errors import ApiError
 from waiter.kube.events import describe_event, time_of_event, warnings_in
-from waiter.readiness.pods import of_pod
+from waiter.readiness.pods import examine_pod
 from waiter.resources.builtin import JOB, POD
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
@@ -42,9 +42,11 @@ class Hook(NamedTuple):
 
 class Hooks:
     def __init__(self, client: Client, namespace: str, log_lines: int = _LOG_LINES) -> None:
-        self._client, self._namespace, self._log_lines = client, namespace, log_lines
+        self._client = client
+        self._namespace = namespace
+        self._log_lines = log_lines
 
-    def of_release(self, release: str, record: Record | None) -> list[Hook]:
+    def list_for(self, release: str, record: Record | None) -> list[Hook]:
         """Oldest first. The post-renderer can only guess the release's name for its label, so the record counts too."""
         parts = [each for each in record.hooks() if each.stage] if record else []
         recorded = {each.name for each in parts}
@@ -56,7 +58,7 @@ class Hooks:
             or text(obj, "metadata", "name") in recorded
         ]
         own.sort(key=lambda obj: text(obj, "metadata", "creationTimestamp"))
-        hooks = [self._of_live(obj, record) for obj in own]
+        hooks = [self._read_live(obj, record) for obj in own]
         live = {(each.kind, each.name) for each in hooks if not each.is_earlier}
         gone = [each for each in parts if (each.kind, each.name) not in live]
         ran = sorted(
@@ -79,27 +81,27 @@ class Hooks:
         """Those that have a hook's Job here."""
         return {text(job, "metadata", "labels", "app.kubernetes.io/instance") for job in self._list(JOB, _OURS)} - {""}
 
-    def _of_live(self, obj: Json, record: Record | None) -> Hook:
-        hook = self._of_job(obj) if obj["kind"] == JOB.kind else self._of_test(obj)
+    def _read_live(self, obj: Json, record: Record | None) -> Hook:
+        hook = self._read_job(obj) if obj["kind"] == JOB.kind else self._read_test_pod(obj)
         created = timestamp(obj, "metadata", "creationTimestamp") or 0
         return hook._replace(
             is_earlier=bool(record and created < (record.created or 0)),
             comes_first=text(obj, "metadata", "annotations", "helm.sh/hook").startswith("pre-"),
         )
 
-    def _of_test(self, pod: Json) -> Hook:
+    def _read_test_pod(self, pod: Json) -> Hook:
         states = {"Succeeded": "passed", "Failed": "failed", "Running": "running"}
         state = states.get(text(pod, "status", "phase"), "not started")
         return Hook(
             text(pod, "metadata", "name"),
             _stage_of(pod),
             state,
-            list(self._of_pod(pod)),
+            list(self._describe_pod(pod)),
             POD.kind,
             text(pod, "metadata", "uid"),
         )
 
-    def _of_job(self, job: Json) -> Hook:
+    def _read_job(self, job: Json) -> Hook:
         ends = [status.find_condition(job, name) for name in ("Failed", "FailureTarget", "Complete")]
         end = next((each for each in ends if status.condition_value(each) == "true"), None)
         pods = [
@@ -112,12 +114,13 @@ class Hooks:
         state = "passed" if text(end, "type") == "Complete" else "failed" if end else "not started"
         if not end and text(pod, "status", "phase") == "Running":
             state = "running"
-        said = list(self._of_pod(pod) if pod else self._of_job_without_a_pod(job, end))
+        said = list(self._describe_pod(pod) if pod else self._describe_job_without_a_pod(job, end))
         return Hook(text(job, "metadata", "name"), _stage_of(job), state, said, uid=text(job, "metadata", "uid"))
 
-    def _of_pod(self, pod: Json) -> Iterator[str]:
+    def _describe_pod(self, pod: Json) -> Iterator[str]:
         own = next((each for each in mappings(pod, "status", "containerStatuses") if each.get("name") == "waiter"), {})
-        ended, is_running = mapping(own, "state", "terminated"), "running" in mapping(own, "state")
+        ended = mapping(own, "state", "terminated")
+        is_running = "running" in mapping(own, "state")
         if why := text(pod, "status", "reason"):
             yield status.with_message(f"its pod was ended ({why})", text(pod, "status", "message"))
             if why == "DeadlineExceeded":
@@ -129,13 +132,13 @@ class Hooks:
         elif ended and not why:
             yield f"it ended with exit code {integer(ended, 'exitCode')} ({text(ended, 'reason')}), and left no summary"
         else:
-            complaint = of_pod(pod)
+            complaint = examine_pod(pod)
             if not why and complaint.reason:
                 yield f"its pod has not run: {complaint.reason}"
             if complaint.is_vague or why:
                 yield from self._warnings(pod)
 
-    def _of_job_without_a_pod(self, job: Json, end: Json | None) -> Iterator[str]:
+    def _describe_job_without_a_pod(self, job: Json, end: Json | None) -> Iterator[str]:
         if text(end, "message").startswith("waiter:"):  # report.jobStatus
             yield from text(end, "message").splitlines()
             return

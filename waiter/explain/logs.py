@@ -7,7 +7,7 @@ from itertools import islice
 
 from waiter.base.fields import clip
 from waiter.base.timing import EVENTS_OVERTIME, LOGS_BUDGET
-from waiter.engine.model import Cause, Outcome, Sighting, Subject
+from waiter.engine.model import Cause, Observation, Outcome, Subject
 from waiter.kube.client import Client, path_of
 from waiter.kube.errors import ApiError
 from waiter.readiness.pods import Log
@@ -32,7 +32,7 @@ class Logs:
         if len(self._threads) < MOST_EARLY:
             self._ask(_logs_of(cause for found in causes.values() for cause in found))
 
-    def added_to(self, outcome: Outcome, shown: Sequence[Sighting], deadline: float) -> Outcome:
+    def added_to(self, outcome: Outcome, shown: Sequence[Observation], deadline: float) -> Outcome:
         wanted = _logs_of(cause for line in shown for cause in line.causes)
         self._ask(wanted)
         until = 0 if outcome.signal else min(time.monotonic() + LOGS_BUDGET, deadline + EVENTS_OVERTIME)
@@ -57,7 +57,7 @@ class Logs:
         try:
             written = self._client.plain_text(path_of(POD, log.namespace, log.pod) + "/log", query)
         except ApiError as error:
-            self._problem = _REFUSED if error.status == 403 else f"a container's log could not be read: {error}"
+            self._problem = _REFUSED if error.is_forbidden else f"a container's log could not be read: {error}"
             return
         self._lines[log] = tuple(clip(line, LONGEST_LINE) for line in written.splitlines()[-MOST_LINES:])
 

@@ -24,7 +24,7 @@ def if_readable(read: Callable[[], T]) -> T | None:
     except InputError:
         return None
     except ApiError as error:
-        if error.status != 403:
+        if not error.is_forbidden:
             raise
         return None
 

@@ -5,21 +5,22 @@ from dataclasses import replace
 
 from waiter.base.errors import InputError
 from waiter.base.fields import text
-from waiter.engine.model import Feed, Reading, Sighting
+from waiter.engine.model import Feed, Observation, Reading
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.kube.client import Write, path_of
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Target
 from waiter.resources.grants import CREATE, Grant
 from waiter.resources.model import Resource
 from waiter.rules.verdict import Rule, State, Verdict
+from waiter.targets.model import Target
 
 _EXPECTED = "a dry-run create is accepted"
 
 
 class AdmitsFeed(Feed):
     def __init__(self, cluster: Cluster, target: Target) -> None:
-        self._cluster, self._target = cluster, target
+        self._cluster = cluster
+        self._target = target
         self.optional = target.criteria.optional
         self._written = text(target.admits, "apiVersion"), text(target.admits, "kind")
         self.subjects = [subject_of(replace(target, written_as=self._written))]
@@ -30,7 +31,7 @@ class AdmitsFeed(Feed):
         verdict = self._try(resource) if resource else self._cluster.not_served(replace(self._target, type=kind))
         return Reading(
             [
-                Sighting(
+                Observation(
                     subject_of(self._target, resource) if resource else self.subjects[0],
                     with_hint(verdict, self._target),
                 )

@@ -1,9 +1,9 @@
 """For a refusal: the setting of the chart that would cure it."""
 
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Target
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
+from waiter.targets.model import Target
 
 
 def advise(error: ApiError, target: Target, resource: Resource, *, is_the_charts_hook: bool) -> None:

@@ -13,13 +13,13 @@ from waiter.kube.client import Client
 from waiter.kube.collection import Collection, View
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Clue, Target
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, defined_by
 from waiter.rules.verdict import State, Verdict
+from waiter.targets.model import Clue, Target
 
 
 def subject_of(target: Target, resource: Resource | None = None) -> Subject:
@@ -106,7 +106,7 @@ class Cluster:
             try:
                 names = [text(crd, "metadata", "name") for crd in self._crds(view=View.METADATA)]
             except ApiError as error:
-                if error.status != 403:
+                if not error.is_forbidden:
                     raise
                 # Leave to list just this name shows that it is the CRD's, and not a short form that would match none.
                 return not any(self._crds(f"{kind.word}.{kind.group}"))

@@ -23,7 +23,8 @@ class FinishedJobs:
         yield from removed.values()
 
     def in_place_of(self, item: Item) -> Item:
-        obj, key = item.obj, _key(item)
+        obj = item.obj
+        key = _key(item)
         if (obj["apiVersion"], obj["kind"]) != (JOB.api_version, JOB.kind):
             return item
         if dig(obj, "spec", "ttlSecondsAfterFinished") is None or builtin.judge(obj).state is not State.READY:

@@ -18,7 +18,7 @@ _HAS_NO_HISTORY = (400, 405, 422, 501)
 """What an aggregated API may answer."""
 
 
-class _Known(NamedTuple):
+class _LatestOrder(NamedTuple):
     number: int
     """The resourceVersion."""
     order: Order
@@ -29,13 +29,14 @@ class Histories:
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._known: dict[tuple[Resource, str], _Known] = {}
+        self._known: dict[tuple[Resource, str], _LatestOrder] = {}
         self._compacted: dict[Resource, int] = {}
         """The latest resourceVersion that the server is known to have forgotten."""
 
     def seen(self, resource: Resource, obj: Json) -> Order:
         """What the versions that the waiter has seen for itself show."""
-        version, known = _version(resource, obj), self._known.get(_key(resource, obj))
+        version = _version(resource, obj)
+        known = self._known.get(_key(resource, obj))
         if known and known.number <= _number(obj):
             return self._keep(resource, obj, known.order.then(version))
         return self._keep(resource, obj, Order.at_first_sight(obj, version))
@@ -69,7 +70,8 @@ class Histories:
         while len(versions) <= MOST_VERSIONS and time.monotonic() < until:
             if not (earlier := self._before(resource, obj)):
                 return versions
-            obj, later = earlier.obj, versions[-1]
+            obj = earlier.obj
+            later = versions[-1]
             versions.append(_version(resource, obj))
             if later.asks_for_more_than(versions[-1]) or later.says_more_than(versions[-1]):
                 return versions
@@ -81,7 +83,8 @@ class Histories:
         number = _number(obj) - 1
         if number <= self._compacted.get(resource, 0):
             return None
-        namespace, name = text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
+        namespace = text(obj, "metadata", "namespace")
+        name = text(obj, "metadata", "name")
         try:
             found = Collection(self._client, resource, namespace, name).as_it_was(number)
         except ApiError as error:
@@ -96,7 +99,7 @@ class Histories:
     def _keep(self, resource: Resource, obj: Json, order: Order) -> Order:
         known = self._known.get(_key(resource, obj))
         if not known or known.number <= _number(obj):
-            self._known[_key(resource, obj)] = _Known(_number(obj), order)
+            self._known[_key(resource, obj)] = _LatestOrder(_number(obj), order)
         return order
 
 
@@ -109,4 +112,4 @@ def _number(obj: Json) -> int:
 
 
 def _version(resource: Resource, obj: Json) -> Version:
-    return Version.of(obj, has_subresource=resource.has_status_subresource)
+    return Version.from_object(obj, has_subresource=resource.has_status_subresource)

@@ -8,15 +8,13 @@ from dataclasses import replace
 
 from waiter.base.fields import integer, text
 from waiter.base.timing import HISTORY_BUDGET
-from waiter.engine.model import Change, Node, Reading, Sighting, Subject
+from waiter.engine.model import Change, Node, Observation, Reading, Subject
 from waiter.feeds.advice import advise
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.feeds.finished import FinishedJobs
 from waiter.feeds.shapes import NOT_PUBLISHED
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Target
-from waiter.plan.plan import watched_name
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.order import spec_of
 from waiter.readiness.pods import is_cast_off
@@ -29,6 +27,8 @@ from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.rules.verdict import Basis, Gap, Named, Rule, State, Verdict
+from waiter.targets.model import Target
+from waiter.targets.plan import watched_name
 
 
 class Listing:
@@ -37,7 +37,10 @@ class Listing:
     def __init__(
         self, cluster: Cluster, targets: Sequence[Target], resource: Resource, since: float, finished: FinishedJobs
     ) -> None:
-        self._cluster, self._targets, self._resource, self._since = cluster, targets, resource, since
+        self._cluster = cluster
+        self._targets = targets
+        self._resource = resource
+        self._since = since
         self._selects = not targets[0].name
         self._by_name = defaultdict(list)
         for index, target in enumerate(targets):
@@ -63,11 +66,11 @@ class Listing:
         self._history_until = time.monotonic() + HISTORY_BUDGET
         with self._advising():
             items = self._finished.in_list(self._collection.list()) if self._finished else self._collection.list()
-            seen = [sighting for item in items for sighting in self._sightings(item)]
+            seen = [observation for item in items for observation in self._observations(item)]
         if self._selects:
             seen += self._shortfalls().seen
         else:
-            present = {sighting.slot: sighting for sighting in seen}
+            present = {observation.slot: observation for observation in seen}
             seen = [
                 present.get((index, "", each.name)) or self._absent(index) for index, each in enumerate(self._targets)
             ]
@@ -77,7 +80,7 @@ class Listing:
     def version(self) -> str:
         return self._collection.version
 
-    def resume(self, seen: Sequence[Sighting], version: str) -> Reading:
+    def resume(self, seen: Sequence[Observation], version: str) -> Reading:
         """Take what a wider list has seen of these named targets in place of a list of their own."""
         self._collection.version = version
         return Reading(seen, self._follow)
@@ -107,9 +110,10 @@ class Listing:
         key = text(item.obj, "metadata", "namespace"), text(item.obj, "metadata", "name")
         if not self._selects:
             return Change(
-                [*map(self._absent, self._by_name.get(key[1], ()))] if item.deleted else self._sightings(item)
+                [*map(self._absent, self._by_name.get(key[1], ()))] if item.deleted else self._observations(item)
             )
-        seen, counts = self._sightings(item), self._shortfalls()
+        seen = self._observations(item)
+        counts = self._shortfalls()
         gone = {(index, *key) for index in self._by_name[""]} - {each.slot for each in seen}
         return Change([*seen, *counts.seen], [*gone, *counts.gone])
 
@@ -123,19 +127,22 @@ class Listing:
             and (not has_left or (not item.deleted and criteria.goal.is_only("delete")))
         }
 
-    def _sightings(self, item: Item) -> list[Sighting]:
-        node, version = Node.of(item.obj), text(item.obj, "metadata", "resourceVersion")
+    def _observations(self, item: Item) -> list[Observation]:
+        node = Node.from_object(item.obj)
+        version = text(item.obj, "metadata", "resourceVersion")
         subject = node.subject
-        namespace, name = subject.namespace, subject.name
+        namespace = subject.namespace
+        name = subject.name
         counted = self._members_criteria(item, namespace, name)
         for index in self._by_name.get("", ()):
             (self._members[index].add if index in counted else self._members[index].discard)((namespace, name))
-        place, written = namespace if self._selects else "", Writes.of(item.obj).spec
+        place = namespace if self._selects else ""
+        written = Writes.from_object(item.obj).spec
         scope = self._collection.namespace if self._resource.namespaced else ""
         spec = spec_of(item.obj, has_subresource=self._resource.has_status_subresource)
         facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0, spec
         return [
-            Sighting(
+            Observation(
                 subject,
                 self._judge(index, criteria, item),
                 (index, place, name),
@@ -156,7 +163,7 @@ class Listing:
         )
         verdict = judge(item.obj, criteria, traits)
         if verdict.gap is Gap.SCHEMA:
-            self._shape = self._cluster.shapes.of(self._resource, self._since)
+            self._shape = self._cluster.shapes.fetch_shape(self._resource, self._since)
             traits = traits._replace(shape=self._shape)
             verdict = judge(item.obj, criteria, traits)
         if order and histories.could_lift(order, item.obj, verdict):
@@ -166,13 +173,14 @@ class Listing:
             served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
             verdict = judge(item.obj, criteria, traits._replace(discovered={each.version for each in served}))
         if verdict.stands_for:
-            verdict, self._must_poll = self._with_the_other(verdict, verdict.stands_for, item), True
+            verdict = self._with_the_other(verdict, verdict.stands_for, item)
+            self._must_poll = True
         awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
         self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.holds))
         return with_hint(verdict, target, criteria)
 
     def _has_replaced_another(self, item: Item) -> bool:
-        subject = Subject.of(item.obj)
+        subject = Subject.from_object(item.obj)
         place = self._resource.name, subject.namespace, subject.name
         return self._cluster.first_seen.setdefault(place, subject.uid) != subject.uid
 
@@ -185,12 +193,12 @@ class Listing:
         try:
             found = list(Collection(self._cluster.client, kind, namespace, named.name, verbs=LIST).list())
         except ApiError as error:
-            if error.status != 403:
+            if not error.is_forbidden:
                 raise
             return unseen
         return with_the_other(own, named, judge(found[0].obj, Criteria(), Traits()) if found else None)
 
-    def _absent(self, index: int) -> Sighting:
+    def _absent(self, index: int) -> Observation:
         target = self._targets[index]
         verdict = Verdict(
             State.PENDING, "it does not exist yet", expected=str(target.criteria.goal) or "it exists and is ready"
@@ -199,11 +207,12 @@ class Listing:
             verdict = Verdict(State.READY, "it is gone", Rule.USER, basis=Basis.EXISTENCE)
         else:
             verdict = replace(verdict, hint=self._cluster.why_absent(target, self._resource))
-        return Sighting(subject_of(target, self._resource), with_hint(verdict, target), (index, "", target.name))
+        return Observation(subject_of(target, self._resource), with_hint(verdict, target), (index, "", target.name))
 
     def _shortfalls(self) -> Change:
         """A selection has an entry of its own while it is too small or empty."""
-        seen, gone = [], []
+        seen = []
+        gone = []
         for index, target in enumerate(self._targets):
             count = len(self._members[index])
             least = 0 if target.criteria.goal.is_only("delete") else target.min_count
@@ -215,5 +224,5 @@ class Listing:
                 reason = f"{count} of the {least} objects that must match {'do' if count != 1 else 'does'}"
                 reason = reason if count else "no object matches yet"
                 verdict = Verdict(State.PENDING, reason, expected=f"at least {least} matching")
-            seen.append(Sighting(subject_of(target, self._resource), with_hint(verdict, target), (index, "", "")))
+            seen.append(Observation(subject_of(target, self._resource), with_hint(verdict, target), (index, "", "")))
         return Change(seen, gone)

@@ -21,7 +21,8 @@ class Neighbours:
     """All of this is a courtesy, so what may not be read is left out."""
 
     def __init__(self, client: Client, wanted: frozenset[str]) -> None:
-        self._client, self._wanted = client, wanted
+        self._client = client
+        self._wanted = wanted
         self._guessed: set[tuple[Resource, str, str]] = set()
         self._names: Shared[list[str] | None] = Shared()
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from waiter.base.errors import InputError
 from waiter.engine.followers import NARROW
-from waiter.engine.model import Feed, Reading, Sighting
+from waiter.engine.model import Feed, Observation, Reading
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.feeds.finished import FinishedJobs
 from waiter.feeds.listing import Listing
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
-from waiter.plan.model import Target
-from waiter.plan.plan import watched_name
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.rules.verdict import Basis, Rule, State, Verdict
+from waiter.targets.model import Target
+from waiter.targets.plan import watched_name
 
 Stream = Sequence[Target]
 
@@ -38,7 +38,8 @@ class _SharedList:
     """One list of the kind for many names. If a Role is limited to those names, each asks alone."""
 
     def __init__(self, cluster: Cluster, targets: Stream) -> None:
-        self._cluster, self._targets = cluster, targets
+        self._cluster = cluster
+        self._targets = targets
         self._places = {id(target): index for index, target in enumerate(targets)}
         self._answers: Shared[tuple[Reading, str] | None] = Shared()
         self._is_forbidden = False
@@ -61,7 +62,7 @@ class _SharedList:
         try:
             return listing.read(), listing.version
         except ApiError as error:
-            if error.status != 403:
+            if not error.is_forbidden:
                 raise
             self._is_forbidden = True
             return None
@@ -71,7 +72,9 @@ class ObjectFeed(Feed):
     """All of `targets` share a type, a namespace and selectors."""
 
     def __init__(self, cluster: Cluster, targets: Stream, shared: _SharedList | None = None) -> None:
-        self._cluster, self._targets, self._shared = cluster, targets, shared
+        self._cluster = cluster
+        self._targets = targets
+        self._shared = shared
         self._resource: Resource | None = None
         self._finished = shared.finished if shared else FinishedJobs()
         self.subjects = [subject_of(target) for target in targets]
@@ -87,7 +90,8 @@ class ObjectFeed(Feed):
         if "list" not in resource.verbs:
             raise InputError(f"{resource.name} cannot be listed, so there is nothing to wait for")
         if resource != self._resource:
-            self._resource, self.subjects = resource, [subject_of(target, resource) for target in self._targets]
+            self._resource = resource
+            self.subjects = [subject_of(target, resource) for target in self._targets]
         return self._list(resource, since)
 
     def confirm(self, since: float) -> Reading:
@@ -96,7 +100,7 @@ class ObjectFeed(Feed):
             try:
                 return self._list(self._resource, since)
             except ApiError as error:
-                if error.status not in (403, 404):  # a kind that is removed may take its roles with it
+                if not error.is_forbidden and error.status != 404:  # a kind that is removed may take its roles with it
                     raise
         return self.read(since)
 
@@ -110,7 +114,7 @@ class ObjectFeed(Feed):
             try:
                 undefined = self._cluster.is_undefined(kind, self._resource, since)
             except ApiError as error:
-                if error.status == 403:
+                if error.is_forbidden:
                     error.advice = "The kind is not served, and only its CRD's absence proves that its objects are gone"
                     error.advice += " (in the chart, set crdMayBeAbsent: true on the target)"
                 raise
@@ -124,5 +128,5 @@ class ObjectFeed(Feed):
         seen = []
         for index, (target, subject) in enumerate(zip(self._targets, self.subjects, strict=True)):
             verdict = gone if target.criteria.goal.is_only("delete") else missing
-            seen.append(Sighting(subject, with_hint(verdict, target), (index, "", target.name)))
+            seen.append(Observation(subject, with_hint(verdict, target), (index, "", target.name)))
         return Reading(seen)

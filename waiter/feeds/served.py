@@ -8,12 +8,11 @@ from functools import cache
 from typing import NamedTuple
 
 from waiter.base.fields import Json, text
-from waiter.engine.model import Feed, Reading, Sighting
+from waiter.engine.model import Feed, Observation, Reading
 from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
-from waiter.plan.model import Target
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
 from waiter.resources.builtin import CRD
@@ -21,6 +20,7 @@ from waiter.resources.grants import LIST
 from waiter.rules.holds import lasting
 from waiter.rules.verdict import Gap, Rule, State, Verdict
 from waiter.schemas.plain import plain
+from waiter.targets.model import Target
 
 FEW = 10
 
@@ -37,15 +37,17 @@ def served_feeds(cluster: Cluster, targets: Sequence[Target], patience: Patience
     by_group = defaultdict(list)
     for target in targets:
         by_group[target.name.partition(".")[2], target.criteria.optional].append(target)
-    definitions = _Definitions(cluster, is_for_many=len(targets) > FEW)
+    definitions = _PublishedSchemas(cluster, is_for_many=len(targets) > FEW)
     return [_ServedFeed(cluster, group, definitions, patience or Patience()) for group in by_group.values()]
 
 
-class _Definitions:
+class _PublishedSchemas:
     """Where it may be read, a CRD says why it is not served."""
 
     def __init__(self, cluster: Cluster, *, is_for_many: bool) -> None:
-        self._client, self._is_for_many, self._may_read = cluster.client, is_for_many, True
+        self._client = cluster.client
+        self._is_for_many = is_for_many
+        self._may_read = True
         self._names: Shared[set[str]] = Shared()
 
     def complaint(self, name: str, since: float) -> Verdict | None:
@@ -54,7 +56,7 @@ class _Definitions:
                 return None
             found = self._client.find(CRD, "", name)
         except ApiError as error:
-            self._may_read = error.status != 403
+            self._may_read = not error.is_forbidden
             return None
         verdict = judge(found, Criteria(), Traits()) if found else None
         return verdict if verdict and verdict.state is not State.READY else None
@@ -66,10 +68,12 @@ class _Definitions:
 
 class _ServedFeed(Feed):
     def __init__(
-        self, cluster: Cluster, targets: Sequence[Target], definitions: _Definitions, patience: Patience
+        self, cluster: Cluster, targets: Sequence[Target], definitions: _PublishedSchemas, patience: Patience
     ) -> None:
         self._patience = patience
-        self._cluster, self._targets, self._definitions = cluster, targets, definitions
+        self._cluster = cluster
+        self._targets = targets
+        self._definitions = definitions
         self.subjects = [subject_of(target) for target in targets]
         self.optional = targets[0].criteria.optional
 
@@ -80,12 +84,12 @@ class _ServedFeed(Feed):
             try:
                 return {kind: plain(schema) for kind, schema in published}
             except ApiError as error:
-                if error.status != 403 or not all(each.criteria.needs.only_warns for each in self._targets):
+                if not error.is_forbidden or not all(each.criteria.needs.only_warns for each in self._targets):
                     raise
                 return {}
 
         verdicts = (with_hint(self._judge(target, schemas, since), target) for target in self._targets)
-        return Reading([Sighting(self.subjects[index], verdict, index) for index, verdict in enumerate(verdicts)])
+        return Reading([Observation(self.subjects[index], verdict, index) for index, verdict in enumerate(verdicts)])
 
     def _judge(self, target: Target, schemas: Callable[[str], dict[str, Json]], since: float) -> Verdict:
         kinds = {each.version: each.kind for each in self._cluster.discovery.served(target.name, since)}

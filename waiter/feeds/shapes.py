@@ -21,7 +21,7 @@ class Shapes:
         self._changed_at: dict[Resource, float] = {}
         self._missing_since: dict[Resource, float] = {}
 
-    def of(self, resource: Resource, since: float) -> Shape:
+    def fetch_shape(self, resource: Resource, since: float) -> Shape:
         """A fault of the server is raised, so that nothing passes that the schema would have held."""
         if resource in self._changed_at:
             since = max(since, self._changed_at[resource] + PUBLISHED_WITHIN)
@@ -35,11 +35,11 @@ class Shapes:
                 return NOT_PUBLISHED
             since = asked + SCHEMA_ASKED_EVERY
 
-    def of_each(self, resources: Collection[Resource]) -> dict[Resource, Shape]:
+    def fetch_shapes(self, resources: Collection[Resource]) -> dict[Resource, Shape]:
         """Those that can be had. The holds of the missing ones overlap."""
         began = time.monotonic()
         self._missing_since = dict.fromkeys(resources, began)
-        return {resource: shape for resource in resources if not (shape := self.of(resource, began)).doubt}
+        return {resource: shape for resource in resources if not (shape := self.fetch_shape(resource, began)).doubt}
 
     def may_have_changed(self, resource: Resource) -> None:
         self._changed_at[resource] = time.monotonic()
@@ -47,13 +47,13 @@ class Shapes:
     def _look(self, resource: Resource, since: float) -> Shape | None:
         def fetch() -> dict[str, Shape]:
             schemas = self._discovery.schemas(resource.group, resource.version)
-            return {kind: Shape.of(schema, kind) for kind, schema in schemas}
+            return {kind: Shape.from_schema(schema, kind) for kind, schema in schemas}
 
         try:
             key = resource.api_version, self._discovery.schema_address(resource.api_version, since)
             kept = self._answers.get(key, 0.0 if key[1] else since, fetch)
             return kept.get(resource.kind) or self._answers.get(key, since, fetch).get(resource.kind)
         except ApiError as error:
-            if error.status != 403:
+            if not error.is_forbidden:
                 raise
             return FORBIDDEN

@@ -23,6 +23,6 @@ def used_by(own: Records, release: Mark | None) -> Used:
                 deployed = records.open(earlier)
                 used |= {(obj["apiVersion"], obj["kind"]) for obj in deployed.objects()} if deployed else set()
     except ApiError as error:
-        if error.status != 403:
+        if not error.is_forbidden:
             raise
     return used

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from waiter.base.fields import Json, counted, listing
 from waiter.base.timing import DISCOVERY_GRACE
 from waiter.engine.connection import Connection
-from waiter.engine.model import End, Feed, Reading, Sighting, Subject
+from waiter.engine.model import End, Feed, Observation, Reading, Subject
 from waiter.engine.session import NotYetError, UnfinishedError
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Release
 from waiter.resources.grants import FOLLOW, Grant
 from waiter.resources.types import TypeName
 from waiter.rules.verdict import State, Verdict
+from waiter.targets.model import Release
 
 _TRIES_OF_A_BROKEN_KIND = 3
 
@@ -41,7 +41,9 @@ class Found(NamedTuple):
 
 class Search:
     def __init__(self, connection: Connection, release: Release, is_marked: Callable[[Json], bool]) -> None:
-        self._connection, self._release, self._is_marked = connection, release, is_marked
+        self._connection = connection
+        self._release = release
+        self._is_marked = is_marked
         self.subject = Subject("", "release", release.namespace, release.name)
         self._missing_since: dict[TypeName, float] = {}
 
@@ -58,7 +60,8 @@ class Search:
         return Found([obj for feed in feeds for obj in feed.found or ()], places, warnings)
 
     def _places(self) -> tuple[list[Place], list[str]]:
-        since, release = time.monotonic(), self._release
+        since = time.monotonic()
+        release = self._release
         groups = {TypeName("*", group): list(release.namespaces) for group in release.served_groups or ()}
         try:
             served = {
@@ -92,7 +95,9 @@ class _PlaceFeed(Feed):
     """It is ready once it has been listed."""
 
     def __init__(self, connection: Connection, place: Place, is_marked: Callable[[Json], bool]) -> None:
-        self._connection, self._place, self._is_marked = connection, place, is_marked
+        self._connection = connection
+        self._place = place
+        self._is_marked = is_marked
         resource = place.grant.resource
         self.subjects = [Subject(resource.api_version, resource.kind, place.grant.scope, selection="(marked)")]
         self.found: list[Json] | None = None
@@ -102,7 +107,7 @@ class _PlaceFeed(Feed):
     def read(self, since: float) -> Reading:
         if self.found is None:
             self.found = list(self._list(since))
-        return Reading([Sighting(self.subjects[0], Verdict(State.READY, "it was listed"))])
+        return Reading([Observation(self.subjects[0], Verdict(State.READY, "it was listed"))])
 
     def _list(self, since: float) -> Iterator[Json]:
         grant = self._place.grant
@@ -113,15 +118,16 @@ class _PlaceFeed(Feed):
             if self._place.is_named or not self._is_its_own_fault(error, since):
                 raise
             self._failures += 1
-            if error.status != 403 and self._failures < _TRIES_OF_A_BROKEN_KIND:
+            if not error.is_forbidden and self._failures < _TRIES_OF_A_BROKEN_KIND:
                 raise
             self.unread = grant.resource.name
 
     def _is_its_own_fault(self, error: ApiError, since: float) -> bool:
         """An unrelated API that is down must not fail the release. A server that is down must not pass it."""
-        resource, discovery = self._place.grant.resource, self._connection.discovery
+        resource = self._place.grant.resource
+        discovery = self._connection.discovery
         if error.status == 503:
             return resource.group in discovery.unavailable(since)
         if error.status == 404:
             return discovery.resolve(TypeName(resource.plural, resource.group), since) is None
-        return error.status == 403 or "conversion webhook" in str(error)
+        return error.is_forbidden or "conversion webhook" in str(error)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from waiter.base.fields import Json, listing, mapping, mappings, text
 from waiter.helm.own_hook import OwnHook, Runner
-from waiter.helm.release import of_release
-from waiter.plan.manifests import is_gated, target_for
-from waiter.plan.model import Part, Release
+from waiter.helm.release import place_in_release
 from waiter.readiness.criteria import Criteria
 from waiter.resources.marks import ARGO_TRACKING, HOOK, RELEASE_NAME, RELEASE_NAMESPACE
 from waiter.resources.types import group_of
 from waiter.rules.checks import Goal
+from waiter.targets.manifests import is_gated, target_for
+from waiter.targets.model import Part, Release
 
 _INSTALLERS = ("helm", "kubectl", "terraform-", "pulumi-", "before-first-apply")
 """How the field managers start that write Helm's marks by right. With kubectl, people hand an object over to Helm."""
@@ -48,7 +48,7 @@ def from_marked(objects: list[Json], release: Release, hook: OwnHook) -> Part:
         if target := target_for(obj, compare_crds=False):
             if text(obj, "metadata", "deletionTimestamp"):  # the upgrade has dropped it, so it will never be ready
                 target = replace(target, criteria=Criteria(Goal.parse(["delete"]), optional=target.criteria.optional))
-            targets.append(of_release(target, release.namespace))
+            targets.append(place_in_release(target, release.namespace))
     return Part(tuple(targets), may_be_empty=True, is_by_marks=True, warnings=tuple(_doubts_about(copies)))
 
 

@@ -29,7 +29,7 @@ class OwnHook(NamedTuple):
     """That of the HelmRelease."""
 
     @classmethod
-    def of(cls, config_map: Json) -> "OwnHook":
+    def from_config_map(cls, config_map: Json) -> "OwnHook":
         labels, annotations = (mapping(config_map, "metadata", key) for key in ("labels", "annotations"))
         managers = [text(entry, "manager") for entry in mappings(config_map, "metadata", "managedFields")]
         return cls(

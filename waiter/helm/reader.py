@@ -17,9 +17,9 @@ from waiter.helm.record import Record
 from waiter.helm.records import ELSEWHERE, Records
 from waiter.helm.release import from_release
 from waiter.kube.errors import ApiError
-from waiter.plan.model import By, Part, Release
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import Grant
+from waiter.targets.model import By, Part, Release
 
 _BY_LABEL = "Argo CD tracks this Application by a label, which operators copy and other releases share"
 _USE_ANNOTATIONS = "set application.resourceTrackingMethod to annotation in argocd-cm, or name waiter.targets"
@@ -27,7 +27,10 @@ _USE_ANNOTATIONS = "set application.resourceTrackingMethod to annotation in argo
 
 class ReleaseReader:
     def __init__(self, connection: Connection, records: Records, hook: OwnHook, say: Callable[[str], None]) -> None:
-        self._connection, self.records, self._hook, self._say = connection, records, hook, say
+        self._connection = connection
+        self.records = records
+        self._hook = hook
+        self._say = say
         self.grants: list[Grant] = []
         """What it took to find the objects."""
         self.why_no_record = ""
@@ -47,7 +50,7 @@ class ReleaseReader:
             except InputError as error:
                 self.why_no_record = str(error)
             except ApiError as error:
-                if error.status != 403:
+                if not error.is_forbidden:
                     raise
                 self.why_no_record = f"Helm's record may not be read. {self.records.where_else}"
             return []
@@ -114,7 +117,8 @@ class ReleaseReader:
         if release.served_groups is None:
             kinds = listing(list(map(str, release.resources)), 10)
             hint = f"only these kinds are looked at: {kinds}. Add the others to waiter.release.resources"
-        session, nothing = self._connection.session, NotYetError("no object is marked as this release's", hint)
+        session = self._connection.session
+        nothing = NotYetError("no object is marked as this release's", hint)
         while True:
             session.pause(search.subject, nothing, until=time.monotonic() + MARKS_SOUGHT_EVERY)
             try:

@@ -18,10 +18,10 @@ from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, mapping, text, timestamp
 from waiter.base.parsing import MAX_BYTES, parse
 from waiter.helm import spans
-from waiter.plan.manifests import helms_objects, objects_in
 from waiter.resources.builtin import CRD, SECRET
 from waiter.resources.marks import POLICY
 from waiter.resources.types import is_crd
+from waiter.targets.manifests import helms_objects, objects_in
 
 AT_WORK = ("pending-install", "pending-upgrade", "pending-rollback", "uninstalling")
 _OURS, _SERVED_KINDS = "waiter/hook", "served-kinds"
@@ -51,7 +51,7 @@ def record_name(release: str, revision: int) -> str:
     return f"sh.helm.release.v1.{release}.v{revision}"
 
 
-class Hook(NamedTuple):
+class RecordedHook(NamedTuple):
     weight: int
     name: str
     kind: str
@@ -64,8 +64,9 @@ class Hook(NamedTuple):
     """Empty unless it is a part of a waiter hook."""
 
     @classmethod
-    def of(cls, written: Json) -> "Hook":
-        manifest, events = text(written, "manifest"), written.get("events")
+    def parse(cls, written: Json) -> "RecordedHook":
+        manifest = text(written, "manifest")
+        events = written.get("events")
         stage = ""
         if _OURS in manifest:
             labels = mapping(next(iter(helms_objects(manifest)), None), "metadata", "labels")
@@ -102,8 +103,10 @@ class Record:
             if not text(head, "name") or (manifest and not content.startswith(b'"', manifest.start)):
                 raise ValueError("not a record")
             self.chart_version = text(spans.value_at(content, self._chart.get("metadata")), "version")
-        self.namespace, self.revision = text(head, "namespace"), integer(head, "version") or 0
-        self.status, self.description = text(head, "info", "status"), without_data(text(head, "info", "description"))
+        self.namespace = text(head, "namespace")
+        self.revision = integer(head, "version") or 0
+        self.status = text(head, "info", "status")
+        self.description = without_data(text(head, "info", "description"))
         self.deployed = timestamp(head, "info", "last_deployed") or 0
         """When the revision began, by Helm's own clock, as the times of its hooks are."""
 
@@ -154,9 +157,9 @@ class Record:
         with _reading():
             yield from spans.yaml_documents(self._unpacked(), self._parts["manifest"])
 
-    def hooks(self) -> list[Hook]:
+    def hooks(self) -> list[RecordedHook]:
         with at("its hooks"):
-            return [Hook.of(each) for each in self._listed(self._parts.get("hooks"))]
+            return [RecordedHook.parse(each) for each in self._listed(self._parts.get("hooks"))]
 
     def hook_objects(self) -> Iterator[Json]:
         """Those that are not the waiter's own."""

@@ -69,17 +69,21 @@ class Records:
         work is always the last one. Records cannot be listed, since that would open every Secret.
         """
         self.require_helm()
-        last, status, saw_the_end = 0, "", False
+        last = 0
+        status = ""
+        saw_the_end = False
         try:
             for revision in range(rendered, rendered + LOOK_AHEAD + 1):
                 if found := self.status(revision):
-                    last, status, saw_the_end = revision, found, False
+                    last = revision
+                    status = found
+                    saw_the_end = False
                 elif status in AT_WORK:
                     break
                 else:  # pruning leaves a gap after the deployed record
                     saw_the_end = True
         except ApiError as error:
-            if error.status != 403 or revision == rendered:
+            if not error.is_forbidden or revision == rendered:
                 raise
         record = self.open(last) if last else None
         if status in AT_WORK:
@@ -153,7 +157,7 @@ class Records:
                     self.storage = storage
                     return found
             except ApiError as error:
-                if error.status != 403:
+                if not error.is_forbidden:
                     raise
                 error.advice = self.where_else
                 refusals.append((storage, error))

@@ -7,23 +7,25 @@ from fnmatch import fnmatchcase
 
 from waiter.base.errors import at
 from waiter.base.fields import Json, text
-from waiter.helm.record import Hook, Record, outlives_an_uninstall
-from waiter.plan.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
-from waiter.plan.model import Clue, Part, Release, Target
+from waiter.helm.record import Record, RecordedHook, outlives_an_uninstall
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.model import Resource
 from waiter.resources.types import defined_by, defined_in, is_crd
 from waiter.rules.checks import Goal
+from waiter.targets.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
+from waiter.targets.model import Clue, Part, Release, Target
 
 APPLY_CRDS = "helm show crds CHART | waiter apply-crds -f -"
 
 
 def from_release(record: Record, release: Release, *, compare_crds: bool = False, wants_it_gone: bool = False) -> Part:
     later = _later_hook(record, release)
-    workloads, warnings = () if later else release.workloads, []
+    workloads = () if later else release.workloads
+    warnings = []
     is_left_out = False
-    targets, clues = [], []
+    targets = []
+    clues = []
     defined: list[Resource] = []
     for obj, file in _objects(record):
         defined += defined_in([obj])
@@ -34,7 +36,7 @@ def from_release(record: Record, release: Release, *, compare_crds: bool = False
         if not is_gated(obj, workloads):
             is_left_out |= is_gated(obj, release.workloads)
         elif target := target_for(obj, compare_crds=compare_crds):
-            targets.append(of_release(target, record.namespace, file, wants_it_gone=wants_it_gone))
+            targets.append(place_in_release(target, record.namespace, file, wants_it_gone=wants_it_gone))
         if file and is_crd(obj):
             words = frozenset(word for each, _ in defined_by(obj) for word in (*each.spellings, each.group))
             why = f"its CRD is in the chart's {file}, which Helm passes over on an upgrade and under --skip-crds"
@@ -59,7 +61,7 @@ def from_release(record: Record, release: Release, *, compare_crds: bool = False
     )
 
 
-def _later_hook(record: Record, release: Release) -> Hook | None:
+def _later_hook(record: Record, release: Release) -> RecordedHook | None:
     """The last of the chart's own hooks that run after the waiter's."""
     if not release.position or not record.is_at_work:
         return None
@@ -85,7 +87,7 @@ def _objects(record: Record) -> Iterator[tuple[Json, str]]:
                 yield from ((obj, name) for obj in helms_objects(data))
 
 
-def of_release(target: Target, namespace: str, file: str = "", *, wants_it_gone: bool = False) -> Target:
+def place_in_release(target: Target, namespace: str, file: str = "", *, wants_it_gone: bool = False) -> Target:
     """`file` is for one that is in crds/."""
     criteria = target.criteria
     if wants_it_gone:  # an object's own rule is for when it is there

@@ -39,7 +39,8 @@ def value_at(text: Text, span: slice | None) -> Any:
 
 def yaml_documents(text: Text, span: slice) -> Iterator[str]:
     """The documents of a YAML stream that is one JSON string."""
-    start, end = span.start + 1, span.stop - 1
+    start = span.start + 1
+    end = span.stop - 1
     for found in _DOCUMENT_BREAK.finditer(text, start, span.stop):
         if not _is_escaped(text, found.start()):
             cut = found.start() + len(rb"\n")

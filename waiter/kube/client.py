@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from functools import partial
+from http import HTTPStatus
 from http.client import HTTPException
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
@@ -176,7 +177,8 @@ class Client:
         request = Request(
             write.method if write else "GET", target, headers, write.payload if write else None, patience, is_watch
         )
-        transport, response = self._connect(), None
+        transport = self._connect()
+        response = None
         try:
             with self._listening():
                 response = transport.send(request)
@@ -204,14 +206,16 @@ class Client:
     def _explained(self, error: ApiError) -> ApiError:
         was_granted = error.status == 401 or (error.grant and error.grant in self._granted)
         if self.if_revoked and was_granted:
-            error.grant, error.advice = None, self.if_revoked
+            error.grant = None
+            error.advice = self.if_revoked
         return error
 
     def _connect(self, refused: object = None) -> Transport:
         """Build the transport at first use, and again once its credentials are refused, since they may have rotated."""
         with self._lock:
             if self._transport is None or (self._transport is refused and time.monotonic() - self._built > 1):
-                self._transport, self._built = Transport(self._access.credentials()), time.monotonic()
+                self._transport = Transport(self._access.credentials())
+                self._built = time.monotonic()
             return self._transport
 
 
@@ -240,7 +244,7 @@ def _refusal(response: Any, grant: Grant | None, if_unauthorized: str) -> ApiErr
             f"the server answered {response.status} {clip(response.reason or '', 80)}", status=response.status
         )
     error.retry_after = max(integer(response.headers.get("Retry-After")) or 0, 0)
-    if response.status == 403:
+    if response.status == HTTPStatus.FORBIDDEN:
         error.grant = grant
     if response.status == 401:
         error.advice = if_unauthorized

@@ -66,7 +66,8 @@ class Collection:
                 raise
             if not text(head, "kind").endswith(("List", "Table")) or not head.keys() & {"items", "rows"}:
                 raise ApiError("the answer is not a list; is a proxy answering for the API server?")
-            self.version, token = text(head, "metadata", "resourceVersion"), text(head, "metadata", "continue")
+            self.version = text(head, "metadata", "resourceVersion")
+            token = text(head, "metadata", "continue")
             if not token:
                 return
 
@@ -107,7 +108,8 @@ class Collection:
                 return  # the server ends a watch early when it stops, and when the CRD changes
 
     def _changes(self, event: Json) -> Iterator[Item]:
-        kind, body = text(event, "type"), mapping(event, "object")
+        kind = text(event, "type")
+        body = mapping(event, "object")
         if kind == "ERROR":
             raise error_from(body, integer(body, "code") or 500)
         if kind not in ("ADDED", "MODIFIED", "DELETED", "BOOKMARK"):

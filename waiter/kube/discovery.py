@@ -185,7 +185,8 @@ def _likeness(one: str, other: str) -> float:
 
 def _aggregated(group: str, version: str, entry: Json) -> Resource:
     has_status = any(text(each, "subresource") == "status" for each in mappings(entry, "subresources"))
-    plural, kind = text(entry, "resource"), text(entry, "responseKind", "kind")
+    plural = text(entry, "resource")
+    kind = text(entry, "responseKind", "kind")
     return _resource(group, version, plural, kind, entry.get("scope") == "Namespaced", entry, has_status)
 
 

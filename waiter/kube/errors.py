@@ -1,6 +1,7 @@
 """A request that did not succeed."""
 
 import re
+from http import HTTPStatus
 
 from waiter.base.errors import InputError
 from waiter.resources.grants import Grant
@@ -14,7 +15,7 @@ class ApiError(Exception):
         self.status = status
         self.reason = reason
         """From the server's own Status object. A proxy's error page has none, so its 404 proves nothing."""
-        self.refused = refused or status in (401, 403)
+        self.refused = refused or status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
         self.retry_after = 0.0
         self.grant: Grant | None = None
         self.advice = ""
@@ -22,14 +23,18 @@ class ApiError(Exception):
         """For a list whose snapshot has expired, the token that goes on from the same place in the present."""
 
     @property
+    def is_forbidden(self) -> bool:
+        return self.status == HTTPStatus.FORBIDDEN
+
+    @property
     def is_denied_by_rbac(self) -> bool:
         """Admission's refusals can be 403 too. The server tells the two apart only in its words."""
-        return self.status == 403 and bool(re.search(r'User ".*" cannot \w+ ', str(self)))
+        return self.is_forbidden and bool(re.search(r'User ".*" cannot \w+ ', str(self)))
 
     @property
     def is_rejection(self) -> bool:
         """Whether validation or admission has turned down what was sent."""
-        return self.status in (400, 413, 415, 422) or (self.status == 403 and not self.is_denied_by_rbac)
+        return self.status in (400, 413, 415, 422) or (self.is_forbidden and not self.is_denied_by_rbac)
 
     @property
     def hint(self) -> str:

@@ -34,7 +34,9 @@ class _Chosen(NamedTuple):
 
 class Kubeconfig:
     def __init__(self, files: list[Path], context: str | None, place: str) -> None:
-        self._files, self._context, self._place = files, context, place
+        self._files = files
+        self._context = context
+        self._place = place
         self.running_plugin = ""
         with _explained(place):
             self._unused: _Chosen | None = self._choose()  # kept, since a pipe can be read only once
@@ -42,7 +44,8 @@ class Kubeconfig:
 
     def credentials(self) -> Credentials:
         with _explained(self._place):
-            (_, cluster, user, folder), self._unused = self._unused or self._choose(), None
+            (_, cluster, user, folder) = self._unused or self._choose()
+            self._unused = None
             server = urlsplit(cluster["server"])
             if server.scheme not in ("http", "https") or not server.hostname or server.port == 0:
                 raise InputError("the server must be a URL, like https://example.com:6443")
@@ -56,7 +59,8 @@ class Kubeconfig:
                     raise ApiError(f"the kubeconfig has no id-token; {_RUN_KUBECTL}", refused=True)
             loaded = _load(cluster, user)
             if cluster.get("proxy-url"):  # as in kubectl, NO_PROXY does not apply to this one
-                loaded.proxy, loaded.no_proxy = cluster["proxy-url"], ""
+                loaded.proxy = cluster["proxy-url"]
+                loaded.no_proxy = ""
             elif _is_loopback(server.hostname):
                 loaded.proxy = None
             if_unauthorized = _RUN_KUBECTL if is_oidc else Credentials.if_unauthorized

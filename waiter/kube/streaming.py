@@ -41,9 +41,12 @@ def _members(source: "_Source", lists: Keys, within: Keys) -> Iterator[tuple[str
 
 class _Source:
     def __init__(self, read: Callable[[int], bytes]) -> None:
-        self._read, self._text, self._position = read, "", 0
+        self._read = read
+        self._text = ""
+        self._position = 0
         self._utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        self._decoder, self._longest = json.JSONDecoder(), 0
+        self._decoder = json.JSONDecoder()
+        self._longest = 0
 
     def skip(self, sign: str) -> bool:
         """Step over this sign, if it comes next."""
@@ -63,7 +66,8 @@ class _Source:
             except ValueError:
                 end = len(self._text)
             if end < len(self._text):  # a number at the very end may go on
-                self._longest, self._position = max(self._longest, end - self._position), end
+                self._longest = max(self._longest, end - self._position)
+                self._position = end
                 return value
             self._read_more()
 
@@ -79,5 +83,6 @@ class _Source:
 
     def _take(self, size: int) -> bool:
         if more := self._read(max(_CHUNK, size)):
-            self._text, self._position = self._text[self._position :] + self._utf8.decode(more), 0
+            self._text = self._text[self._position :] + self._utf8.decode(more)
+            self._position = 0
         return bool(more)

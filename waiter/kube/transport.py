@@ -28,7 +28,8 @@ class Request(NamedTuple):
 
 class Transport:
     def __init__(self, credentials: Credentials) -> None:
-        self.credentials, configuration = credentials, credentials.configuration
+        self.credentials = credentials
+        configuration = credentials.configuration
         self.host = urlsplit(configuration.host).netloc.rpartition("@")[2]
         configuration.retries = False  # urllib3's own retries, and its sleeps for Retry-After, know no deadline
         configuration.keep_alive = True
@@ -36,7 +37,8 @@ class Transport:
         _log_in_to_the_proxy(configuration)
         context = _tls(configuration)
         # A watch keeps its connection. If it took those of the reads, the last read would have to open a new one.
-        self._for_reads, self._for_watches = _client(configuration, context), _client(configuration, context)
+        self._for_reads = _client(configuration, context)
+        self._for_watches = _client(configuration, context)
 
     def drop_idle_connections(self) -> None:
         for client in (self._for_reads, self._for_watches):

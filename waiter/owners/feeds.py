@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from waiter.base.fields import text
 from waiter.base.timing import DIAGNOSIS_WATCH_SECONDS, WATCH_SECONDS
-from waiter.engine.model import Change, Feed, Reading, Sighting, Subject
+from waiter.engine.model import Change, Feed, Observation, Reading, Subject
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection, Item
 from waiter.kube.discovery import Discovery
@@ -58,7 +58,10 @@ class KindFeed(GraphFeed):
     """The same, for the latest list that the main thread has taken in."""
 
     def __init__(self, client: Client, discovery: Discovery, kind: Subject, *, with_rollouts: bool) -> None:
-        self._client, self._discovery, self.kind, self._with_rollouts = client, discovery, kind, with_rollouts
+        self._client = client
+        self._discovery = discovery
+        self.kind = kind
+        self._with_rollouts = with_rollouts
         self.subjects = [kind._replace(selection="(owned)")]
         self.bears_on_verdicts = with_rollouts
 
@@ -69,15 +72,17 @@ class KindFeed(GraphFeed):
             raise ApiError(f"a workload is owned by a {self.kind.kind}, and that kind is not served")
         if not resource or (self.kind.namespace and not resource.namespaced):  # nothing in a namespace can own it
             return Reading([])
-        collection, asked = self._collection(resource), time.monotonic()
+        collection = self._collection(resource)
+        asked = time.monotonic()
         try:
-            seen = list(filter(None, map(self._sighting, collection.list())))
+            seen = list(filter(None, map(self._observation, collection.list())))
         except ApiError as error:
-            self.is_forbidden = error.status == 403
+            self.is_forbidden = error.is_forbidden
             if self.is_forbidden and not self.optional and not self.must_be_read:
                 return Reading([])
             raise _advised(error, resource) from None
-        self.is_forbidden, self.read_at = False, asked
+        self.is_forbidden = False
+        self.read_at = asked
         return Reading(seen, partial(self._follow, collection, {each.slot for each in seen}))
 
     def _collection(self, resource: Resource) -> Collection:
@@ -93,31 +98,33 @@ class KindFeed(GraphFeed):
                 self.is_watching = True
                 if item is None:
                     yield Change()
-                elif sighting := self._sighting(item):
-                    members.add(sighting.slot)
-                    yield Change([sighting])
+                elif observation := self._observation(item):
+                    members.add(observation.slot)
+                    yield Change([observation])
                 elif (uid := text(item.obj, "metadata", "uid")) in members:
                     members.remove(uid)
                     yield Change(gone=[uid])
         except ApiError as error:
-            if error.status != 403 or self.must_be_read:  # otherwise it is polled
+            if not error.is_forbidden or self.must_be_read:  # otherwise it is polled
                 raise _advised(error, collection.resource) from None
         finally:
             self.is_watching = False
 
-    def _sighting(self, item: Item) -> Sighting | None:
+    def _observation(self, item: Item) -> Observation | None:
         node = None if item.deleted else node_of(item.obj, with_rollout=self._with_rollouts)
         if not node:
             return None
         version = text(item.obj, "metadata", "resourceVersion")
-        return Sighting(node.subject, _ONLY_A_NODE, node.subject.uid, version, node)
+        return Observation(node.subject, _ONLY_A_NODE, node.subject.uid, version, node)
 
 
 class RelativesFeed(GraphFeed):
     """Finds the custom kinds that may be beneath the objects of a group."""
 
     def __init__(self, discovery: Discovery, group: str) -> None:
-        self._discovery, self._group, self.subjects = discovery, group, []
+        self._discovery = discovery
+        self._group = group
+        self.subjects = []
         self.found: list[Resource] = []
         self.taken: list[Resource] = []
 
@@ -133,7 +140,10 @@ class RelativesFeed(GraphFeed):
 
 class Feeds:
     def __init__(self, client: Client, discovery: Discovery, reach: Reach, *, with_rollouts: bool) -> None:
-        self.client, self._discovery, self.reach, self._with_rollouts = client, discovery, reach, with_rollouts
+        self.client = client
+        self._discovery = discovery
+        self.reach = reach
+        self._with_rollouts = with_rollouts
         self._kinds: dict[tuple[str, str, str], KindFeed] = {}
         self._relatives: dict[str, RelativesFeed] = {}
         self.to_start: list[Feed] = []

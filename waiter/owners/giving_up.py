@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from waiter.base.durations import format_duration
 from waiter.base.timing import FIRST_BACK_OFF, LONGEST_BACK_OFF
-from waiter.engine.model import Feed, Node, Sighting
+from waiter.engine.model import Feed, Node, Observation
 from waiter.owners.feeds import Feeds, KindFeed
 from waiter.owners.graph import Graph
-from waiter.readiness.pods import Complaint, Fault, Progress, Trouble
+from waiter.readiness.pods import Complaint, Fault, FaultKind, Progress
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.rules.verdict import Rule, State, Verdict
 
@@ -18,7 +18,7 @@ _DEEPEST = 8
 
 
 @dataclass
-class _Spell:
+class FaultPeriod:
     """The time for which one pod, and those that it replaces, have had one fault."""
 
     fault: Fault
@@ -37,18 +37,20 @@ class _Pods:
 
     spec: int
     seen: dict[str, Node]
-    spells: dict[str, _Spell]
+    periods: dict[str, FaultPeriod]
     """Those of pods that have gone stay, for their replacements."""
 
 
 class GivingUp:
     def __init__(self, graph: Graph, feeds: Feeds, limit: float) -> None:
-        self._graph, self._feeds, self._limit = graph, feeds, limit
+        self._graph = graph
+        self._feeds = feeds
+        self._limit = limit
         self._targets: dict[str, _Pods] = {}
         self._doubted: list[Feed] = []
         self._asked: set[KindFeed] = set()
 
-    def judge(self, target: Sighting, verdict: Verdict, now: float) -> Verdict:
+    def judge(self, target: Observation, verdict: Verdict, now: float) -> Verdict:
         before = self._targets.pop(target.subject.uid, None)
         if verdict.optional or verdict.rule is Rule.DELETION:
             return verdict
@@ -56,9 +58,9 @@ class GivingUp:
         pods = self._targets[target.subject.uid] = self._followed(before, list(self._pods(target)), now)
         if verdict.state is not State.PENDING:
             return verdict
-        for uid, spell in pods.spells.items():
-            if spell.shown and self._end(spell) <= now and self._is_read_since(self._end(spell), pods.seen[uid]):
-                said = f"Pod {pods.seen[uid].subject.name}: {spell.shown.reason}"
+        for uid, period in pods.periods.items():
+            if period.shown and self._end(period) <= now and self._is_read_since(self._end(period), pods.seen[uid]):
+                said = f"Pod {pods.seen[uid].subject.name}: {period.shown.reason}"
                 reason = f"gave up after {format_duration(self._limit)} of this: {said}"
                 return replace(verdict, state=State.FAILED, reason=reason, hint="", holds=())
         return verdict
@@ -67,21 +69,22 @@ class GivingUp:
         """When each target is to be judged again, if there is no news before."""
         due: dict[str, float] = {}
         for uid, pods in self._targets.items():
-            ends = [self._end(spell) for spell in pods.spells.values() if spell.shown]
+            ends = [self._end(period) for period in pods.periods.values() if period.shown]
             due[uid] = min((end for end in ends if end > after), default=math.inf)
         return due
 
     def answered(self, feed: KindFeed) -> list[str]:
         """Return the targets that may have been waiting for this list."""
         self._asked.discard(feed)
-        return [uid for uid, pods in self._targets.items() if pods.spells]
+        return [uid for uid, pods in self._targets.items() if pods.periods]
 
     def take_doubted(self) -> list[Feed]:
-        doubted, self._doubted = self._doubted, []
+        doubted = self._doubted
+        self._doubted = []
         return doubted
 
-    def _end(self, spell: _Spell) -> float:
-        return max(spell.since + self._limit, spell.tried_by)
+    def _end(self, period: FaultPeriod) -> float:
+        return max(period.since + self._limit, period.tried_by)
 
     def _is_read_since(self, moment: float, pod: Node) -> bool:
         """A watch can die in silence, so only a new list shows that the fault is still there."""
@@ -92,26 +95,29 @@ class GivingUp:
 
     def _followed(self, before: _Pods, pods: list[Node], now: float) -> _Pods:
         seen = {pod.subject.uid: pod for pod in pods}
-        spells = {uid: each for uid, each in before.spells.items() if now - each.hidden_since < self._limit}
+        periods = {uid: each for uid, each in before.periods.items() if now - each.hidden_since < self._limit}
         for uid, pod in seen.items():
-            replaced = next((each for each in spells if each not in seen), None)
+            replaced = next((each for each in periods if each not in seen), None)
             if replaced and uid not in before.seen:
-                spells[uid] = spells.pop(replaced)
-            complaint, spell = self._complaint(pod), spells.get(uid)
-            if complaint.fault and not (spell and spell.fault == complaint.fault):
+                periods[uid] = periods.pop(replaced)
+            complaint = self._complaint(pod)
+            period = periods.get(uid)
+            if complaint.fault and not (period and period.fault == complaint.fault):
                 tried_by = now if uid in before.seen else self._tried_by(pod, complaint.fault, now)
-                spells[uid] = _Spell(complaint.fault, now, complaint, tried_by, _restarts(complaint))
-            elif spell and complaint.fault:
-                spell.shown, spell.hidden_since = complaint, math.inf
-                if _restarts(complaint) != spell.restarts or uid not in before.seen:
-                    spell.tried_by = min(spell.tried_by, now)
-            elif spell and _is_past(pod, spell.fault):
-                del spells[uid]
-        for uid, spell in spells.items():
+                periods[uid] = FaultPeriod(complaint.fault, now, complaint, tried_by, _restarts(complaint))
+            elif period and complaint.fault:
+                period.shown = complaint
+                period.hidden_since = math.inf
+                if _restarts(complaint) != period.restarts or uid not in before.seen:
+                    period.tried_by = min(period.tried_by, now)
+            elif period and _is_past(pod, period.fault):
+                del periods[uid]
+        for uid, period in periods.items():
             if uid not in seen or not self._complaint(seen[uid]).fault:
-                spell.shown, spell.hidden_since = None, min(spell.hidden_since, now)
-                spell.tried_by = min(spell.tried_by, now)  # if the fault shows again, that is a new attempt
-        return _Pods(before.spec, seen, spells)
+                period.shown = None
+                period.hidden_since = min(period.hidden_since, now)
+                period.tried_by = min(period.tried_by, now)  # if the fault shows again, that is a new attempt
+        return _Pods(before.spec, seen, periods)
 
     def _complaint(self, pod: Node) -> Complaint:
         is_starting = pod.complaint.is_vague and pod.rollout and pod.rollout.progress is Progress.STARTING
@@ -121,14 +127,14 @@ class GivingUp:
 
     def _tried_by(self, pod: Node, fault: Fault, now: float) -> float:
         """For a fault that was there at first sight."""
-        if fault.what is Trouble.CRASH:  # only another crash shows it
+        if fault.what is FaultKind.CRASH:  # only another crash shows it
             return math.inf
         offset = self._feeds.client.clock_offset
         age = now + offset - pod.rollout.created if pod.rollout and offset is not None else math.inf
         # A back-off doubles, so it is never longer than all those before it and the first.
-        return now + (0 if fault.what is Trouble.START else min(max(age, 0) + FIRST_BACK_OFF, LONGEST_BACK_OFF))
+        return now + (0 if fault.what is FaultKind.START else min(max(age, 0) + FIRST_BACK_OFF, LONGEST_BACK_OFF))
 
-    def _pods(self, target: Sighting) -> Iterator[Node]:
+    def _pods(self, target: Observation) -> Iterator[Node]:
         """Those of the target's current spec."""
         root = self._graph.node(target.subject.uid)
         # Nothing ties a pod to a custom resource's spec. One that is older than that may be about to be replaced.

@@ -3,10 +3,9 @@
 from waiter.base.fields import Json, clip, dig, integer, mappings, text, timestamp
 from waiter.engine.model import Lease, Node, Rollout, Subject
 from waiter.kube.events import describe_event, time_of_event
-from waiter.plan.manifests import OPTIONAL, SKIP
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload
-from waiter.readiness.pods import PAST_THE_VOLUMES, Complaint, Progress, fault_in_event, of_pod
+from waiter.readiness.pods import PAST_THE_VOLUMES, Complaint, Progress, examine_pod, fault_in_event
 from waiter.readiness.precedence import judge
 from waiter.readiness.unprobed import unprobed_container
 from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
@@ -14,6 +13,7 @@ from waiter.resources.types import group_of
 from waiter.resources.workloads import LEASE, WORKLOADS
 from waiter.rules import status
 from waiter.rules.verdict import Basis, Rule, State
+from waiter.targets.manifests import OPTIONAL, SKIP
 
 _LONGEST = 600
 _REVISIONS = {
@@ -28,18 +28,19 @@ _REVISIONS = {
 
 def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
     """None for an object that explains nothing, holds nothing back, and has nothing beneath it that could."""
-    node, is_built_in = Node.of(obj), group_of(obj) in BUILT_IN_GROUPS
+    node = Node.from_object(obj)
+    is_built_in = group_of(obj) in BUILT_IN_GROUPS
     kind = node.subject.kind if is_built_in else ""
     if kind == EVENT.kind:
-        return _of_event(obj, node.subject)
+        return _read_event(obj, node.subject)
     if kind == LEASE.kind:
         return Node(node.subject, (), lease=_lease(obj))
     is_owned = any(owner.group not in BUILT_IN_GROUPS for owner in node.owners)
     is_a_releases = node.release and not node.owners and kind != "Pod" and not _opts_out(obj)
     if any(each.kind == kind for each in WORKLOADS) and (is_owned or is_a_releases):
-        node = node._replace(workload=Workload.of(obj))
+        node = node._replace(workload=Workload.from_object(obj))
     if not text(obj, "metadata", "deletionTimestamp"):
-        complaint = of_pod(obj) if kind == "Pod" else _of_another(obj, is_built_in=is_built_in)
+        complaint = examine_pod(obj) if kind == "Pod" else _examine_other(obj, is_built_in=is_built_in)
         node = node._replace(complaint=complaint._replace(reason=clip(complaint.reason, _LONGEST)))
     if kind == "Pod" and not text(obj, "spec", "nodeName"):
         claims = (text(each, "persistentVolumeClaim", "claimName") for each in mappings(obj, "spec", "volumes"))
@@ -50,8 +51,9 @@ def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
     return node if is_of_use else None
 
 
-def _of_event(event: Json, subject: Subject) -> Node | None:
-    about, time = Subject("", "", uid=text(event, "involvedObject", "uid")), time_of_event(event)
+def _read_event(event: Json, subject: Subject) -> Node | None:
+    about = Subject("", "", uid=text(event, "involvedObject", "uid"))
+    time = time_of_event(event)
     if text(event, "type") == "Warning":
         return Node(subject, (about,), Complaint(describe_event(event), time=time, fault=fault_in_event(event)))
     return Node(subject, (about,), Complaint(time=time)) if text(event, "reason") in PAST_THE_VOLUMES else None
@@ -68,7 +70,8 @@ def _lease(obj: Json) -> Lease:
 
 
 def _rollout(obj: Json) -> Rollout:
-    kind, created = obj["kind"], timestamp(obj, "metadata", "creationTimestamp") or 0
+    kind = obj["kind"]
+    created = timestamp(obj, "metadata", "creationTimestamp") or 0
     revision = text(obj, *_REVISIONS[kind])
     if kind != "Pod":
         is_stale = integer(obj, "status", "observedGeneration") != integer(obj, "metadata", "generation")
@@ -77,14 +80,14 @@ def _rollout(obj: Json) -> Rollout:
     progress: Progress | None = Progress.STARTING
     if text(obj, "metadata", "deletionTimestamp") or text(obj, "status", "phase") == "Failed":
         progress = None
-    elif not of_pod(obj).reason and not unprobed_container(obj):  # with no probe, Ready means only running
+    elif not examine_pod(obj).reason and not unprobed_container(obj):  # with no probe, Ready means only running
         progress = Progress.READY
     elif containers and all(dig(each, "state", "running") is not None for each in containers):
         progress = Progress.RUNNING
     return Rollout(text(obj, "metadata", "labels", "pod-template-generation") or revision, created, progress)
 
 
-def _of_another(obj: Json, *, is_built_in: bool) -> Complaint:
+def _examine_other(obj: Json, *, is_built_in: bool) -> Complaint:
     refused = status.find_condition(obj, "ReplicaFailure")
     if refused and status.condition_value(refused) == "true":
         return Complaint(f"its pods are refused: {text(refused, 'message')}")

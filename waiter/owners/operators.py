@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from waiter.base.timing import LEASE_LIVE_BEFORE, LEASES_JUDGED_EVERY, LONG_AGO
-from waiter.engine.model import Lease, Link, Node, Sighting, Subject
+from waiter.engine.model import Lease, Link, Node, Observation, Subject
 from waiter.owners.feeds import Feeds, KindFeed
 from waiter.owners.graph import Graph
 from waiter.resources.marks import Mark
@@ -43,7 +43,9 @@ class _Seen(NamedTuple):
 
 class Operators:
     def __init__(self, graph: Graph, feeds: Feeds, link: Link) -> None:
-        self._graph, self._feeds, self._link = graph, feeds, link
+        self._graph = graph
+        self._feeds = feeds
+        self._link = link
         self._leases: dict[str, _Seen] = {}
         self._of_releases: defaultdict[Mark | None, set[str]] = defaultdict(set)
         """The Leases that a pod of each release has been seen to hold."""
@@ -64,7 +66,7 @@ class Operators:
             renewed = self._by_the_cluster(now)
         self._leases[uid] = _Seen(node.subject, node.lease, renewed)
 
-    def judge(self, target: Sighting, verdict: Verdict, now: float) -> Verdict:
+    def judge(self, target: Observation, verdict: Verdict, now: float) -> Verdict:
         self._began = began = self._began or self._by_the_cluster(now)
         settling = [hold for hold in verdict.holds if _is_settling(hold, began)]
         self._asked.pop(target.subject.uid, None)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from waiter.base.fields import listing
-from waiter.engine.model import Sighting
+from waiter.engine.model import Observation
 from waiter.owners.feeds import Feeds, KindFeed
 from waiter.owners.graph import Graph
-from waiter.readiness.owned import Stage, Workload, with_workloads
+from waiter.readiness.owned import Presence, Workload, with_workloads
 from waiter.resources.builtin import plural_of
 from waiter.resources.workloads import WORKLOADS
 from waiter.rules.verdict import Verdict
@@ -20,16 +20,17 @@ class _Memory:
     """How many workloads have gone, with no new one in their place."""
 
     def note_workloads(self, workloads: list[Workload]) -> None:
-        uids = {stage: {each.uid for each in workloads if each.stage is stage} for stage in Stage}
-        live = uids[Stage.LIVE]
-        before = live | uids[Stage.LEAVING_UNREADY] if self.live is None else self.live
-        self.lost = max(self.lost + len(before - live - uids[Stage.FINISHED]) - len(live - before), 0)
+        uids = {presence: {each.uid for each in workloads if each.presence is presence} for presence in Presence}
+        live = uids[Presence.LIVE]
+        before = live | uids[Presence.LEAVING_UNREADY] if self.live is None else self.live
+        self.lost = max(self.lost + len(before - live - uids[Presence.FINISHED]) - len(live - before), 0)
         self.live = live
 
 
 class Owned:
     def __init__(self, graph: Graph, feeds: Feeds) -> None:
-        self._graph, self._feeds = graph, feeds
+        self._graph = graph
+        self._feeds = feeds
         self._kinds: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         """Those of the targets, by group and scope."""
         self._must_read: set[str] = set()
@@ -39,8 +40,9 @@ class Owned:
         self._required: set[KindFeed] = set()
         self._is_blind = self._was_blind = False
 
-    def judge(self, target: Sighting) -> Verdict:
-        own, subject = target.verdict, target.subject
+    def judge(self, target: Observation) -> Verdict:
+        own = target.verdict
+        subject = target.subject
         must_read = {target.scope} if own.owning and own.owning.is_required else set()
         if subject.kind not in self._kinds[subject.group, target.scope] or not must_read <= self._must_read:
             self._kinds[subject.group, target.scope].add(subject.kind)
@@ -67,7 +69,8 @@ class Owned:
     def review(self) -> bool:
         """Return whether all that the verdicts hang on has now been read, or no longer has."""
         self._require()
-        has_turned, self._was_blind = self._was_blind != self._is_blind, self._is_blind
+        has_turned = self._was_blind != self._is_blind
+        self._was_blind = self._is_blind
         return has_turned
 
     def _require(self) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Protocol
 
-from waiter.engine.model import Feed, Place, Sighting
+from waiter.engine.model import Feed, Observation, Place
 from waiter.owners.feeds import Feeds, GraphFeed, KindFeed
 from waiter.owners.giving_up import GivingUp
 from waiter.owners.graph import Graph
@@ -20,7 +20,7 @@ class Explainer(Protocol):
     pace: float
     due: float
 
-    def note(self, lines: Iterable[Sighting], now: float) -> None: ...
+    def note(self, lines: Iterable[Observation], now: float) -> None: ...
     def outdated(self, now: float) -> None: ...
     def conclude(self) -> None: ...
 
@@ -35,7 +35,9 @@ class Tracker:
         explainer: Explainer,
         give_up_after: float | None = None,
     ) -> None:
-        self._graph, self._feeds, self._explainer = graph, feeds, explainer
+        self._graph = graph
+        self._feeds = feeds
+        self._explainer = explainer
         self._operators = Operators(graph, feeds, feeds.client)
         self._giving_up = None if give_up_after is None else GivingUp(graph, feeds, give_up_after)
         self._owned = Owned(self._graph, self._feeds)
@@ -44,7 +46,8 @@ class Tracker:
         self._owning: set[str] = set()
         """Those of them whose workloads count."""
         self._touched: set[str] = set()
-        self._has_news, self._looked = False, -math.inf
+        self._has_news = False
+        self._looked = -math.inf
 
     @property
     def due(self) -> float:
@@ -56,7 +59,8 @@ class Tracker:
         return self._owned.warnings
 
     def hurry(self) -> None:
-        self._explainer.pace, self._has_news = 0.0, True
+        self._explainer.pace = 0.0
+        self._has_news = True
 
     def is_diagnosed(self) -> bool:
         return self._explainer.due == math.inf and self._feeds.all_have_answered()
@@ -64,16 +68,18 @@ class Tracker:
     def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None:
         assert isinstance(feed, GraphFeed)
         if isinstance(feed, KindFeed) and feed.is_forbidden:
-            was_read, refused = False, True
+            was_read = False
+            refused = True
         self._has_news |= feed.brings_news
-        feed.is_answered, feed.is_refused = True, refused
+        feed.is_answered = True
+        feed.is_refused = refused
         feed.was_read |= was_read
         feed.is_troubled = not was_read
         if self._giving_up and was_read and isinstance(feed, KindFeed):
             feed.known_from = feed.read_at
             self._touched.update(self._giving_up.answered(feed))
 
-    def replace(self, place: Place | None, old: Sighting | None, new: Sighting | None, now: float) -> bool:
+    def replace(self, place: Place | None, old: Observation | None, new: Observation | None, now: float) -> bool:
         """`place` is for a target. Return whether a workload beneath one has been seen unready."""
         if not place and (seen := new or old) and seen.node and seen.node.lease:
             self._operators.note(seen.subject.uid, new.node if new else None, now)
@@ -84,7 +90,8 @@ class Tracker:
             self._owning.add(new.subject.uid)
         if place and new and new.subject.uid and (new.verdict.owning or new.verdict.holds or self._giving_up):
             self._places[new.subject.uid].add(place)
-        before, after = old.node if old else None, new.node if new else None
+        before = old.node if old else None
+        after = new.node if new else None
         if before == after:
             return False
         self._has_news = True
@@ -101,14 +108,14 @@ class Tracker:
     def _targets_above(self, uid: str) -> list[str]:
         return [each for each in self._graph.above(uid) if self._places.get(each)] if self._places else []
 
-    def judge(self, target: Sighting, now: float) -> Verdict:
+    def judge(self, target: Observation, now: float) -> Verdict:
         verdict = self._owned.judge(target) if target.verdict.owning else target.verdict
         verdict = self._operators.judge(target, verdict, now)
         if self._giving_up and target.subject.uid:
             verdict = self._giving_up.judge(target, verdict, now)
         return verdict
 
-    def believed(self, lines: list[Sighting], now: float) -> None:
+    def believed(self, lines: list[Observation], now: float) -> None:
         self._explainer.note(lines, now)
 
     def take_feeds(self, now: float) -> list[Feed]:
@@ -125,7 +132,8 @@ class Tracker:
             self._looked = now
         if self._explainer.due <= now:
             self._explainer.conclude()
-        feeds, self._feeds.to_start = self._feeds.to_start, []
+        feeds = self._feeds.to_start
+        self._feeds.to_start = []
         return list(dict.fromkeys(feeds))
 
     def take_doubted(self) -> list[Feed]:
@@ -133,5 +141,6 @@ class Tracker:
         return self._giving_up.take_doubted() if self._giving_up else []
 
     def take_touched(self) -> list[Place]:
-        touched, self._touched = self._touched, set()
+        touched = self._touched
+        self._touched = set()
         return [place for uid in touched for place in self._places.get(uid, ())]

@@ -8,11 +8,7 @@ from waiter.base.fields import Json, dig, mappings, text
 from waiter.base.timing import DEFAULT_TIMEOUT
 from waiter.feeds.advice import setting_for
 from waiter.helm.own_hook import is_own_hook
-from waiter.helm.release import of_release
-from waiter.plan.manifests import is_gated
-from waiter.plan.model import By, Flags, Part, Release
-from waiter.plan.plan import Plan, watched_name
-from waiter.plan.rbac import Known
+from waiter.helm.release import place_in_release
 from waiter.preflight.forecast import time_needed
 from waiter.preflight.kinds import GatedKind
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -21,13 +17,17 @@ from waiter.resources.workloads import WORKLOADS
 from waiter.steps.stage import Stage
 from waiter.steps.validate import Invalid, Validate
 from waiter.steps.wait import Wait
+from waiter.targets.manifests import is_gated
+from waiter.targets.model import By, Flags, Part, Release
+from waiter.targets.plan import Plan, watched_name
+from waiter.targets.rbac import Known
 
 
 def stages_in(objects: Sequence[Json]) -> list[Stage]:
     stages = []
     for config_map in (obj for obj in objects if obj["kind"] == "ConfigMap" and is_own_hook(obj)):
         with at(f"the hook {text(config_map, 'metadata', 'name')}"):
-            stages.append(Stage.of(config_map))
+            stages.append(Stage.from_config_map(config_map))
     return stages
 
 
@@ -80,9 +80,11 @@ def _plan_of(wait: Wait, namespace: str, kinds: Sequence[GatedKind], known: Know
     targets = []
     if wait.release and not wait.release.is_anothers:
         gated = (pair for kind in kinds for pair in zip(kind.objects, kind.targets, strict=True))
-        targets = [of_release(target, namespace) for obj, target in gated if is_gated(obj, wait.release.workloads)]
+        targets = [
+            place_in_release(target, namespace) for obj, target in gated if is_gated(obj, wait.release.workloads)
+        ]
     parts = [wait.document, Part(tuple(targets), may_be_empty=True)]
-    return Plan.of(parts, Flags(), lambda: namespace, [*known.served, *known.defined])
+    return Plan.build(parts, Flags(), lambda: namespace, [*known.served, *known.defined])
 
 
 def _with_served_groups(roles: Sequence[Json], release: Release | None, kinds: Sequence[GatedKind]) -> list[Json]:
@@ -111,7 +113,8 @@ def _unlisted(plan: Plan, release: Release, known: Known) -> Iterator[str]:
 
 def _unmet(plan: Plan, roles: Sequence[Json], known: Known) -> Iterator[str]:
     for stream in plan.streams():
-        target, resource = stream[0], known.resource_of(stream[0])
+        target = stream[0]
+        resource = known.resource_of(stream[0])
         where = "" if target.all_namespaces or not resource.namespaced else target.namespace
         if not target.criteria.optional and not _allows(roles, Grant(resource, FOLLOW, where, watched_name(stream))):
             cure = setting_for(target, resource) or str(Grant(resource, FOLLOW, where))

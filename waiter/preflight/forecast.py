@@ -6,11 +6,11 @@ from typing import NamedTuple
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, listing, text
 from waiter.base.timing import DEFAULT_TIMEOUT
-from waiter.plan.model import Target
 from waiter.preflight.kinds import GatedKind
 from waiter.readiness import builtin, catalogue, pause, runs
-from waiter.readiness.shape import Holds, Shape
+from waiter.readiness.shape import Shape, StatusContent
 from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
+from waiter.targets.model import Target
 
 
 class Forecast(NamedTuple):
@@ -22,7 +22,8 @@ class Forecast(NamedTuple):
 
 
 def forecast(kind: GatedKind, shape: Shape | None) -> Forecast:
-    resource, first = kind.resource, kind.objects[0]
+    resource = kind.resource
+    first = kind.objects[0]
     if all(target.criteria.goal for target in kind.targets):
         return Forecast("by the rules in its annotations")
     if resource.name == CRD.name:
@@ -31,31 +32,32 @@ def forecast(kind: GatedKind, shape: Shape | None) -> Forecast:
         return Forecast(
             "by Kubernetes' own rule" if (resource.group, resource.kind) in builtin.RULES else "ready once it exists"
         )
-    if not runs.is_run(first) and all(pause.of_custom(obj) for obj in kind.objects):
+    if not runs.is_run(first) and all(pause.judge_custom(obj) for obj in kind.objects):
         return Forecast("ready at once, since its spec asks for a pause")
     entry = _entry_for(kind)
-    if entry and (entry.fits(first) or not shape or shape.holds is not Holds.NOTHING):
+    if entry and (entry.fits(first) or not shape or shape.holds is not StatusContent.NOTHING):
         return Forecast(f"by the catalogue: {entry.in_words}")
     silent = {"resource": resource.name, "for": ["create"]}
     if shape is None:
         return Forecast("by the conventions", "its schema is not known, and it may never get a status", silent)
-    if shape.holds is Holds.NOTHING:
+    if shape.holds is StatusContent.NOTHING:
         return Forecast("ready once it exists, since it cannot have a status")
-    if shape.holds is Holds.FACTS:
+    if shape.holds is StatusContent.FACTS:
         return Forecast(
             "ready once its controller has written its status, which holds only facts",
             "a controller may have none to write",
             silent,
         )
-    if shape.speaks or shape.zeros:
-        fields = [f"status.{name}" for name in (*shape.speaks, *dict(shape.zeros))]
+    if shape.health_fields or shape.zeros:
+        fields = [f"status.{name}" for name in (*shape.health_fields, *dict(shape.zeros))]
         return Forecast(f"by the conventions, from {listing(fields, 3)}")
     override = {"resource": resource.name, "unknown": "pass"} if shape.is_closed else silent
     return Forecast("by the conventions", "its schema declares no conditions, phase or ready count", override)
 
 
 def _entry_for(kind: GatedKind) -> catalogue.Entry | None:
-    group, name = kind.resource.group, kind.resource.kind
+    group = kind.resource.group
+    name = kind.resource.kind
     fitting = (each for each in catalogue.candidates(group, name) if each.fits_by_status or each.fits(kind.objects[0]))
     return next(fitting, None)
 

@@ -17,12 +17,12 @@ from waiter.base.fields import Json, dig, mapping, mappings, show, text
 from waiter.base.parsing import parse
 from waiter.base.timing import RENDER_PATIENCE
 from waiter.base.writing import to_yaml
-from waiter.plan.manifests import is_hook
 from waiter.preflight.audit import stages_in, validate
 from waiter.preflight.kinds import GatedKind
 from waiter.preflight.pods import with_what_the_pods_share
 from waiter.readiness.crd import served_versions
 from waiter.resources.builtin import CRD
+from waiter.targets.manifests import is_hook
 
 _HERE = "the-namespace-of-the-release"
 """Stands in for a namespace that is not known, and is taken out again, so that Helm fills in the real one."""
@@ -73,7 +73,8 @@ def _refuse_what_cannot_work(values: Json) -> None:
 
 def _targets(kind: GatedKind) -> Iterator[Json]:
     for obj, target in zip(kind.objects, kind.targets, strict=True):
-        criteria, resource = target.criteria, kind.resource
+        criteria = target.criteria
+        resource = kind.resource
         written: Json = {
             "for": criteria.goal.forms,
             "failOn": [each.source for each in criteria.fail_on],

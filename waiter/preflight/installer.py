@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, listing, mapping, mappings, text
 from waiter.kube.client import Client, Write
-from waiter.plan.rbac import can_own
 from waiter.preflight.kinds import GatedKind
 from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
 from waiter.resources.grants import FOLLOW
 from waiter.resources.workloads import DIAGNOSED, LEASE
+from waiter.targets.rbac import can_own
 
 _RBAC = "rbac.authorization.k8s.io"
 _NOTHING_BENEATH = "set owned, rbac.diagnose, rbac.events and release.workloads to false"
@@ -66,7 +66,8 @@ def in_values(values: Json, kinds: Sequence[GatedKind], namespace: str) -> Itera
 
 class Installer:
     def __init__(self, client: Client, namespace: str) -> None:
-        self._may, self._namespace = cache(partial(_is_allowed, client)), namespace
+        self._may = cache(partial(_is_allowed, client))
+        self._namespace = namespace
 
     def could_install(self) -> bool:
         """An account that cannot even make a Job is only looking, and another will install."""

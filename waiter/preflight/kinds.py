@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from waiter.base.fields import Json, mapping, text
-from waiter.plan.manifests import is_gated, own_criteria, target_for
-from waiter.plan.model import Target
-from waiter.plan.rbac import Known
 from waiter.readiness.conventions.words import words
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, versions_in
+from waiter.targets.manifests import is_gated, own_criteria, target_for
+from waiter.targets.model import Target
+from waiter.targets.rbac import Known
 
 # Of kinds that are not named Cluster..., Global... or ...Class.
 _CLUSTER_SCOPED = {
@@ -32,7 +32,7 @@ def gated(objects: Sequence[Json], workloads: Sequence[Resource] = ()) -> list[J
 
 
 def custom_types(objects: Sequence[Json]) -> set[TypeName]:
-    return {kind for kind in map(TypeName.of, gated(objects)) if kind.group not in BUILT_IN_GROUPS}
+    return {kind for kind in map(TypeName.from_object, gated(objects)) if kind.group not in BUILT_IN_GROUPS}
 
 
 def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
@@ -46,7 +46,7 @@ def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
 def kinds_of(objects: Sequence[Json], known: Known, workloads: Sequence[Resource] = ()) -> list[GatedKind]:
     kinds: dict[TypeName, GatedKind] = {}
     for obj in gated(objects, workloads):
-        if (name := TypeName.of(obj)) not in kinds:
+        if (name := TypeName.from_object(obj)) not in kinds:
             found = known.find(name)
             kinds[name] = GatedKind(found or _guess(obj, name), is_guessed=not found)
         kinds[name].objects.append(obj)
@@ -55,7 +55,8 @@ def kinds_of(objects: Sequence[Json], known: Known, workloads: Sequence[Resource
 
 
 def _guess(obj: Json, name: TypeName) -> Resource:
-    kind, named = obj["kind"], words(obj["kind"])
+    kind = obj["kind"]
+    named = words(obj["kind"])
     sounds_wide = len(named) > 1 and (
         named[-1] == "class" or bool({"cluster", "clusterwide", "global"} & set(named[:-1]))
     )

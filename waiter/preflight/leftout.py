@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from waiter.base.fields import Json, integer, mapping, text
-from waiter.plan.manifests import hook_events, is_hook
 from waiter.preflight.kinds import GatedKind
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.resources.types import group_of, is_crd
 from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
+from waiter.targets.manifests import hook_events, is_hook
 
 _WORKLOADS = "set waiter.release.workloads to true"
 _WEBHOOKS = "a target with `admits` waits until one answers"

@@ -22,7 +22,8 @@ def compare_with_the_cluster(
     crds: Sequence[Json], objects: Sequence[Json], discovery: Discovery, *, applies: bool
 ) -> Findings:
     """`applies` is whether the chart's hook will apply them, which is too late for a new kind or version."""
-    since, findings = time.monotonic(), Findings([], [])
+    since = time.monotonic()
+    findings = Findings([], [])
     served = {(name := text(crd, "metadata", "name")): discovery.served(name, since) for crd in crds}
     if not any(served.values()):
         if crds:
@@ -31,7 +32,8 @@ def compare_with_the_cluster(
             )
         return findings
     for crd in (each for each in crds if defined_by(each)):
-        name, kind = text(crd, "metadata", "name"), defined_by(crd)[0][0]
+        name = text(crd, "metadata", "name")
+        kind = defined_by(crd)[0][0]
         in_use = [obj for obj in objects if (group_of(obj), obj["kind"]) == (kind.group, kind.kind)]
         versions = [each.version for each in served[name]]
         if new := sorted({obj["apiVersion"].rpartition("/")[2] for obj in in_use} - {*versions}):

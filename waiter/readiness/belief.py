@@ -25,34 +25,34 @@ class _Start(NamedTuple):
     is_first_sight: bool
 
 
-class Memory(NamedTuple):
+class HoldMemory(NamedTuple):
     """What the waiter has seen for itself of one object."""
 
     starts: Mapping[Why, _Start]
     watched_run: str = ""
     """The last run that was seen under way."""
 
-    def after_a_gap(self) -> "Memory":
+    def after_a_gap(self) -> "HoldMemory":
         """The object has changed unseen, so it may have been unready in between."""
         return self._replace(starts={why: start for why, start in self.starts.items() if why is not Why.TOO_SOON})
 
 
 class Belief(NamedTuple):
-    memory: Memory
+    memory: HoldMemory
     now: Verdict
     later: Verdict | None = None
     """What replaces it at `due`, unless there is news first."""
     due: float = -math.inf
 
 
-def resolve(verdict: Verdict, before: Memory | None, now: float, clock: Clock) -> Belief:
+def resolve(verdict: Verdict, before: HoldMemory | None, now: float, clock: Clock) -> Belief:
     """What to make of a verdict now. `before` is None at the first sight of its object."""
     watched_run = before.watched_run if before else ""
     if verdict.run and verdict.run.is_under_way:
         watched_run = verdict.run.id
     elif verdict.run and verdict.run.id == watched_run:
-        verdict = _of_this_release(verdict)
-    memory = Memory({hold.why: _start_of(hold, before, now) for hold in verdict.holds}, watched_run)
+        verdict = _trust_the_run(verdict)
+    memory = HoldMemory({hold.why: _start_of(hold, before, now) for hold in verdict.holds}, watched_run)
     if verdict.state is State.PENDING or not verdict.holds:
         return Belief(memory, verdict)
 
@@ -76,13 +76,13 @@ def once_settled(verdict: Verdict) -> Verdict:
     return belief.later or belief.now
 
 
-def _of_this_release(verdict: Verdict) -> Verdict:
+def _trust_the_run(verdict: Verdict) -> Verdict:
     """A run that was seen under way belongs to this wait, so there is no doubt about its end."""
     holds = tuple(hold for hold in verdict.holds if hold.why not in _ENDED_BY_A_RUN)
     return replace(verdict, holds=holds, proven=True, warning="")
 
 
-def _start_of(hold: Hold, before: Memory | None, now: float) -> _Start:
+def _start_of(hold: Hold, before: HoldMemory | None, now: float) -> _Start:
     start = before.starts.get(hold.why) if before else None
     if start and start.restarts_with == hold.restarts_with:
         return start

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from waiter.base.fields import Json, dig, integer, mappings, show, text
-from waiter.readiness.pods import of_pod
+from waiter.readiness.pods import examine_pod
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Condition, Field, Rule, State, Verdict
@@ -106,12 +106,13 @@ def _pod(obj: Json) -> Verdict:
     verdict = _condition("Ready")(obj)
     if verdict.state is State.READY:
         return verdict
-    reason = "; ".join(filter(None, (verdict.reason, of_pod(obj).reason)))
+    reason = "; ".join(filter(None, (verdict.reason, examine_pod(obj).reason)))
     return _ready_if(False, reason, verdict.evidence[0], verdict.expected)
 
 
 def _has_address(obj: Json) -> Verdict:
-    field, addresses = "status.loadBalancer.ingress", mappings(obj, "status", "loadBalancer", "ingress")
+    field = "status.loadBalancer.ingress"
+    addresses = mappings(obj, "status", "loadBalancer", "ingress")
     reason = f"{field} is {show(addresses)}" if addresses else f"{field} is empty: no address has been assigned"
     return _ready_if(addresses, reason, Field(field), "an address")
 

@@ -25,13 +25,13 @@ from waiter.rules.status import MESSAGE_LIMIT
 from waiter.rules.verdict import Named, Rule, Run, State, Verdict
 
 
-class _Case(NamedTuple):
+class _CatalogueRule(NamedTuple):
     check: Check
     says: str
     hint: str
 
     @classmethod
-    def of(cls, written: str | Json) -> "_Case":
+    def parse(cls, written: str | Json) -> "_CatalogueRule":
         keys = {"rule": written} if isinstance(written, str) else written
         return cls(parse_check(keys["rule"], is_users=False), text(keys, "says"), text(keys, "hint"))
 
@@ -48,9 +48,9 @@ class Entry:
     written: Json
 
     @cached_property
-    def _cases(self) -> dict[str, list[_Case]]:
+    def _cases(self) -> dict[str, list[_CatalogueRule]]:
         keys = ("when", "busy", "for", "failOn", "warnOn", "underWay")
-        return {key: list(map(_Case.of, self.written.get(key, ()))) for key in keys}
+        return {key: list(map(_CatalogueRule.parse, self.written.get(key, ()))) for key in keys}
 
     @cached_property
     def _expressions(self) -> dict[str, Expression]:

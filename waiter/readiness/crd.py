@@ -46,7 +46,8 @@ class Needs:
 
     def applied_to(self, ready: Verdict, served: list[str], live_schema: Callable[[str], Json | None]) -> Verdict:
         """`served` starts with the main version."""
-        problems, doubts = [], []
+        problems = []
+        doubts = []
         if absent := [version for version in dict.fromkeys((*self.versions, *self.schemas)) if version not in served]:
             problems.append(f"version {', '.join(absent)} is not served (only {', '.join(served)})")
         doubts += [f"version {each} is not served" for each in self.copies if each not in (*served, *absent)]
@@ -104,11 +105,14 @@ def judge(crd: Json) -> Verdict:
     """All that the object can tell. Whether discovery serves the kind is asked apart."""
     established, names = (status.find_condition(crd, name) for name in ("Established", "NamesAccepted"))
     conflict = status.describe_condition(names) if names and status.condition_value(names) == "false" else ""
-    state, name = State.PENDING, "Established"
+    state = State.PENDING
+    name = "Established"
     reason = status.describe_condition(established) if established else "there is no Established condition yet"
     if status.condition_value(established) != "true":
         if conflict:
-            state, name, reason = State.FAILED, "NamesAccepted", conflict
+            state = State.FAILED
+            name = "NamesAccepted"
+            reason = conflict
     elif not served_versions(crd):
         reason = "no version in spec.versions is served"
     else:

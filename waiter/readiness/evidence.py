@@ -8,7 +8,7 @@ from waiter.readiness.conventions import counters, health, trouble
 from waiter.readiness.conventions.health import Health
 from waiter.readiness.conventions.signs import Trouble, Weight
 from waiter.readiness.criteria import Traits
-from waiter.readiness.shape import Holds, Shape
+from waiter.readiness.shape import Shape, StatusContent
 from waiter.readiness.unknown import not_understood
 from waiter.resources.types import Columns
 from waiter.rules import status
@@ -26,24 +26,26 @@ def stalled(obj: Json) -> Verdict | None:
     if not condition or status.condition_value(condition) != "true":
         return None
     reason = status.describe_condition(condition)
-    return Verdict(State.FAILED, reason, Rule.CONVENTIONS, (Condition.of(condition),), "not Stalled")
+    return Verdict(State.FAILED, reason, Rule.CONVENTIONS, (Condition.from_status(condition),), "not Stalled")
 
 
 def without_status(shape: Shape | None) -> Verdict:
     if shape is None:
         return replace(_NEEDS_SCHEMA, reason=NO_STATUS.reason)
-    if shape.holds is Holds.NOTHING:
+    if shape.holds is StatusContent.NOTHING:
         return Verdict.by_existence("it exists, and its kind cannot have a status", Rule.EXISTENCE)
-    return replace(NO_STATUS, gap=Gap.WORD) if shape.speaks else NO_STATUS
+    return replace(NO_STATUS, gap=Gap.WORD) if shape.health_fields else NO_STATUS
 
 
 def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
-    signs, rule = health.of_status(obj), Rule.CONVENTIONS
+    signs = health.find_in_status(obj)
+    rule = Rule.CONVENTIONS
     if not signs:
-        signs, rule = health.of_columns(obj, traits.columns), Rule.COLUMNS
+        signs = health.find_in_columns(obj, traits.columns)
+        rule = Rule.COLUMNS
     if is_run and not runs.finish_of(obj):
         signs = [sign for sign in signs if not health.is_listed(sign.word, "beforeTheEnd", obj["kind"])]
-    troubles = trouble.of_status(obj)
+    troubles = trouble.find_in_status(obj)
     if held := _by_trouble(obj, signs, troubles, traits.columns, is_run=is_run):
         return held
     has_summary = bool(signs) and signs[0].is_summary
@@ -58,7 +60,7 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
     if held := _left_out(obj, shape):
         return held
     if (not signs or signs[0].is_indirect) and shape.has_not_spoken(obj):
-        reason = f"its controller has not set {listing([f'status.{name}' for name in shape.speaks], 3)} yet"
+        reason = f"its controller has not set {listing([f'status.{name}' for name in shape.health_fields], 3)} yet"
         reason = status.with_message(reason, status.controller_message(obj["status"]))
         return Verdict(State.PENDING, reason, Rule.NONE, _STATUS, _EXPECTED, gap=Gap.WORD)
     if signs:
@@ -80,7 +82,7 @@ def _by_trouble(
         pending = trouble.verdict(obj, found)
         return (is_run and runs.failed(obj, pending, found[0])) or pending
     says_ready = any(str(sign.read).lower().rstrip("]").endswith("ready") for sign in signs)
-    found = [sign for sign in trouble.of_columns(obj, columns) if sign.weight is Weight.GRAVE or not says_ready]
+    found = [sign for sign in trouble.find_in_columns(obj, columns) if sign.weight is Weight.GRAVE or not says_ready]
     return trouble.verdict(obj, found, Rule.COLUMNS) if found else None
 
 
@@ -88,9 +90,12 @@ def _ready(obj: Json, signs: list[Health], rule: Rule, excused: list[Trouble]) -
     """Every condition that it rests on is evidence, and so must be fresh."""
     first = signs[0]
     others = [] if first.read == Condition("Ready") else [sign.read for sign in signs[1:]]
-    synced = [Condition.of(each) for name in ("Synced", "Reconciled") if (each := status.find_condition(obj, name))]
+    synced = [
+        Condition.from_status(each) for name in ("Synced", "Reconciled") if (each := status.find_condition(obj, name))
+    ]
     remark = "" if isinstance(first.read, Condition) else status.controller_message(obj["status"])
-    reason, read = status.with_message(first.reason, remark), (first.read, *others, *synced)
+    reason = status.with_message(first.reason, remark)
+    read = (first.read, *others, *synced)
     return Verdict(State.READY, reason, rule, read, warning=trouble.excused(obj, excused))
 
 
@@ -110,7 +115,7 @@ def _left_out(obj: Json, shape: Shape) -> Verdict | None:
     """Trouble that shows once the counters and flags that Go leaves out at zero are put back."""
     top = mapping(obj, "status")
     missing = [name for name, _ in shape.zeros if name not in top]
-    if missing and (found := trouble.of_status(shape.filled(obj))):
+    if missing and (found := trouble.find_in_status(shape.filled(obj))):
         return _as_left_out(trouble.verdict(obj, found))
     counts_some = any(top.get(name) for name, _ in shape.zeros)
     for name in missing:
@@ -128,8 +133,8 @@ def _written(obj: Json, shape: Shape, *, is_run: bool) -> Verdict | None:
     # A message that is not plainly an error may still tell of one.
     has_remark = bool(status.controller_message(obj["status"]))
     if not is_run:
-        return facts(obj, Rule.CONVENTIONS) if shape.holds is Holds.FACTS and not has_remark else None
-    if not shape.is_closed or shape.speaks:
+        return facts(obj, Rule.CONVENTIONS) if shape.holds is StatusContent.FACTS and not has_remark else None
+    if not shape.is_closed or shape.health_fields:
         return None
     finish = runs.finish_of(obj)
     if not finish:

@@ -38,7 +38,7 @@ _AMOUNTS = {"bytes", "capacity", "memory", "storage", "cpu", "disk"}
 _VERSIONS = {"version", "revision", "hash", "image", "checksum", "digest", "sha", "commit", "generation", "primary"}
 
 
-class Context(NamedTuple):
+class ExampleContext(NamedTuple):
     """What tells a name from a state."""
 
     kind: str = ""
@@ -51,7 +51,7 @@ class Context(NamedTuple):
     """Whether to keep a value though neither it nor its field is known."""
 
     @classmethod
-    def of(cls, obj: Json) -> "Context":
+    def from_object(cls, obj: Json) -> "ExampleContext":
         names = (text(obj, "metadata", key) for key in ("name", "namespace"))
         return cls(text(obj, "kind"), text(obj, "metadata", "name"), frozenset((*names, *_texts(obj.get("spec")))))
 
@@ -64,14 +64,14 @@ def _texts(node: object) -> Iterator[str]:
             yield from _texts(child)
 
 
-def telling_part(top: object, context: Context) -> Json:
+def telling_part(top: object, context: ExampleContext) -> Json:
     """Empty if there is nothing to go by."""
     if not isinstance(top, dict):
         return {}
-    if _says_something(_of_holder(top, context._replace(takes_unknown=False), 0)):
-        return _of_holder(top, context, 0)
+    if _says_something(_reduce_holder(top, context._replace(takes_unknown=False), 0)):
+        return _reduce_holder(top, context, 0)
     # It holds little but facts, so it is healthy once those are there.
-    kept = _of_holder(top, context, 0)
+    kept = _reduce_holder(top, context, 0)
     kept |= {key: ANY for key, value in top.items() if value and key not in kept and _may_be_a_result(key)}
     return kept if _says_something(kept) else {}
 
@@ -116,7 +116,7 @@ def with_numbers(holder: Json) -> Json:
     return holder | {key: int(holder[key]) for key in quoted if _is_a_count(key) or is_exact(key)}
 
 
-def _of_holder(holder: Json, context: Context, depth: int) -> Json:
+def _reduce_holder(holder: Json, context: ExampleContext, depth: int) -> Json:
     kept: Json = {}
     holder = with_numbers(holder)
     together = _equal_counts(holder) | _equal_versions(holder)
@@ -128,49 +128,49 @@ def _of_holder(holder: Json, context: Context, depth: int) -> Json:
         elif key in together:
             kept[key] = together[key]
         elif key in status.CONDITION_KEYS and isinstance(value, dict | list):
-            kept |= _of_conditions(status.conditions(holder, key), key, context, depth)
-        elif (part := _of_value(key, value, context, depth)) is not None:
+            kept |= _reduce_conditions(status.conditions(holder, key), key, context, depth)
+        elif (part := _reduce_value(key, value, context, depth)) is not None:
             kept[key] = part
     return kept
 
 
-def _of_value(key: str, value: object, context: Context, depth: int) -> object:
+def _reduce_value(key: str, value: object, context: ExampleContext, depth: int) -> object:
     """None for what does not decide."""
     context = context._replace(is_private=context.is_private or is_private(key))
     if not isinstance(value, dict | list):
-        return _of_scalar(key, value, context)
+        return _reduce_scalar(key, value, context)
     if depth >= _DEEPEST:
         return None
     if isinstance(value, list):
-        return _of_members(key, value, context, depth)
+        return _reduce_members(key, value, context, depth)
     if _is_keyed_by_names(value, context):
-        members = _of_members(
+        members = _reduce_members(
             key, value[ANY] if isinstance(value.get(ANY), list) else [*value.values()], context, depth
         )
         return {ANY: members} if members else None
-    kept = _of_holder(value, context, depth + 1)
+    kept = _reduce_holder(value, context, depth + 1)
     if names_a_phase(key) and not any(map(names_a_phase, value)):  # {name: Running}, as some write a phase
         kept |= {inner: said for inner in ("name", "value") if (said := state_in(text(value, inner), context))}
     return kept or None
 
 
-def _is_keyed_by_names(holder: Json, context: Context) -> bool:
+def _is_keyed_by_names(holder: Json, context: ExampleContext) -> bool:
     is_uniform = len({type(value) for value in holder.values()}) == 1
     return is_uniform and any(not _FIELD.fullmatch(key) or key in context.given for key in holder)
 
 
-def _of_members(key: str, members: list[Any], context: Context, depth: int) -> list[object] | None:
+def _reduce_members(key: str, members: list[Any], context: ExampleContext, depth: int) -> list[object] | None:
     """Each distinct member once, since their number is a size."""
     if is_a_list_of_conditions(members):
-        return _of_conditions(members, key, context, depth).get(key)
+        return _reduce_conditions(members, key, context, depth).get(key)
     distinct: dict[str, object] = {}
     for member in members:
         if isinstance(member, dict):
-            kept: object = _of_holder(member, context, depth + 1)
+            kept: object = _reduce_holder(member, context, depth + 1)
         elif isinstance(member, str) and not _is_a_state(member, context) and not _holds_states(key):
             continue
         else:
-            kept = _of_value("state" if isinstance(member, str) else key, member, context, depth + 1)
+            kept = _reduce_value("state" if isinstance(member, str) else key, member, context, depth + 1)
         if kept is not None:
             distinct.setdefault(re.sub(r"\b[1-9][0-9]*\b", "1", repr(kept)), kept)
     return list(distinct.values()) if any(distinct.values()) else None
@@ -185,26 +185,27 @@ def _holds_states(key: str) -> bool:
     return names_a_phase(key) or words(key)[-1:] in (("states",), ("statuses",), ("phases",), ("roles",))
 
 
-def _of_conditions(listed: list[Json], key: str, context: Context, depth: int) -> Json:
+def _reduce_conditions(listed: list[Json], key: str, context: ExampleContext, depth: int) -> Json:
     if last := status.last_state(listed):
-        kept = [_of_holder(last, context, depth + 1)]
+        kept = [_reduce_holder(last, context, depth + 1)]
     else:
         current = [each for each in status.latest(listed) if text(each, "type")]
         telling = [each for each in current if not is_all_clear(each, context)]
-        kept = [_of_condition(each, context) for each in telling or current]
+        kept = [_reduce_condition(each, context) for each in telling or current]
     distinct = list({repr(each): each for each in kept if each}.values())
     return {key: distinct} if distinct else {}
 
 
-def is_all_clear(condition: Json, context: Context) -> bool:
+def is_all_clear(condition: Json, context: ExampleContext) -> bool:
     """As in Degraded=False. It says no more than its absence would."""
     is_bad_news = role(text(condition, "type"), context.kind) in BAD_NEWS and condition["type"] != "Progressing"
     return is_bad_news and status.condition_value(condition) == "false"
 
 
-def _of_condition(condition: Json, context: Context) -> Json:
+def _reduce_condition(condition: Json, context: ExampleContext) -> Json:
     """A reason is kept only where the status alone would not tell, or to excuse one that sounds like trouble."""
-    value, reason = condition.get("status"), text(condition, "reason")
+    value = condition.get("status")
+    reason = text(condition, "reason")
     kept = {"type": condition["type"][:100]}
     if value is not None:
         kept["status"] = state_in(str(value), context)
@@ -213,16 +214,16 @@ def _of_condition(condition: Json, context: Context) -> Json:
     return kept
 
 
-def sounds_unwell(said: str, context: Context) -> bool:
+def sounds_unwell(said: str, context: ExampleContext) -> bool:
     return tone(said, context.kind) in (Tone.BAD, Tone.BUSY)
 
 
-def _is_a_state(said: str, context: Context) -> bool:
+def _is_a_state(said: str, context: ExampleContext) -> bool:
     is_known = health.is_good_phase(said, context.kind) or (_ONE_WORD.fullmatch(said) and tone(said, context.kind))
     return bool(is_known) or status.as_flag(said) is not None
 
 
-def _of_scalar(key: str, value: object, context: Context) -> object:
+def _reduce_scalar(key: str, value: object, context: ExampleContext) -> object:
     named = words(key)
     if isinstance(value, bool):
         return None if named[-1:] == ("enabled",) and named[:-1] else value
@@ -252,7 +253,7 @@ def is_exact(key: str) -> bool:
     return names_a_phase(key) or not _EXACT_NUMBERS.isdisjoint(words(key)[-1:])
 
 
-def state_in(said: str, context: Context) -> str:
+def state_in(said: str, context: ExampleContext) -> str:
     """All of it, but for the object's own name."""
     said = said[:300].strip()
     if context.name and " " in said:

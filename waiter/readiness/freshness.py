@@ -7,7 +7,7 @@ from waiter.base.durations import format_duration
 from waiter.base.fields import Json, integer, listing
 from waiter.base.timing import AFTER_A_LOOK
 from waiter.readiness.conventions import trouble
-from waiter.readiness.order import Answer, Order
+from waiter.readiness.order import OperatorReply, Order
 from waiter.rules import status
 from waiter.rules.holds import Hold, Settle, Why, after
 from waiter.rules.verdict import TOP, Condition, Field, Gap, Rule, State, Verdict
@@ -34,7 +34,7 @@ def stale(obj: Json, verdict: Verdict, *, has_subresource: bool = True, has_answ
 
 
 def complaint_in(obj: Json) -> str:
-    found = trouble.of_status(obj)
+    found = trouble.find_in_status(obj)
     return trouble.verdict(obj, found).reason if found else ""
 
 
@@ -47,7 +47,7 @@ def held_unless_proven(obj: Json, verdict: Verdict, order: Order, settle: Settle
     is_for_this_spec = is_stamped or generation <= 1
     if not order.has_answered and (order.latest.requests or not is_for_this_spec):
         return _unproven(verdict, order, settle, is_for_this_spec=is_for_this_spec)
-    if is_stamped and generation > 1 and verdict.state is State.READY and order.answer is not Answer.NEWS:
+    if is_stamped and generation > 1 and verdict.state is State.READY and order.answer is not OperatorReply.NEWS:
         return verdict.held(_after_a_look(order, settle))
     return verdict
 

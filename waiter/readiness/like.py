@@ -8,7 +8,7 @@ from waiter.readiness import examples
 from waiter.readiness.conventions import health, trouble
 from waiter.readiness.conventions.signs import Trouble
 from waiter.readiness.conventions.words import BAD_NEWS, is_bad, is_done, is_switched_off, names_a_phase, role, words
-from waiter.readiness.examples import ALL_OF_THEM, ANY, AS_ASKED, SAME, Context
+from waiter.readiness.examples import ALL_OF_THEM, ANY, AS_ASKED, SAME, ExampleContext
 from waiter.rules import status
 from waiter.rules.verdict import TOP, Condition, Evidence, Field, Rule, State, Verdict
 
@@ -21,11 +21,12 @@ class _Difference(NamedTuple):
 
 
 def judge(obj: Json, healthy: Sequence[Json]) -> Verdict:
-    context, top = Context.of(obj), mapping(obj, "status")
+    context = ExampleContext.from_object(obj)
+    top = mapping(obj, "status")
     nearest: list[_Difference] = []
     for written in healthy:
-        example = examples.telling_part(written, Context(context.kind))
-        found = [*_new_trouble(obj, written), *_Comparison(context).of_holders(example, top, "status")]
+        example = examples.telling_part(written, ExampleContext(context.kind))
+        found = [*_new_trouble(obj, written), *_StatusComparison(context).compare_holders(example, top, "status")]
         if not found:
             read: Evidence = Field("status"), *_conditions_read(example, top, context.kind)
             return Verdict(State.READY, "its status is like a healthy example", Rule.USER, read)
@@ -42,78 +43,80 @@ def _conditions_read(example: Json, top: Json, kind: str) -> Iterator[Condition]
     for path, listed in ((TOP, status.latest(on_top)), ("status..conditions", nested)):
         for condition in listed:
             if text(condition, "type") in named and role(condition["type"], kind) not in BAD_NEWS:
-                yield Condition.of(condition, path)
+                yield Condition.from_status(condition, path)
 
 
 def _new_trouble(obj: Json, example: Json) -> Iterator[_Difference]:
-    excusable = trouble.of_status({"kind": obj.get("kind"), "spec": obj.get("spec"), "status": example})
-    excused, context = {_likeness(sign, Context()) for sign in excusable}, Context.of(obj)
-    for sign in trouble.of_status(obj):
-        if excused.isdisjoint(_likeness(sign, each) for each in (context, Context())):
+    excusable = trouble.find_in_status({"kind": obj.get("kind"), "spec": obj.get("spec"), "status": example})
+    excused = {_likeness(sign, ExampleContext()) for sign in excusable}
+    context = ExampleContext.from_object(obj)
+    for sign in trouble.find_in_status(obj):
+        if excused.isdisjoint(_likeness(sign, each) for each in (context, ExampleContext())):
             yield _Difference(trouble.verdict(obj, [sign]).evidence[0], sign.reason)
 
 
-def _likeness(sign: Trouble, context: Context) -> object:
+def _likeness(sign: Trouble, context: ExampleContext) -> object:
     """The same for two signs that differ only in a member's name or in a message."""
     said = examples.state_in(sign.said, context) if names_a_phase(sign.name) else ""
     return sign.name, "nested" if sign.is_nested else sign.weight, said, status.condition_value(sign.condition)
 
 
-class _Comparison:
-    def __init__(self, context: Context) -> None:
+class _StatusComparison:
+    def __init__(self, context: ExampleContext) -> None:
         self._context = context
 
-    def of_holders(self, example: Json, holder: Json, path: str) -> Iterator[_Difference]:
+    def compare_holders(self, example: Json, holder: Json, path: str) -> Iterator[_Difference]:
         holder = examples.with_numbers(holder)
         for key, wanted in example.items():
             is_of_the_past = words(key)[:1] == ("last",) and any(words(each)[:1] != ("last",) for each in example)
             if wanted == ANY and _names_trouble(key):  # it is excused, and not required
                 continue
             if key in status.CONDITION_KEYS and isinstance(wanted, list):
-                yield from self._of_conditions(wanted, status.conditions(holder, key), f"{path}.{key}")
+                yield from self._compare_conditions(wanted, status.conditions(holder, key), f"{path}.{key}")
             elif key in holder or not is_of_the_past:
-                yield from self._of_values(key, wanted, holder.get(key), f"{path}.{key}")
+                yield from self._compare_values(key, wanted, holder.get(key), f"{path}.{key}")
         yield from _unequal(example, holder, path)
         for key, value in holder.items():
             if key not in example and not examples.is_ignored(key):
-                yield from self._of_an_extra(key, value, holder, path)
+                yield from self._compare_extra(key, value, holder, path)
 
-    def _of_an_extra(self, key: str, value: object, holder: Json, path: str) -> Iterator[_Difference]:
+    def _compare_extra(self, key: str, value: object, holder: Json, path: str) -> Iterator[_Difference]:
         """Go leaves out what is zero, so the example may lack a field just because it is well."""
-        named, place = words(key), f"{path}.{key}"
+        named = words(key)
+        place = f"{path}.{key}"
         if key in status.CONDITION_KEYS and isinstance(value, list | dict):
-            yield from self._of_conditions([], status.conditions(holder, key), place)
+            yield from self._compare_conditions([], status.conditions(holder, key), place)
             return
         is_another_phase = names_a_phase(key) and text(value) and not health.is_good_phase(value, self._context.kind)
         if examples.tallies_trouble(key, value) or (is_another_phase and named[0] != "last"):
             yield _Difference(Field(place), f"{place} is {status.quoted(value)}, and the example has no such field")
 
-    def _of_values(self, key: str, wanted: Any, value: Any, path: str) -> Iterator[_Difference]:
+    def _compare_values(self, key: str, wanted: Any, value: Any, path: str) -> Iterator[_Difference]:
         if isinstance(wanted, dict) and ANY in wanted:
             named = {f"{path}.{name}": member for name, member in mapping(value).items()}
-            yield from self._of_members(key, wanted[ANY], named, path)
+            yield from self._compare_members(key, wanted[ANY], named, path)
         elif isinstance(wanted, dict):
-            yield from self.of_holders(wanted, mapping(value), path)
+            yield from self.compare_holders(wanted, mapping(value), path)
         elif isinstance(wanted, list) and examples.is_a_list_of_conditions(wanted):
-            yield from self._of_conditions(wanted, mappings(value), path)
+            yield from self._compare_conditions(wanted, mappings(value), path)
         elif isinstance(wanted, list):
             listed = value if isinstance(value, list) else []
-            yield from self._of_members(key, wanted, {f"{path}[{n}]": each for n, each in enumerate(listed)}, path)
+            yield from self._compare_members(key, wanted, {f"{path}[{n}]": each for n, each in enumerate(listed)}, path)
         elif not self._fits(key, wanted, value):
             instead = "is set" if wanted == ANY or text(wanted).startswith(SAME) else f"is {show(wanted)}"
             instead = "is what the spec asks for" if wanted == AS_ASKED else instead
             seen = "not set" if value is None else status.quoted(value)
             yield _Difference(Field(path), f"{path} is {seen}, and in the example it {instead}")
 
-    def _of_members(self, key: str, wanted: list[Any], members: Json, path: str) -> Iterator[_Difference]:
+    def _compare_members(self, key: str, wanted: list[Any], members: Json, path: str) -> Iterator[_Difference]:
         """Each must be like one of the example's, and each of those must be there, as a leader must."""
         if not members:
             yield _Difference(Field(path), f"{path} is empty, and in the example it is not")
             return
         for place, member in members.items():
-            yield from min((list(self._of_values(key, each, member, place)) for each in wanted), key=len)
+            yield from min((list(self._compare_values(key, each, member, place)) for each in wanted), key=len)
         for each in wanted:
-            if all(any(self._of_values(key, each, member, path)) for member in members.values()):
+            if all(any(self._compare_values(key, each, member, path)) for member in members.values()):
                 yield _Difference(Field(path), f"{path} has no member like {show(each)}, and the example has")
 
     def _fits(self, key: str, wanted: object, value: object) -> bool:
@@ -134,12 +137,12 @@ class _Comparison:
         is_a_name = value in self._context.given and not names_a_phase(key) and not health.is_good_phase(wanted, "")
         # An example that was pasted whole may still hold the object's name.
         return is_a_name or wanted.lower() in (
-            examples.state_in(value, each).lower() for each in (self._context, Context())
+            examples.state_in(value, each).lower() for each in (self._context, ExampleContext())
         )
 
-    def _of_conditions(self, wanted: list[Json], listed: list[Json], path: str) -> Iterator[_Difference]:
+    def _compare_conditions(self, wanted: list[Json], listed: list[Json], path: str) -> Iterator[_Difference]:
         if wanted and not text(wanted[0], "type"):  # a log of states
-            yield from self.of_holders(wanted[0], status.last_state(listed), f"{path}[-1]")
+            yield from self.compare_holders(wanted[0], status.last_state(listed), f"{path}[-1]")
             return
         current = status.latest(listed)
         if wanted and not current:
@@ -152,10 +155,11 @@ class _Comparison:
         for condition in current:
             alike = [each for each in wanted if each["type"] == text(condition, "type")[:100]]
             if not self._is_as_well(condition, alike):
-                yield _Difference(Condition.of(condition, path), status.describe_condition(condition, path))
+                yield _Difference(Condition.from_status(condition, path), status.describe_condition(condition, path))
 
     def _is_as_well(self, condition: Json, alike: list[Json]) -> bool:
-        name, reason = text(condition, "type"), text(condition, "reason")
+        name = text(condition, "type")
+        reason = text(condition, "reason")
         said = examples.state_in(str(condition.get("status", "")), self._context).lower()
         meaning = role(name, self._context.kind)
         same = [each for each in alike if text(each, "status").lower() in (said, ANY)]

@@ -28,7 +28,7 @@ class Definitions:
         traits = Traits()
         if known := self._kinds.get((obj["apiVersion"], obj["kind"])):
             resource, version = known
-            shape = Shape.of(mapping(version, "schema", "openAPIV3Schema"), resource.kind)
+            shape = Shape.from_schema(mapping(version, "schema", "openAPIV3Schema"), resource.kind)
             traits = Traits(
                 resource.has_status_subresource, list(_columns(version, obj)), shape, plural=resource.plural
             )

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, timestamp
-from waiter.readiness.requests import Request, requests_in
+from waiter.readiness.requests import WorkRequest, requests_in
 from waiter.readiness.writes import Writes
 
 # These two are matched against the repr of a status.
@@ -13,7 +13,7 @@ _STAMP = re.compile(r"eneration': '?(\d+)")
 _TIME = re.compile(r"T\d\d:\d\d:\d\d[\d.]*")
 
 
-class Answer(Enum):
+class OperatorReply(Enum):
     """What the operator has written since the spec, or a request, last changed."""
 
     NOTHING = auto()
@@ -25,7 +25,7 @@ class Version(NamedTuple):
     """As much of one version of an object as it takes to tell what the next has changed."""
 
     spec: int
-    requests: frozenset[Request]
+    requests: frozenset[WorkRequest]
     status: int
     stamps: int
     """Changes with the generations in the status."""
@@ -34,7 +34,7 @@ class Version(NamedTuple):
     writes: Writes
 
     @classmethod
-    def of(cls, obj: Json, *, has_subresource: bool) -> "Version":
+    def from_object(cls, obj: Json, *, has_subresource: bool) -> "Version":
         status = repr(obj.get("status"))
         return cls(
             spec=spec_of(obj, has_subresource=has_subresource),
@@ -42,7 +42,7 @@ class Version(NamedTuple):
             status=hash(status),
             stamps=hash(tuple(_STAMP.findall(status))),
             news=hash(_TIME.sub("", _STAMP.sub("", status))),
-            writes=Writes.of(obj),
+            writes=Writes.from_object(obj),
         )
 
     def asks_for_more_than(self, earlier: "Version") -> bool:
@@ -66,7 +66,7 @@ class Order(NamedTuple):
     """Times are the cluster's. They are None for a write that is recent, or may be."""
 
     latest: Version
-    answer: Answer = Answer.NOTHING
+    answer: OperatorReply = OperatorReply.NOTHING
     written: float | None = None
     """When the spec, or a request, last changed."""
     changed: float | None = None
@@ -81,19 +81,27 @@ class Order(NamedTuple):
             return cls(version)
         created = timestamp(obj, "metadata", "creationTimestamp")
         if not obj.get("status"):
-            return cls(version, Answer.NOTHING, created, created, is_final=True)
-        return cls(version, Answer.NEWS, created, version.writes.status or version.writes.anything, is_final=True)
+            return cls(version, OperatorReply.NOTHING, created, created, is_final=True)
+        return cls(
+            version, OperatorReply.NEWS, created, version.writes.status or version.writes.anything, is_final=True
+        )
 
     @classmethod
     def by_times(cls, version: Version) -> "Order":
         """From managedFields, for the oldest version that can be had."""
         writes = version.writes
         is_later = writes.spec is not None and (writes.status or 0) > writes.spec
-        return cls(version, Answer.NEWS if is_later else Answer.NOTHING, writes.spec, writes.anything, is_final=True)
+        return cls(
+            version,
+            OperatorReply.NEWS if is_later else OperatorReply.NOTHING,
+            writes.spec,
+            writes.anything,
+            is_final=True,
+        )
 
     @property
     def has_answered(self) -> bool:
-        return self.answer is not Answer.NOTHING
+        return self.answer is not OperatorReply.NOTHING
 
     def then(self, version: Version, *, is_the_next: bool = False) -> "Order":
         """The order after a later version."""
@@ -102,11 +110,11 @@ class Order(NamedTuple):
         time = version.writes.anything if has_moved else None
         if version.asks_for_more_than(earlier):
             # If the status has changed too, a version between the two may show which came first.
-            return Order(version, Answer.NOTHING, time, time, is_the_next or version.status == earlier.status)
+            return Order(version, OperatorReply.NOTHING, time, time, is_the_next or version.status == earlier.status)
         if version.status == earlier.status:
             return self._replace(latest=version)
         if version.says_more_than(earlier):
-            answer = Answer.STAMP if version.news == earlier.news else Answer.NEWS
+            answer = OperatorReply.STAMP if version.news == earlier.news else OperatorReply.NEWS
             return Order(version, answer, self.written, time, is_final=True)
-        answer = self.answer if self.has_answered else Answer.NEWS  # only a time has changed
+        answer = self.answer if self.has_answered else OperatorReply.NEWS  # only a time has changed
         return Order(version, answer, self.written, time, self.is_final)

@@ -17,7 +17,7 @@ _OWNERS = (Field("metadata.ownerReferences"),)
 _EXPECTED = "every workload that it owns rolled out"
 
 
-class Stage(Enum):
+class Presence(Enum):
     LIVE = auto()
     FINISHED = auto()
     LEAVING = auto()
@@ -28,7 +28,7 @@ class Stage(Enum):
 class Workload:
     name: str
     uid: str
-    stage: Stage
+    presence: Presence
     complaint: str
     """Empty once it is rolled out."""
     generation: int
@@ -36,21 +36,24 @@ class Workload:
     unprobed: Unprobed | None = None
 
     @classmethod
-    def of(cls, obj: Json) -> "Workload":
+    def from_object(cls, obj: Json) -> "Workload":
         counted = builtin.judge(obj)
-        verdict = pause.of_built_in(obj) or stale(obj, counted) or counted
+        verdict = pause.judge_built_in(obj) or stale(obj, counted) or counted
         complaint = "" if verdict.state is State.READY else verdict.reason
-        stage = {"Succeeded": Stage.FINISHED, "Failed": Stage.LEAVING}.get(text(obj, "status", "phase"), Stage.LIVE)
-        if stage is Stage.LIVE and text(obj, "metadata", "deletionTimestamp"):
-            stage = Stage.LEAVING_UNREADY if complaint else Stage.LEAVING
-        name, uid = f"{obj['kind']} {text(obj, 'metadata', 'name')}", text(obj, "metadata", "uid")
+        presence = {"Succeeded": Presence.FINISHED, "Failed": Presence.LEAVING}.get(
+            text(obj, "status", "phase"), Presence.LIVE
+        )
+        if presence is Presence.LIVE and text(obj, "metadata", "deletionTimestamp"):
+            presence = Presence.LEAVING_UNREADY if complaint else Presence.LEAVING
+        name = f"{obj['kind']} {text(obj, 'metadata', 'name')}"
+        uid = text(obj, "metadata", "uid")
         generation = integer(obj, "metadata", "generation") or 0
-        writes = Writes.of(obj)
-        return cls(name, uid, stage, complaint, generation, writes.anything, Unprobed.of(obj))
+        writes = Writes.from_object(obj)
+        return cls(name, uid, presence, complaint, generation, writes.anything, Unprobed.from_object(obj))
 
     @property
     def holds_back(self) -> bool:
-        return self.stage is Stage.LIVE and bool(self.complaint)
+        return self.presence is Presence.LIVE and bool(self.complaint)
 
 
 def has_no_word(own: Verdict) -> bool:
@@ -68,7 +71,7 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
         return own
     if found is None:
         return replace(_held(own, "its workloads have not been read yet"), gap=Gap.WORKLOADS)
-    workloads = [each for each in found if each.stage is Stage.LIVE]
+    workloads = [each for each in found if each.presence is Presence.LIVE]
     if workloads and own.state is State.READY:
         own = own.held(_grace(owning))
     if behind := [each for each in workloads if each.complaint]:
@@ -78,7 +81,7 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
     verdict = _with_rolled_out(own, owning, workloads, cannot_tell=cannot_tell)
     verdict = held_until_they_stay_up(verdict, [each.unprobed for each in workloads if each.unprobed], owning.settle)
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
-        settle = owning.settle if owning.settle.seconds < math.inf else Settle.of(None)
+        settle = owning.settle if owning.settle.seconds < math.inf else Settle.choose(None)
         reason = "a workload has gone, and another may take its place within"
         return verdict.held(settle.hold(Why.WORKLOAD_HAS_GONE, reason, _content(owning, workloads), None))
     return verdict

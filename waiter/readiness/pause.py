@@ -14,7 +14,7 @@ from waiter.rules import status
 from waiter.rules.verdict import Basis, Field, Rule, State, Verdict
 
 
-class Request(NamedTuple):
+class PauseRequest(NamedTuple):
     path: str
     value: object
     stops: bool = False
@@ -25,11 +25,11 @@ class Request(NamedTuple):
         return Verdict(State.READY, reason, rule, (Field(self.path),), proven=False, basis=Basis.PAUSED, warning=reason)
 
 
-def of_custom(obj: Json) -> Verdict | None:
+def judge_custom(obj: Json) -> Verdict | None:
     if not (request := _in_spec(obj) or _in_annotations(obj)):
         return None
-    has_summary = any(sign.is_summary for sign in health.of_status(obj))
-    found = [sign for sign in trouble.of_status(obj) if sign.weight is Weight.GRAVE or not has_summary]
+    has_summary = any(sign.is_summary for sign in health.find_in_status(obj))
+    found = [sign for sign in trouble.find_in_status(obj) if sign.weight is Weight.GRAVE or not has_summary]
     return request.verdict(Rule.CONVENTIONS) if all(_explains(request, sign) for sign in found) else None
 
 
@@ -48,7 +48,7 @@ def mentioned(obj: Json, pending: Verdict) -> Verdict:
     return replace(pending, reason=reason)
 
 
-def of_built_in(obj: Json) -> Verdict | None:
+def judge_built_in(obj: Json) -> Verdict | None:
     pods, available = (integer(obj, "status", key) or 0 for key in ("replicas", "availableReplicas"))
     if (
         group_of(obj) not in ("", "apps")
@@ -57,21 +57,21 @@ def of_built_in(obj: Json) -> Verdict | None:
         return None
     wanted = integer(obj, "spec", "replicas")
     if wanted == 0 and not pods:
-        return Request("spec.replicas", 0).verdict(Rule.BUILTIN)
+        return PauseRequest("spec.replicas", 0).verdict(Rule.BUILTIN)
     if dig(obj, "spec", "paused") is True and available >= max(pods, 1 if wanted is None else wanted):
-        return Request("spec.paused", True).verdict(Rule.BUILTIN)
+        return PauseRequest("spec.paused", True).verdict(Rule.BUILTIN)
     return None
 
 
-def _in_spec(obj: Json) -> Request | None:
+def _in_spec(obj: Json) -> PauseRequest | None:
     spec = mapping(obj, "spec")
     for key, value in TABLE["stops"].items():
         if type(spec.get(key)) is type(value) and spec[key] == value:
-            return Request(f"spec.{key}", value, stops=True)
+            return PauseRequest(f"spec.{key}", value, stops=True)
     for key in TABLE["sizes"]:
         if type(spec.get(key)) is int and spec[key] == 0 and not _is_sized_by_another(obj):
-            return Request(f"spec.{key}", 0, stops=True)
-    return next((Request(f"spec.{key}", True) for key in TABLE["pauses"] if spec.get(key) is True), None)
+            return PauseRequest(f"spec.{key}", 0, stops=True)
+    return next((PauseRequest(f"spec.{key}", True) for key in TABLE["pauses"] if spec.get(key) is True), None)
 
 
 def _is_sized_by_another(obj: Json) -> bool:
@@ -81,15 +81,15 @@ def _is_sized_by_another(obj: Json) -> bool:
     return has_replicas or any(each and dig(each, "enabled") is not False for each in scalers)
 
 
-def _in_annotations(obj: Json) -> Request | None:
+def _in_annotations(obj: Json) -> PauseRequest | None:
     """Charts copy annotations to every object, so one counts only in its operator's own domain, or once obeyed."""
     for key, value in mapping(obj, "metadata", "annotations").items():
         domain, _, name = key.rpartition("/")
         is_on = text(value).lower() in ("true", "on") or (name.endswith("replicas") and text(value).isdecimal())
         if is_on and name in (*TABLE["pauseAnnotations"], *TABLE["stopAnnotations"]):
             is_own = domain.split(".")[-2:] == group_of(obj).split(".")[-2:]
-            if is_own or any(map(_tells_of_a_pause, trouble.of_status(obj))):
-                return Request(f"metadata.annotations[{key}]", value, stops=name in TABLE["stopAnnotations"])
+            if is_own or any(map(_tells_of_a_pause, trouble.find_in_status(obj))):
+                return PauseRequest(f"metadata.annotations[{key}]", value, stops=name in TABLE["stopAnnotations"])
     return None
 
 
@@ -97,7 +97,7 @@ def _tells_of_a_pause(sign: Trouble) -> bool:
     return is_asked_for(words(sign.said)) or is_asked_for(words(sign.name))
 
 
-def _explains(request: Request, sign: Trouble) -> bool:
+def _explains(request: PauseRequest, sign: Trouble) -> bool:
     is_about_use = has(words(sign.name), "usable") or (not sign.condition and has(words(sign.said), "usable"))
     return _tells_of_a_pause(sign) or (request.stops and is_about_use and _only_lacks_replicas(sign))
 

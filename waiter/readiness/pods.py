@@ -40,7 +40,7 @@ class Progress(IntEnum):
     READY = auto()
 
 
-class Trouble(Enum):
+class FaultKind(Enum):
     IMAGE = auto()
     START = auto()
     VOLUME = auto()
@@ -50,12 +50,12 @@ class Trouble(Enum):
 class Fault(NamedTuple):
     """The same for a pod and its replacement."""
 
-    what: Trouble
+    what: FaultKind
     container: str = ""
 
     @property
     def over_at(self) -> Progress:
-        return Progress.READY if self.what is Trouble.CRASH else Progress.RUNNING
+        return Progress.READY if self.what is FaultKind.CRASH else Progress.RUNNING
 
 
 class Log(NamedTuple):
@@ -71,7 +71,7 @@ class Log(NamedTuple):
         return shlex.join([*words, "--previous"] if self.is_previous else words)
 
 
-def of_pod(pod: Json) -> Complaint:
+def examine_pod(pod: Json) -> Complaint:
     is_ready = status.condition_value(status.find_condition(pod, "Ready")) == "true"
     if is_ready or text(pod, "status", "phase") == "Succeeded" or is_cast_off(pod):
         return Complaint()
@@ -82,20 +82,22 @@ def of_pod(pod: Json) -> Complaint:
     if status.condition_value(scheduled) == "false":
         return Complaint(status.with_message(f"no node fits ({text(scheduled, 'reason')})", text(scheduled, "message")))
     containers = mappings(pod, "status", "initContainerStatuses") + mappings(pod, "status", "containerStatuses")
-    complaints = [_of_container(pod, each) for each in containers if not each.get("ready")]
+    complaints = [_examine_container(pod, each) for each in containers if not each.get("ready")]
     complaints = sorted((each for each in complaints if each.reason), key=lambda each: (each.is_vague, not each.fault))
     phase = status.with_message(f"it is {text(pod, 'status', 'phase') or 'Pending'}", text(pod, "status", "message"))
     return complaints[0] if complaints else Complaint(phase, is_vague=True)
 
 
-def _of_container(pod: Json, container: Json) -> Complaint:
-    name, waiting = text(container, "name"), mapping(container, "state", "waiting")
-    why, message = text(waiting, "reason"), text(waiting, "message")
+def _examine_container(pod: Json, container: Json) -> Complaint:
+    name = text(container, "name")
+    waiting = mapping(container, "state", "waiting")
+    why = text(waiting, "reason")
+    message = text(waiting, "message")
     if why in _PULLING:
         said = f"container {name} cannot pull the image {text(container, 'image')} ({why})"
-        return Complaint(status.with_message(said, message), fault=Fault(Trouble.IMAGE, name))
+        return Complaint(status.with_message(said, message), fault=Fault(FaultKind.IMAGE, name))
     if waiting and why not in (*_STARTING, "CrashLoopBackOff"):
-        fault = Fault(Trouble.START, name) if why in _CANNOT_START else None
+        fault = Fault(FaultKind.START, name) if why in _CANNOT_START else None
         return Complaint(status.with_message(f"container {name} cannot start ({why})", message), fault=fault)
     if why in _STARTING:  # an earlier exit, as at a node's reboot, says nothing of this start
         return Complaint(f"container {name} has not started ({why})", is_vague=True)
@@ -111,13 +113,13 @@ def _of_container(pod: Json, container: Json) -> Complaint:
     if not waiting and not restarts:
         return Complaint(f"container {name} ended with {last}", log.command, log=log)
     said = f"container {name} keeps crashing (CrashLoopBackOff)" + (f", last with {last}" if ended else "")
-    return Complaint(said, log._replace(is_previous=True).command, fault=Fault(Trouble.CRASH, name), log=log)
+    return Complaint(said, log._replace(is_previous=True).command, fault=Fault(FaultKind.CRASH, name), log=log)
 
 
 def fault_in_event(event: Json) -> Fault | None:
     """A pod's status does not show that a Secret or a ConfigMap is missing for a volume."""
     is_missing = text(event, "reason") == "FailedMount" and _NO_VOLUME.search(text(event, "message")[:1000])
-    return Fault(Trouble.VOLUME) if is_missing else None
+    return Fault(FaultKind.VOLUME) if is_missing else None
 
 
 def is_cast_off(obj: Json) -> bool:

@@ -30,12 +30,12 @@ class _Case(NamedTuple):
 
     @property
     def settle(self) -> Settle:
-        return Settle.of(self.entry.settle if self.criteria.settle is None else self.criteria.settle)
+        return Settle.choose(self.entry.settle if self.criteria.settle is None else self.criteria.settle)
 
     @property
     def order(self) -> Order:
         has_subresource = self.traits.has_status_subresource
-        return self.traits.order or Order.by_times(Version.of(self.obj, has_subresource=has_subresource))
+        return self.traits.order or Order.by_times(Version.from_object(self.obj, has_subresource=has_subresource))
 
     @property
     def is_run(self) -> bool:
@@ -48,7 +48,8 @@ class _Case(NamedTuple):
 
 def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
     """A verdict with Gap.SCHEMA or Gap.DISCOVERY asks the caller to fetch that, and to judge again."""
-    group, kind = group_of(obj), text(obj, "kind")
+    group = group_of(obj)
+    kind = text(obj, "kind")
     is_custom = group not in BUILT_IN_GROUPS
     entry = catalogue.find(group, kind, obj) if is_custom and criteria.use_catalogue else catalogue.NONE
     is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks or criteria.like)
@@ -75,7 +76,8 @@ def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
     """The verdicts that do not depend on the status."""
     deleting = text(obj, "metadata", "deletionTimestamp")
     finalizers = dig(obj, "metadata", "finalizers")
-    wants_gone, wants_there = criteria.goal.is_only("delete"), criteria.goal.is_only("create") and not criteria.like
+    wants_gone = criteria.goal.is_only("delete")
+    wants_there = criteria.goal.is_only("create") and not criteria.like
     if deleting:
         reason = f"it is being deleted (metadata.deletionTimestamp is {deleting})"
         reason += f", held by the finalizers {show(finalizers)}" if finalizers else ""
@@ -97,7 +99,7 @@ def _as_built_in(case: _Case) -> Verdict | None:
         return None
     if is_crd(case.obj):
         return crd.judge(case.obj)
-    return (case.is_automatic and pause.of_built_in(case.obj)) or builtin.judge(case.obj)
+    return (case.is_automatic and pause.judge_built_in(case.obj)) or builtin.judge(case.obj)
 
 
 def _by_failure(case: _Case) -> Verdict | None:
@@ -106,7 +108,7 @@ def _by_failure(case: _Case) -> Verdict | None:
 
 def _by_pause(case: _Case) -> Verdict | None:
     has_only_examples = case.criteria.like and not case.criteria.goal.checks
-    return pause.of_custom(case.obj) if (case.is_automatic or has_only_examples) and not case.is_run else None
+    return pause.judge_custom(case.obj) if (case.is_automatic or has_only_examples) and not case.is_run else None
 
 
 def _by_silence(case: _Case) -> Verdict | None:
@@ -136,7 +138,8 @@ def _with_examples(case: _Case, automatic: Verdict) -> Verdict:
 
 
 def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
-    obj, criteria = case.obj, case.criteria
+    obj = case.obj
+    criteria = case.criteria
     if criteria.fail_on:
         if bad := failure(criteria.fail_on, obj, Rule.USER):
             return bad
@@ -181,7 +184,7 @@ def _with_kinds_holds(case: _Case, verdict: Verdict) -> Verdict:
         return verdict
     # As under `owned`, whoever names the field to wait for has asked for that and no more.
     is_a_rollout = not case.is_custom and not case.criteria.goal and verdict.state is State.READY
-    if is_a_rollout and (unprobed := Unprobed.of(case.obj)):
+    if is_a_rollout and (unprobed := Unprobed.from_object(case.obj)):
         return held_until_they_stay_up(verdict, [unprobed], case.settle)
     return case.entry.with_holds(case.obj, verdict, case.criteria.settle)
 
@@ -195,7 +198,8 @@ def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
         return verdict
     if not case.is_custom:
         return freshness.stale(case.obj, verdict) or verdict
-    order, has_subresource = case.order, case.traits.has_status_subresource
+    order = case.order
+    has_subresource = case.traits.has_status_subresource
     if stale := freshness.stale(case.obj, verdict, has_subresource=has_subresource, has_answered=order.has_answered):
         return stale
     if needs_no_status and not case.entry.speaks_late:

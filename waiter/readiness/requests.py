@@ -5,14 +5,14 @@ from waiter.readiness.conventions.words import has, words
 from waiter.resources.types import group_of
 from waiter.rules.verdict import Field, Rule, State, Verdict
 
-Request = tuple[str, str]
+WorkRequest = tuple[str, str]
 """The key and the value of an annotation."""
 
 _FLUX_ASKS, _FLUX_ANSWERS = "reconcile.fluxcd.io/requestedAt", "lastHandledReconcileAt"
 _FLUX_GROUPS = (".fluxcd.io", "fluxcd.controlplane.io")
 
 
-def requests_in(obj: Json) -> frozenset[Request]:
+def requests_in(obj: Json) -> frozenset[WorkRequest]:
     """Those that sound like one. A wrong guess only makes an unchanged status settle."""
     return frozenset(
         (key, text(value))

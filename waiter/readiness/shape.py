@@ -12,15 +12,15 @@ from waiter.rules.status import CONDITION_KEYS
 _REMARKS = ("error", "errors", "err", "message", "msg", "reason")
 
 
-class Holds(Enum):
+class StatusContent(Enum):
     NOTHING = auto()
     FACTS = auto()
     HEALTH = auto()  # or might: an open schema can hold anything
 
 
 class Shape(NamedTuple):
-    holds: Holds
-    speaks: tuple[str, ...] = ()
+    holds: StatusContent
+    health_fields: tuple[str, ...] = ()
     """The conditions and phases that it declares."""
     zeros: tuple[tuple[str, int | bool], ...] = ()
     """The ready counters and flags that it declares, each with the value that Go leaves out."""
@@ -29,28 +29,28 @@ class Shape(NamedTuple):
     """Why the real schema could not be had."""
 
     @classmethod
-    def of(cls, schema: Json, kind: str) -> "Shape":
+    def from_schema(cls, schema: Json, kind: str) -> "Shape":
         properties = mapping(schema, "properties")
         if "status" not in properties:
-            return cls(Holds.HEALTH if _is_open(schema) or not properties else Holds.NOTHING)
+            return cls(StatusContent.HEALTH if _is_open(schema) or not properties else StatusContent.NOTHING)
         top = mapping(properties, "status")
         fields = {name: field for name, field in mapping(top, "properties").items() if isinstance(field, dict)}
         is_closed = top.get("type") == "object" and not _is_open(top)
-        holds = Holds.HEALTH
+        holds = StatusContent.HEALTH
         if is_closed and all(_is_fact(name, field) for name, field in fields.items()):
-            holds = Holds.FACTS if fields else Holds.NOTHING
-        speaks = tuple(name for name, field in fields.items() if _speaks(name, field))
-        return cls(holds, speaks, tuple(_zeros(fields, kind)), is_closed)
+            holds = StatusContent.FACTS if fields else StatusContent.NOTHING
+        health_fields = tuple(name for name, field in fields.items() if _is_a_health_field(name, field))
+        return cls(holds, health_fields, tuple(_zeros(fields, kind)), is_closed)
 
     def filled(self, obj: Json) -> Json:
         """The object with the zeros that were left out of its status put back."""
         return obj | {"status": dict(self.zeros) | mapping(obj, "status")}
 
     def has_not_spoken(self, obj: Json) -> bool:
-        return bool(self.speaks) and not any(mapping(obj, "status").get(name) for name in self.speaks)
+        return bool(self.health_fields) and not any(mapping(obj, "status").get(name) for name in self.health_fields)
 
 
-ANY_SHAPE = Shape(Holds.HEALTH)
+ANY_SHAPE = Shape(StatusContent.HEALTH)
 """For where there is no schema to ask for."""
 
 
@@ -59,7 +59,7 @@ def _is_open(schema: Json) -> bool:
     return refers or bool(schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties"))
 
 
-def _speaks(name: str, field: Json) -> bool:
+def _is_a_health_field(name: str, field: Json) -> bool:
     is_phase = field.get("type") == "string" and names_a_phase(name)
     return name in CONDITION_KEYS or (is_phase and words(name)[0] not in ("last", "previous", "desired"))
 

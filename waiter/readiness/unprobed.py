@@ -22,12 +22,12 @@ class Unprobed(NamedTuple):
     """A crash and a restart move this, even if nobody saw the moment in between."""
 
     @classmethod
-    def of(cls, obj: Json) -> "Unprobed | None":
+    def from_object(cls, obj: Json) -> "Unprobed | None":
         """For an object of a built-in kind."""
         container = unprobed_container(obj)
         if not container or not _is_up(obj) or (integer(obj, "spec", "minReadySeconds") or 0) >= MUST_STAY_UP:
             return None
-        return cls(text(obj, "metadata", "uid"), container, Writes.of(obj).status)
+        return cls(text(obj, "metadata", "uid"), container, Writes.from_object(obj).status)
 
 
 def unprobed_container(obj: Json) -> str:

@@ -17,12 +17,13 @@ class Writes(NamedTuple):
     anything: float | None
 
     @classmethod
-    def of(cls, obj: Json) -> "Writes":
+    def from_object(cls, obj: Json) -> "Writes":
         spec: list[float | None] = []
         status: list[float] = []
         anything: list[float] = []
         for entry in mappings(obj, "metadata", "managedFields"):
-            owned, time = mapping(entry, "fieldsV1").keys(), timestamp(entry, "time")
+            owned = mapping(entry, "fieldsV1").keys()
+            time = timestamp(entry, "time")
             owns_spec = not owned <= _BESIDE_THE_SPEC
             if time is not None:
                 anything.append(time)

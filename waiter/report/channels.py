@@ -13,15 +13,15 @@ from functools import partial
 from waiter.base.errors import as_a_bug
 from waiter.base.fields import Json, clip, text
 from waiter.base.timing import EVENT_GAP_GROWTH, FIRST_EVENT_GAP
-from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
+from waiter.engine.model import Cause, End, Observation, Outcome, Subject
 from waiter.kube.client import Client, Write, as_kind, path_of
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Report
-from waiter.plan.rbac import JOB_STATUS, reported_kind
 from waiter.report import summary
 from waiter.resources.builtin import EVENT, JOB
 from waiter.resources.grants import CREATE, Grant
 from waiter.rules.verdict import State
+from waiter.targets.model import Report
+from waiter.targets.rbac import JOB_STATUS, reported_kind
 
 MOST_CHANGES = 12
 LONGEST, LONGEST_LAST_EVENT = 1000, 3000
@@ -38,16 +38,21 @@ class Channels:
     def __init__(self, client: Client, report: Report, namespace: str, stage: str, warn: Callable[[str], None]) -> None:
         """`warn` is called from other threads."""
         self._prefix = f"stage {stage}: " if stage else ""  # the Events of all stages can be about one object
-        self._client, self._report, self._namespace, self._warn = client, report, namespace, warn
+        self._client = client
+        self._report = report
+        self._namespace = namespace
+        self._warn = warn
         self._kind = reported_kind(report) if report.about else JOB
         self._about: Json = {"apiVersion": self._kind.api_version, "kind": self._kind.kind}
         self._about |= {
             "name": text(report.about, "name") or report.job,
             "namespace": text(report.about, "namespace") or namespace,
         }
-        self._unready: dict[Subject, Sighting] = {}
+        self._unready: dict[Subject, Observation] = {}
         self._causes: Mapping[Subject, Sequence[Cause]] = {}
-        self._news, self._begun, self._over = threading.Event(), threading.Event(), threading.Event()
+        self._news = threading.Event()
+        self._begun = threading.Event()
+        self._over = threading.Event()
         self._complaints: set[str] = set()
 
     def begin(self, said: str) -> None:
@@ -56,7 +61,7 @@ class Channels:
         else:
             self._begun.set()
 
-    def note(self, lines: Iterable[Sighting]) -> None:
+    def note(self, lines: Iterable[Observation]) -> None:
         if self._report.events and not self._report.only_bad_news:
             for line in lines:
                 self._unready.pop(key := line.subject._replace(uid=""), None)
@@ -70,7 +75,8 @@ class Channels:
 
     def end(self, outcome: Outcome, until: float, *, fails_the_job: bool) -> None:
         self._over.set()
-        said, threads = summary.in_one_line(outcome, LONGEST), []
+        said = summary.in_one_line(outcome, LONGEST)
+        threads = []
         is_good_news = outcome.end is End.READY and not summary.warnings_of(outcome)
 
         def last_event() -> None:
@@ -111,7 +117,8 @@ class Channels:
             return
         self._guarded(lambda: self._event("Normal", "Waiting", said))
         self._begun.set()
-        sent, last = 0, ""
+        sent = 0
+        last = ""
         while (
             sent < MOST_CHANGES and self._news.wait() and not self._over.wait(FIRST_EVENT_GAP * EVENT_GAP_GROWTH**sent)
         ):
@@ -120,11 +127,13 @@ class Channels:
                 each._replace(causes=tuple(self._causes.get(each.subject, ()))) for each in list(self._unready.values())
             ]
             if lines and (now := clip(summary.worst_news(Outcome(End.NOT_READY, lines)), LONGEST)) != last:
-                sent, last = sent + 1, now
+                sent = sent + 1
+                last = now
                 self._guarded(partial(self._event, "Normal", "Pending", now))
 
     def _event(self, kind: str, reason: str, message: str) -> None:
-        now, namespace = self._now(), self._about["namespace"]
+        now = self._now()
+        namespace = self._about["namespace"]
         event = {
             "metadata": {"generateName": f"{self._about['name'][:50]}.waiter-"},
             "involvedObject": self._about,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from waiter.base.fields import clip
-from waiter.engine.model import Outcome, Sighting
+from waiter.engine.model import Observation, Outcome
 from waiter.report import summary
 from waiter.report.text import printable
 from waiter.rules.verdict import State
@@ -40,7 +40,7 @@ def _as_many_as_fit(pieces: list[str], limit: int) -> list[str]:
     return [piece for piece, length in zip(pieces, lengths, strict=True) if length <= limit]
 
 
-def of_outcome(outcome: Outcome) -> str:
+def render_outcome(outcome: Outcome) -> str:
     good_news = summary.grouped([line for line in outcome.lines if line.verdict.state is State.READY])
     groups = [*summary.bad_news(outcome), *good_news]
     rows = [(summary.label(group[0]), literal(summary.name_of(group)), _said_of(group)) for group in groups[:MOST_ROWS]]
@@ -56,7 +56,7 @@ def of_outcome(outcome: Outcome) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _said_of(group: list[Sighting]) -> str:
+def _said_of(group: list[Observation]) -> str:
     first = group[0]
     warning = next((line.verdict.warning for line in group if line.verdict.warning), "")
     labelled = []

@@ -15,7 +15,7 @@ from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
 from waiter.base.fields import clip, listing
 from waiter.base.timing import FIRST_PROGRESS, LONGEST_SILENCE
-from waiter.engine.model import Cause, End, Outcome, Sighting, Subject
+from waiter.engine.model import Cause, End, Observation, Outcome, Subject
 from waiter.report import markdown, summary
 from waiter.report.log import for_people, logger, print_result, write
 from waiter.report.text import as_json_text, printable
@@ -31,7 +31,9 @@ MOST_ASIDES = 20
 
 class Reporter:
     def __init__(self, *, json_logs: bool = False, output: str | None = None, verbose: bool = False) -> None:
-        self._json_logs, self._output, self._verbose = json_logs, output, verbose
+        self._json_logs = json_logs
+        self._output = output
+        self._verbose = verbose
         self._said: Counter[object] = Counter()
         self._silence = 0.0
         self._table: LiveTable | None = None
@@ -79,9 +81,11 @@ class Reporter:
             self._said[event] += 1
             self.log.info(event, object=about, reason=said)
 
-    def changed(self, lines: list[Sighting]) -> None:
+    def changed(self, lines: list[Observation]) -> None:
         for group in [[line] for line in lines] if self._verbose else summary.grouped(lines):
-            verdict, name, reason = group[0].verdict, summary.name_of(group), summary.reason_of(group)
+            verdict = group[0].verdict
+            name = summary.name_of(group)
+            reason = summary.reason_of(group)
             if not self._verbose:
                 reason = clip(reason, LONGEST_LINE if self._is_new(reason) else REPEATED_LINE)
             if not self._table:
@@ -106,7 +110,7 @@ class Reporter:
             self.log.debug("retrying", object=about, reason=message)
         self._aside("hint", "", hint)
 
-    def progress(self, lines: Callable[[], list[Sighting]], left: float) -> float:
+    def progress(self, lines: Callable[[], list[Observation]], left: float) -> float:
         if self._table:
             return self._table.show(lines(), left)
         if self._silence:
@@ -129,7 +133,7 @@ class Reporter:
         if self._output == "json":
             report = as_json_text(summary.as_json(outcome)) + "\n"
         else:
-            report = markdown.of_outcome(outcome) if self._output == "markdown" else summary.as_table(outcome)
+            report = markdown.render_outcome(outcome) if self._output == "markdown" else summary.as_table(outcome)
         try:
             print_result(report)
         except InputError as error:  # the exit code is the verdict, which still holds

@@ -8,7 +8,7 @@ from itertools import islice
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, clip, listing
-from waiter.engine.model import Cause, End, Outcome, Sighting, without_numbers
+from waiter.engine.model import Cause, End, Observation, Outcome, without_numbers
 from waiter.report.text import printable
 from waiter.rules.verdict import Gap, State
 
@@ -18,31 +18,32 @@ MOST_GROUPS = 20
 TERMINATION_BYTES = 4096
 
 
-def grouped(lines: list[Sighting]) -> list[list[Sighting]]:
+def grouped(lines: list[Observation]) -> list[list[Observation]]:
     """Reasons that differ only in the object's name or in numbers count as one."""
     if len(lines) <= MOST_ALONE:
         return [[line] for line in lines]
     groups = defaultdict(list)
     for line in lines:
-        name, reason = line.subject.name, line.verdict.reason
+        name = line.subject.name
+        reason = line.verdict.reason
         likeness = without_numbers(reason.replace(name, "") if name[2:] else reason)
         groups[label(line), line.subject.kind, likeness].append(line)
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def name_of(group: list[Sighting]) -> str:
+def name_of(group: list[Observation]) -> str:
     if len(group) == 1:
         return str(group[0].subject)
     return f"{len(group)} of kind {group[0].subject.kind} ({listing([line.subject.path for line in group], 5)})"
 
 
-def reason_of(group: list[Sighting]) -> str:
+def reason_of(group: list[Observation]) -> str:
     first = group[0]
     same = all(line.verdict.reason == first.verdict.reason for line in group)
     return first.verdict.reason + ("" if same else f" (for {first.subject.path}; the others are alike)")
 
 
-def bad_news(outcome: Outcome) -> list[list[Sighting]]:
+def bad_news(outcome: Outcome) -> list[list[Observation]]:
     groups = grouped([line for line in outcome.lines if line.verdict.state is not State.READY])
     refused = outcome.end is End.REFUSED
     return sorted(
@@ -55,7 +56,7 @@ def bad_news(outcome: Outcome) -> list[list[Sighting]]:
     )
 
 
-def label(line: Sighting) -> str:
+def label(line: Observation) -> str:
     is_excused = line.verdict.optional and line.verdict.state is not State.READY
     return f"{line.verdict.state} (optional)" if is_excused else line.verdict.state
 
@@ -66,7 +67,7 @@ def describe(cause: Cause) -> str:
     return f"{chain}{others}: {cause.reason}" if chain else cause.reason
 
 
-def counts(lines: list[Sighting]) -> str:
+def counts(lines: list[Observation]) -> str:
     counted = Counter(map(label, lines))
     labels = [*State, *sorted(counted.keys() - set(State))]
     return ", ".join(f"{counted[each]} {each}" for each in labels if counted[each]) or "nothing to wait for"
@@ -81,7 +82,7 @@ def headline(outcome: Outcome) -> str:
     return f"{ended}{took}: {counts(outcome.lines)}{note}"
 
 
-def _causes(group: list[Sighting], *, with_logs: bool = False) -> Iterator[str]:
+def _causes(group: list[Observation], *, with_logs: bool = False) -> Iterator[str]:
     """Like causes beneath the members of a group count as one."""
     alike: dict[str, Cause] = {}
     for cause in (cause for line in group for cause in line.causes):
@@ -97,7 +98,8 @@ def _causes(group: list[Sighting], *, with_logs: bool = False) -> Iterator[str]:
 
 def _blocks(outcome: Outcome, *, with_logs: bool) -> list[tuple[int, list[str]]]:
     """The lines about each group, and how many objects they cover."""
-    blocks, hinted = [], {""}
+    blocks = []
+    hinted = {""}
     for group in bad_news(outcome):
         first = group[0]
         lasted = f" for {format_duration(first.lasted)}" if first.lasted and first.lasted >= 0.1 else ""
@@ -113,7 +115,7 @@ def _blocks(outcome: Outcome, *, with_logs: bool) -> list[tuple[int, list[str]]]
     return blocks + [(0, [f"warning: {name_of(group)}: {reason_of(group)}"]) for group in _warned(outcome)]
 
 
-def _warned(outcome: Outcome) -> list[list[Sighting]]:
+def _warned(outcome: Outcome) -> list[list[Observation]]:
     """What is ready with a warning, which takes the place of its reason."""
     warned = [
         line._replace(verdict=replace(line.verdict, reason=line.verdict.warning))
@@ -172,7 +174,10 @@ def in_one_line(outcome: Outcome, limit: int) -> str:
 def as_json(outcome: Outcome) -> Json:
     objects = []
     for line in outcome.lines:
-        subject, verdict, lasted, events = line.subject, line.verdict, line.lasted, line.events
+        subject = line.subject
+        verdict = line.verdict
+        lasted = line.lasted
+        events = line.events
         extras: Json = {
             "selection": subject.selection[1:-1],
             "field": verdict.field,
@@ -214,7 +219,8 @@ def as_table(outcome: Outcome) -> str:
     """Every verdict with what decided it, for `waiter check`."""
     rows = []
     for line in outcome.lines:
-        subject, verdict = line.subject, line.verdict
+        subject = line.subject
+        verdict = line.verdict
         decided = ", ".join(filter(None, (f"rule: {verdict.rule}", verdict.field and f"field: {verdict.field}")))
         rows.append(
             printable(f"{label(line)}: {subject}: {verdict.reason} [{decided}{'' if verdict.proven else ', unproven'}]")

@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.text import Text
 
 from waiter.base.durations import format_duration
-from waiter.engine.model import Sighting
+from waiter.engine.model import Observation
 from waiter.report import summary
 from waiter.report.text import printable
 from waiter.rules.verdict import State
@@ -30,7 +30,7 @@ class LiveTable:
         self._size = self._console.size
         self._live.start()
 
-    def show(self, lines: list[Sighting], left: float) -> float:
+    def show(self, lines: list[Observation], left: float) -> float:
         """Return when to draw again."""
         groups = sorted(summary.grouped(lines), key=lambda group: list(State).index(group[0].verdict.state))
         size = self._console.size
@@ -58,13 +58,13 @@ def _line(said: str, style: str = "") -> Text:
     return Text(printable(said), style, no_wrap=True, overflow="ellipsis")
 
 
-def _cells(group: list[Sighting]) -> tuple[str, str, str]:
+def _cells(group: list[Observation]) -> tuple[str, str, str]:
     first = group[0]
     name = summary.name_of(group) if len(group) == 1 else f"{len(group)} of kind {first.subject.kind}"
     return summary.label(first), format_duration(math.floor(first.lasted or 0)), printable(name)
 
 
-def _rows(groups: list[list[Sighting]], width: int, room: int) -> tuple[list[Text], int]:
+def _rows(groups: list[list[Observation]], width: int, room: int) -> tuple[list[Text], int]:
     """Return the lines, and how many groups they show. The room goes to the reasons of what is not ready."""
     cells = [("STATE", "FOR", "TARGET"), *map(_cells, groups[:room])]
     widths = [min(max(map(len, column)), width // 2) for column in zip(*cells, strict=True)]
@@ -73,7 +73,8 @@ def _rows(groups: list[list[Sighting]], width: int, room: int) -> tuple[list[Tex
     unready = sum(group[0].verdict.state is not State.READY for group in groups)
     lines_each = min(max((room - len(rows)) // max(unready, 1) - 1, 1), _MOST_LINES)
     for shown, (group, start) in enumerate(zip(groups, starts[1:], strict=False)):
-        state, reason = group[0].verdict.state, printable(summary.reason_of(group))
+        state = group[0].verdict.state
+        reason = printable(summary.reason_of(group))
         own = [_line(start + reason)]
         if state is not State.READY and own[0].cell_len > width:
             wrapped = textwrap.wrap(reason, max(width - 2, 10), max_lines=lines_each, placeholder=" ...")

@@ -16,7 +16,7 @@ class Mark(NamedTuple):
     namespace: str = ""
 
     @classmethod
-    def of(cls, obj: Json) -> "Mark | None":
+    def from_object(cls, obj: Json) -> "Mark | None":
         """Argo CD's comes first, since Helm's stays behind after a move."""
         annotations = mapping(obj, "metadata", "annotations")
         if application := text(annotations, ARGO_TRACKING).partition(":")[0]:

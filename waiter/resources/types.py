@@ -36,7 +36,7 @@ class TypeName(NamedTuple):
         return cls(word, built_in.group if built_in else None)
 
     @classmethod
-    def of(cls, obj: Json) -> "TypeName":
+    def from_object(cls, obj: Json) -> "TypeName":
         """The type of a manifest, whichever version serves it."""
         parsed = cls.parse(f"{text(obj, 'kind')}.{group_of(obj)}")
         return cls(parsed.word, group_of(obj).lower())

@@ -93,7 +93,8 @@ class Expression:
         with _LOCK:
             try:
                 result = self._program.eval(data={name: obj[name] for name in self._variables if name in obj})
-                kind, value = result.type().name(), result.value()
+                kind = result.type().name()
+                value = result.value()
             except (RuntimeError, ValueError) as error:
                 raise _as_error(error) from None
         if kind != "ERROR":  # errors are returned, not raised

@@ -53,7 +53,7 @@ class ConditionCheck:
     def examine(self, obj: Json) -> Finding:
         if condition := status.find_condition(obj, self._name):
             holds = status.condition_value(condition) == self._value
-            return Finding(holds, status.describe_condition(condition), (Condition.of(condition),))
+            return Finding(holds, status.describe_condition(condition), (Condition.from_status(condition),))
         present = "; ".join(map(status.describe_condition, status.conditions(obj.get("status"))[:5]))
         reason = f"there is no {self._name} condition yet" + (f", only: {present}" if present else "")
         reason = status.with_message(reason, status.controller_message(obj.get("status")))
@@ -64,7 +64,9 @@ class JsonPathCheck:
     def __init__(self, argument: str) -> None:
         self.written = self.source = f"jsonpath={argument}"
         # The value starts at the first = outside brackets.
-        path, equals, value = argument, "", ""
+        path = argument
+        equals = ""
+        value = ""
         if parts := re.fullmatch(r"((?:[^=\[]|\[(?:\"[^\"]*\"|'[^']*'|[^\]])*+\])*+)(=)(.*)", argument, re.DOTALL):
             path, equals, value = parts.groups()
         self._path = JsonPath(path.strip("'\""))
@@ -73,21 +75,28 @@ class JsonPathCheck:
             raise InputError("write it like jsonpath={.status.phase}=Running, or leave out the = and the value")
 
     def examine(self, obj: Json) -> Finding:
-        name, found = self._path.name, self._path.find(obj)
+        name = self._path.name
+        found = self._path.find(obj)
         holds: bool | None
         if not found:
-            holds, reason = False, f"{name} is not set"
+            holds = False
+            reason = f"{name} is not set"
         elif len(found) > 1 and self._value is None:
-            holds, reason = True, f"{name} is set in {len(found)} places"
+            holds = True
+            reason = f"{name} is set in {len(found)} places"
         elif len(found) > 1:
-            holds, reason = None, f"{name} matches {len(found)} values, and must match one: {show(found)}"
+            holds = None
+            reason = f"{name} matches {len(found)} values, and must match one: {show(found)}"
         elif self._value is not None and isinstance(found[0], dict | list):
-            holds, reason = None, f"{name} is a mapping or a list, not a value to compare: {show(found[0])}"
+            holds = None
+            reason = f"{name} is a mapping or a list, not a value to compare: {show(found[0])}"
         else:
-            holds, reason = self._value in (None, _as_go_prints(found[0])), f"{name} is {show(found[0])}"
+            holds = self._value in (None, _as_go_prints(found[0]))
+            reason = f"{name} is {show(found[0])}"
         missed = self._path.misses(obj) if holds else 0
         if missed:
-            holds, reason = False, f"{name} is set in {len(found)} of {len(found) + missed} places: {show(found, 100)}"
+            holds = False
+            reason = f"{name} is set in {len(found)} of {len(found) + missed} places: {show(found, 100)}"
         return _finding(obj, self.written, holds, reason, [name], self._outcome)._replace(holds_for_some=bool(missed))
 
     def _outcome(self, obj: Json) -> object:
@@ -97,7 +106,8 @@ class JsonPathCheck:
 class CelCheck:
     def __init__(self, argument: str, *, is_users: bool = True) -> None:
         """Only a user who wrote the expression is told about it. Others get just the values that it read."""
-        self._is_users, self.source = is_users, f"cel={argument}"
+        self._is_users = is_users
+        self.source = f"cel={argument}"
         self.written = f"cel={' '.join(argument.split())}"
         self._expression = Expression(argument)
 
@@ -113,7 +123,8 @@ class CelCheck:
         try:
             holds = self._expression.holds(obj)
         except UndecidableError as error:
-            holds, said = None, [f"the expression cannot be decided: {error}" if self._is_users else str(error), *said]
+            holds = None
+            said = [f"the expression cannot be decided: {error}" if self._is_users else str(error), *said]
         fields = list(plain) or [path for path, value in values.items() if value is not None]
         if self._is_users and holds is not None and not is_of_the_status:
             lists = [_outline(path, value) for path, value in values.items() if isinstance(value, list)]

@@ -45,7 +45,7 @@ class Settle(NamedTuple):
     least: float | None = None
 
     @classmethod
-    def of(cls, asked_for: float | None) -> "Settle":
+    def choose(cls, asked_for: float | None) -> "Settle":
         """What the user or the catalogue has asked for is never cut short."""
         return cls(DEFAULT_SETTLE, LEAST_SETTLE) if asked_for is None else cls(asked_for)
 

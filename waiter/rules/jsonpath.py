@@ -49,7 +49,8 @@ class JsonPath:
 
     def misses(self, value: Any) -> int:
         """How many of the members that a wildcard or a filter chose lack the rest of the path."""
-        found, missed = [value], 0
+        found = [value]
+        missed = 0
         for step in self._steps:
             if step is _descendants:  # most of those lack it
                 break

@@ -26,7 +26,7 @@ def conditions_read(obj: Json, written: str, evaluate: Callable[[Json], object])
     named = named_conditions(obj, written)
     read = [each for each in on_top if each in named]
     if _CHECKS_FOR_ITSELF.search(written):
-        return list(map(Condition.of, read))
+        return list(map(Condition.from_status, read))
     generation = integer(obj, "metadata", "generation")
     stale: list[Json] = []
     fresh: list[Json] = []
@@ -37,7 +37,7 @@ def conditions_read(obj: Json, written: str, evaluate: Callable[[Json], object])
     for group in (stale,) if read else (stale, fresh):
         if group and evaluate(obj | {"status": _garbled(obj["status"], group)}) != evaluate(obj):
             read += group
-    return [Condition.of(each, TOP if each in on_top else "status..conditions") for each in read]
+    return [Condition.from_status(each, TOP if each in on_top else "status..conditions") for each in read]
 
 
 def _garbled(node: Any, chosen: list[Json], key: str = "") -> Any:

@@ -75,7 +75,7 @@ class Condition:
     """The generation that it says it describes."""
 
     @classmethod
-    def of(cls, condition: Json, path: str = TOP) -> "Condition":
+    def from_status(cls, condition: Json, path: str = TOP) -> "Condition":
         return cls(clip(text(condition, "type"), 100), path, integer(condition, "observedGeneration"))
 
     def __str__(self) -> str:

@@ -12,7 +12,7 @@ _NUMBER_OR_TEXT = {"anyOf": [{"type": "integer"}, {"type": "string"}]}
 
 def plain(schema: Json) -> Json:
     """Without its descriptions, which are most of its size, and without what the server adds when it publishes it."""
-    return _of_a_whole_object(_plain(schema))
+    return _add_object_fields(_plain(schema))
 
 
 def schema_of(version: Json) -> Json:
@@ -31,10 +31,10 @@ def _plain(schema: Json) -> Json:
         if kept.get("anyOf") == _NUMBER_OR_TEXT["anyOf"]:
             del kept["anyOf"]
         kept["allOf"] = [each for each in mappings(kept, "allOf") if each != _NUMBER_OR_TEXT]
-    return _of_a_whole_object(kept) if kept.get("x-kubernetes-embedded-resource") else kept
+    return _add_object_fields(kept) if kept.get("x-kubernetes-embedded-resource") else kept
 
 
-def _of_a_whole_object(schema: Json) -> Json:
+def _add_object_fields(schema: Json) -> Json:
     """The server keeps these three whatever the schema says. Only the name can be limited."""
     own = mapping(schema, "properties")
     metadata = {"type": "object", PRESERVES: True, "properties": mapping(own, "metadata", "properties")}

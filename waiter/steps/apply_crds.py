@@ -13,7 +13,7 @@ from waiter.crds.age import STAMP, Chart
 from waiter.crds.change import CrdChange, has_webhook
 from waiter.crds.checks import KindsInUse, refusals_by_objects
 from waiter.crds.sending import send, to_send
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.served import served_feeds
 from waiter.helm.deployed import used_by
@@ -21,7 +21,6 @@ from waiter.helm.own_hook import Runner
 from waiter.kube.client import Client
 from waiter.kube.errors import ApiError
 from waiter.kube.retry import Pauses
-from waiter.plan.model import CRD_TYPE, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import CRD
@@ -30,6 +29,7 @@ from waiter.rules.verdict import Rule, State, Verdict
 from waiter.steps.chart_crds import ChartCrds
 from waiter.steps.model import Context, Step
 from waiter.steps.writing import Writer
+from waiter.targets.model import CRD_TYPE, Target
 
 _TRIES = 3
 _NOT_CHANGED = "no CRD has been changed. To apply one even so, list it in waiter.crds.allowLoss, or pass --allow-loss"
@@ -82,7 +82,8 @@ class ApplyCrds(Step):
         if context.hook.runner is Runner.ARGO_CD:
             context.reporter.log.info(_UNDER_ARGO)
             return Outcome(End.READY, [], warnings=tuple(_downgrades(crds, decisions)))
-        applied, warnings = [], []
+        applied = []
+        warnings = []
         for crd, first in zip(crds, decisions, strict=True):
             decision = first if self.dry_run else _carry_out(crd, first, writer, decide)
             if decision.is_refused:
@@ -152,8 +153,8 @@ def _carry_out(crd: GivenCrd, first: _Decision, writer: Writer, decide: Callable
     return first if decision.said == "unchanged" else decision
 
 
-def _refusal(crd: GivenCrd, decision: _Decision) -> Sighting:
-    return Sighting(crd.subject, Verdict(State.FAILED, decision.said, Rule.GUARD))
+def _refusal(crd: GivenCrd, decision: _Decision) -> Observation:
+    return Observation(crd.subject, Verdict(State.FAILED, decision.said, Rule.GUARD))
 
 
 def _downgrades(crds: list[GivenCrd], decisions: list[_Decision]) -> Iterator[str]:

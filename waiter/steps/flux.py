@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.rules.verdict import Rule, State, Verdict
 from waiter.steps.model import Context, Step
 
@@ -29,4 +29,4 @@ class CheckFlux(Step):
         if self.needs_record and not reader.record:
             refusals.append(Verdict(State.FAILED, _NO_RECORD, Rule.GUARD, hint=reader.records.where_else))
         subject = Subject("", "release", context.connection.namespace, context.release)
-        return Outcome(End.FAILED if refusals else End.READY, [Sighting(subject, each) for each in refusals])
+        return Outcome(End.FAILED if refusals else End.READY, [Observation(subject, each) for each in refusals])

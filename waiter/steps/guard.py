@@ -10,7 +10,7 @@ from waiter.base.errors import InputError
 from waiter.base.fields import Json, listing
 from waiter.crds.change import CrdChange, storage_version, versions_by_name
 from waiter.crds.checks import refusals_by_manifests, refusals_by_objects
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.engine.session import FinalError
 from waiter.helm.deployed import used_by
 from waiter.helm.history import ReleaseHistory
@@ -52,13 +52,13 @@ class Guard(Step):
             if not history and records.hook.name and records.revision == 1:
                 records.require_helm()
                 return Outcome(End.READY, [])  # an install has nothing to lose
-            return _Comparison(self, records, history or _read_history(records)).outcome()
+            return _CrdComparison(self, records, history or _read_history(records)).outcome()
         except InputError as error:
             return self._cannot_tell(records, str(error), records.where_else)
         except FinalError as error:
             return self._cannot_tell(records, error.verdict.reason, error.verdict.hint)
         except ApiError as error:
-            if error.status != 403 or self.is_strict:
+            if not error.is_forbidden or self.is_strict:
                 raise
             return self._cannot_tell(records, "Helm's records may not be read", records.where_else)
 
@@ -67,7 +67,7 @@ class Guard(Step):
         if not self.is_strict:
             return Outcome(End.READY, [], warnings=(reason if records.hook.not_helm else f"{reason}. {hint}",))
         refusal = Verdict(State.FAILED, reason, Rule.GUARD, hint=hint)
-        return Outcome(End.FAILED, [Sighting(records.subject(records.revision), refusal)])
+        return Outcome(End.FAILED, [Observation(records.subject(records.revision), refusal)])
 
 
 def _read_history(records: Records) -> ReleaseHistory:
@@ -78,11 +78,11 @@ def _read_history(records: Records) -> ReleaseHistory:
 
 
 @dataclass
-class _Comparison:
+class _CrdComparison:
     guard: Guard
     records: Records
     history: ReleaseHistory
-    _lines: list[Sighting] = field(default_factory=list)
+    _lines: list[Observation] = field(default_factory=list)
     _warnings: list[str] = field(default_factory=list)
     _prevents_a_loss: bool = False
 
@@ -90,7 +90,8 @@ class _Comparison:
         self._kinds_in_use = cache(partial(used_by, self.records))
 
     def outcome(self) -> Outcome:
-        current, base = self.history.current, self.history.base
+        current = self.history.current
+        base = self.history.base
         self._warnings += _warn_of_unkept_crds(current)
         if base:
             copies, has_a_gap = self._copies_that_may_be_live(base)
@@ -107,7 +108,7 @@ class _Comparison:
 
     def _say(self, about: Subject | str, verdict: Verdict) -> None:
         subject = Subject(CRD.api_version, CRD.kind, "", about) if isinstance(about, str) else about
-        self._lines.append(Sighting(subject, verdict))
+        self._lines.append(Observation(subject, verdict))
 
     def _copies_that_may_be_live(self, base: Record) -> tuple[dict[str, list[str]], bool]:
         """By name, with whether Helm has pruned a record. A failed revision may have been applied in part."""
@@ -126,12 +127,13 @@ class _Comparison:
         try:
             return True, self.records.client.find(CRD, "", name)
         except ApiError as error:
-            if error.status != 403 or self.guard.is_strict:
+            if not error.is_forbidden or self.guard.is_strict:
                 raise
             return False, None
 
     def _check_removed_crds(self, base: Record, copies: dict[str, list[str]], *, has_a_gap: bool) -> None:
-        doomed, sees_them = [], True
+        doomed = []
+        sees_them = True
         for name in (each for each in base.crds if each not in self.history.current.crds):
             if name in self.guard.allowed:
                 self._say(name, Verdict(State.READY, "it will be deleted, as allowed", Rule.GUARD))
@@ -182,7 +184,8 @@ class _Comparison:
     def _with_stored_versions(self, name: str, recorded: Json, new: Json) -> Json:
         """Any version that an earlier revision has stored may still be in the live CRD's list."""
         stored: set[str] = set()
-        kept, known = versions_by_name(new).keys(), versions_by_name(recorded).keys()
+        kept = versions_by_name(new).keys()
+        known = versions_by_name(recorded).keys()
         if known - kept or storage_version(new) != storage_version(recorded):
             earlier = (each for each in self.history.before_base() if each.may_have_been_applied)
             stored = {storage_version(json.loads(each.crds[name])) for each in earlier if name in each.crds}

@@ -10,9 +10,9 @@ from waiter.engine.session import Session
 from waiter.helm.own_hook import OwnHook
 from waiter.helm.reader import ReleaseReader
 from waiter.helm.records import Records
-from waiter.plan.model import Report
 from waiter.report.channels import Channels
 from waiter.report.output import Reporter
+from waiter.targets.model import Report
 
 
 @dataclass
@@ -38,7 +38,8 @@ class Context:
     def reader(self, another: str = "") -> ReleaseReader:
         """For the release at hand, or for the one that a gate names."""
         if another not in self._readers:
-            client, namespace = self.connection.client, self.storage_namespace or self.connection.namespace
+            client = self.connection.client
+            namespace = self.storage_namespace or self.connection.namespace
             own = Records(client, namespace, self.release, self.revision, self.hook)
             records = Records(client, namespace, another) if another else own
             self._readers[another] = ReleaseReader(self.connection, records, self.hook, self.reporter.log.info)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from waiter.base.errors import InputError, as_a_bug
 from waiter.base.timing import FINISHING, OVERTIME
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.engine.session import UnfinishedError
 from waiter.rules.verdict import State, Verdict
 from waiter.steps.model import Context, Step
@@ -16,7 +16,8 @@ _DO_NOT_UNDO = "DO NOT ROLL BACK OR UNINSTALL: {}"
 
 
 def run_steps(steps: Sequence[Step], context: Context) -> Outcome:
-    session, whole = context.session, Outcome(End.READY, [])
+    session = context.session
+    whole = Outcome(End.READY, [])
     began = session.started
     timed = [step for step in steps if step.timeout is not None]
     if timed:
@@ -58,7 +59,7 @@ def _take(step: Step, context: Context) -> Outcome:
         return unfinished.outcome
     except Exception as error:
         said = str(error) if isinstance(error, InputError) else as_a_bug(error)
-        outcome = Outcome(End.FAILED, [Sighting(Subject("", "input"), Verdict(State.FAILED, said))])
+        outcome = Outcome(End.FAILED, [Observation(Subject("", "input"), Verdict(State.FAILED, said))])
         if context.at_stake:
             return outcome
         _tell_the_cluster(outcome, context)

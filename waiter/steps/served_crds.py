@@ -12,7 +12,6 @@ from waiter.feeds.served import Patience, served_feeds
 from waiter.helm.own_hook import Runner
 from waiter.helm.record import Record
 from waiter.helm.release import APPLY_CRDS
-from waiter.plan.model import CRD_TYPE, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -20,6 +19,7 @@ from waiter.resources.types import defined_by, group_of
 from waiter.rules.checks import Goal
 from waiter.steps.chart_crds import ChartCrds
 from waiter.steps.model import Context, Step
+from waiter.targets.model import CRD_TYPE, Target
 
 _CURE = (
     "an upgrade leaves the chart's crds/ as they are. Set waiter.crds.apply to true, "
@@ -42,7 +42,8 @@ class ServedCrds(Step):
         if context.hook.runner is Runner.ARGO_CD:
             context.reporter.log.info("Argo CD applies crds/ itself, after this hook, so there is nothing to wait for")
             return Outcome(End.READY, [])
-        connection, record = context.connection, context.reader().record if context.revision else None
+        connection = context.connection
+        record = context.reader().record if context.revision else None
         in_use = _by_kind(record) if record and self.compare is None else {}
         targets = list(filter(None, (self._target(name, in_use, context) for name in self.crds.listed)))
         cluster = Cluster(connection.client, connection.discovery)

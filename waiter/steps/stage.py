@@ -8,21 +8,21 @@ from waiter.base.errors import InputError
 from waiter.base.fields import Json, integer, mapping, mappings, show, text
 from waiter.base.parsing import parse
 from waiter.helm.own_hook import OwnHook
-from waiter.plan.document import KEY, from_mapping, places_of_types
-from waiter.plan.model import By, Release, Report
 from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
 from waiter.steps.apply_crds import ApplyChartsCrds
 from waiter.steps.chart_crds import ChartCrds
-from waiter.steps.cover import Cover
 from waiter.steps.flux import CheckFlux
 from waiter.steps.guard import Guard
 from waiter.steps.model import Step
+from waiter.steps.release_access import CheckReleaseAccess
 from waiter.steps.served_crds import ServedCrds
 from waiter.steps.stakes import CheckStakes
 from waiter.steps.uninstall import Uninstall
 from waiter.steps.uninstall_guard import UninstallGuard
 from waiter.steps.validate import Invalid, Validate
 from waiter.steps.wait import Wait
+from waiter.targets.document import KEY, from_mapping, places_of_types
+from waiter.targets.model import By, Release, Report
 
 
 class Stage(NamedTuple):
@@ -36,7 +36,7 @@ class Stage(NamedTuple):
     steps: list[Step]
 
     @classmethod
-    def of(cls, config_map: Json) -> "Stage":
+    def from_config_map(cls, config_map: Json) -> "Stage":
         written = mapping(next(iter(parse(text(config_map, "data", KEY))), None))
         if not mappings(written, "steps"):
             raise InputError("holds no steps, so it is not from this version of the chart")
@@ -44,7 +44,7 @@ class Stage(NamedTuple):
         report = from_mapping({"report": written.get("report")}).report or Report()
         return cls(
             text(written, "stage"),
-            OwnHook.of(config_map),
+            OwnHook.from_config_map(config_map),
             text(written, "release"),
             integer(written, "revision"),
             text(written, "storageNamespace"),
@@ -68,7 +68,8 @@ def _step(written: Json, crds: ChartCrds) -> Step:
 def _release(written: Json) -> Release:
     if written.get("by") not in list(By):
         raise InputError("waiter.release.by must be auto, record or annotations")
-    workloads, is_anothers = _choice(written, "workloads"), bool(written.get("isAnothers"))
+    workloads = _choice(written, "workloads")
+    is_anothers = bool(written.get("isAnothers"))
     groups = written.get("groups")
     return Release(
         text(written, "name"),
@@ -120,6 +121,8 @@ _READERS: dict[str, Callable[[Json, ChartCrds], Step]] = {
         bool(written.get("reportOnly")),
         bool(written.get("areApplied")),
     ),
-    "cover": lambda written, _: Cover(from_mapping(written["document"]), _release(written["release"])),
+    "releaseAccess": lambda written, _: CheckReleaseAccess(
+        from_mapping(written["document"]), _release(written["release"])
+    ),
     "wait": _wait,
 }

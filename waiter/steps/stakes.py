@@ -14,11 +14,11 @@ from waiter.helm.history import ReleaseHistory
 from waiter.helm.record import Record, is_kept, outlives_an_uninstall
 from waiter.kube.client import Client
 from waiter.kube.errors import ApiError
-from waiter.plan.manifests import SUFFIXES, helms_objects
 from waiter.resources.builtin import CRD
 from waiter.resources.marks import POLICY
 from waiter.resources.types import is_crd
 from waiter.steps.model import Context, Step
+from waiter.targets.manifests import SUFFIXES, helms_objects
 
 _K3S_LABEL = "helmcharts.helm.cattle.io/configHash"
 _REINSTALLS = (
@@ -60,7 +60,7 @@ class CheckStakes(Step):
         except InputError:  # the guard says what is wrong with the records
             return []
         except ApiError as error:
-            if error.status != 403:
+            if not error.is_forbidden:
                 raise
             return []
 

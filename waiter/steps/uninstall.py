@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from waiter.base.fields import Json, listing, show
 from waiter.engine.connection import Connection
-from waiter.engine.model import End, Feed, Outcome, Reading, Sighting, Subject
+from waiter.engine.model import End, Feed, Observation, Outcome, Reading, Subject
 from waiter.helm.descendants import Member, ObjectKey, descendants, key_of
 from waiter.helm.marks import has_helms_marks
 from waiter.helm.record import Record, outlives_an_uninstall
 from waiter.kube.client import Client, Write, path_of
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
-from waiter.plan.model import By, Release
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import LIST, Grant
 from waiter.resources.model import Resource
@@ -27,6 +26,7 @@ from waiter.resources.workloads import MADE_BY_OPERATORS, WORKLOADS
 from waiter.rules.verdict import Rule, State, Verdict
 from waiter.steps.model import Context, Step
 from waiter.steps.writing import Writer
+from waiter.targets.model import By, Release
 
 _WAITS_FOR_ITS_USERS = re.compile("in-?use|protect|exists", re.IGNORECASE)
 """A finalizer such as in-use.crossplane.io is removed only once other objects have gone."""
@@ -42,7 +42,8 @@ class Uninstall(Step):
     timeout: float
 
     def take(self, context: Context) -> Outcome:
-        reader, session = context.reader(), context.session
+        reader = context.reader()
+        session = context.session
         if not (record := reader.record) or record.status != "uninstalling":
             why = f"its record is {record.status}" if record else reader.why_no_record
             return Outcome(
@@ -52,7 +53,8 @@ class Uninstall(Step):
         inventory = session.fetch(
             reader.records.subject(record.revision), partial(_Inventory, record, release, context.connection)
         )
-        writer, outcome = Writer(session), Outcome(End.READY, [])
+        writer = Writer(session)
+        outcome = Outcome(End.READY, [])
         for wave in inventory.waves:
             for each in wave:
                 if _delete(each, writer, context.connection.client):
@@ -90,9 +92,10 @@ class _Inventory:
         self.waves = _in_waves(doomed, [Member.from_object(obj) for _, obj in listed])
 
     def _named_in(self, record: Record) -> dict[ObjectKey, Resource]:
-        since, named = time.monotonic(), {}
+        since = time.monotonic()
+        named = {}
         for obj in (each for each in record.objects_to_uninstall() if group_of(each) not in BUILT_IN_GROUPS):
-            if resource := self._connection.discovery.resolve(TypeName.of(obj), since):
+            if resource := self._connection.discovery.resolve(TypeName.from_object(obj), since):
                 key = key_of(obj, record.namespace)
                 named[key if resource.namespaced else key._replace(namespace="")] = resource
         return named
@@ -101,7 +104,8 @@ class _Inventory:
         """The kinds of the same domains, and the built-in ones that operators make."""
         if not named:
             return set()
-        since, discovery = time.monotonic(), self._connection.discovery
+        since = time.monotonic()
+        discovery = self._connection.discovery
         domains = {_domain(key.group) for key in named}
         groups = (each for each in discovery.groups(since) if _domain(each) in domains and each not in BUILT_IN_GROUPS)
         kinds = {
@@ -117,10 +121,10 @@ class _Inventory:
             try:
                 yield from ((resource, item.obj) for item in collection.list())
             except ApiError as error:
-                if error.status not in (403, 404):
+                if not error.is_forbidden and error.status != 404:
                     raise
                 self._places.discard((resource, namespace))
-                if error.status == 403 and resource in must_read:
+                if error.is_forbidden and resource in must_read:
                     self.ungranted.add(resource.name)
 
     def remains(self) -> list[Member]:
@@ -174,8 +178,10 @@ class _Remains(Feed):
             reason = "it is being deleted" if each.is_terminating else "it is to be deleted with its owner"
             reason += f", held by the finalizers {show(list(each.finalizers))}" if each.finalizers else ""
             subject = Subject(each.api_version, *each.key[1:])
-            seen.append(Sighting(subject, Verdict(State.PENDING, reason, Rule.DELETION, expected="delete"), each.key))
-        return Reading(seen or [Sighting(self.subjects[0], Verdict(State.READY, "they are gone", Rule.DELETION))])
+            seen.append(
+                Observation(subject, Verdict(State.PENDING, reason, Rule.DELETION, expected="delete"), each.key)
+            )
+        return Reading(seen or [Observation(self.subjects[0], Verdict(State.READY, "they are gone", Rule.DELETION))])
 
 
 def _delete(doomed: _Doomed, writer: Writer, client: Client) -> bool:
@@ -183,7 +189,8 @@ def _delete(doomed: _Doomed, writer: Writer, client: Client) -> bool:
     resource, member = doomed
     subject = Subject(member.api_version, *member.key[1:])
     options = {"preconditions": {"uid": member.uid}, "propagationPolicy": "Background"}
-    path, grant = path_of(resource, subject.namespace, subject.name), Grant(resource, ("delete",), subject.namespace)
+    path = path_of(resource, subject.namespace, subject.name)
+    grant = Grant(resource, ("delete",), subject.namespace)
     while error := writer.attempt(subject, partial(client.request, path, grant=grant, write=Write(options, "DELETE"))):
         if error.reason in ("NotFound", "Conflict"):
             return True

@@ -7,18 +7,18 @@ from functools import partial
 from waiter.base.fields import counted, listing, text
 from waiter.crds.change import CrdChange
 from waiter.crds.stored import UnlistedError, stored_objects
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.helm.descendants import Member, descendants, key_of
 from waiter.helm.marks import has_helms_marks
 from waiter.helm.record import Record
 from waiter.kube.client import Client
 from waiter.kube.collection import View
-from waiter.plan.model import By, Release
 from waiter.resources.builtin import CRD
 from waiter.resources.types import is_crd
 from waiter.rules.verdict import Rule, State, Verdict
 from waiter.steps.model import Context, Step
 from waiter.steps.uninstall import way_out
+from waiter.targets.model import By, Release
 
 _UNLISTED = (
     "this uninstall would delete it, and its objects cannot be listed: {}. The hook of a first install is granted "
@@ -41,7 +41,7 @@ class UninstallGuard(Step):
         look = partial(self._refusals, record, release, context.connection.client)
         refusals = context.session.fetch(reader.records.subject(record.revision), look)
         lines = [
-            Sighting(
+            Observation(
                 Subject(CRD.api_version, CRD.kind, "", name),
                 Verdict(State.FAILED, reason, Rule.GUARD, hint=f"see them with: kubectl get {name} -A"),
             )

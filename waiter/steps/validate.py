@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, show
 from waiter.engine.model import End, Outcome
-from waiter.plan.document import from_mapping
-from waiter.plan.model import Flags
-from waiter.plan.plan import Plan
 from waiter.steps.model import Context, Step
+from waiter.targets.document import from_mapping
+from waiter.targets.model import Flags
+from waiter.targets.plan import Plan
 
 _VALUE = r"(?:[A-Za-z0-9][\w.-]*+)?"
 _TEST = rf"(?:==?|!=|<|>)\s*+{_VALUE}|(?:in|notin)\s*+\(\s*+{_VALUE}(?:\s*+,\s*+{_VALUE})*+\s*+\)"
@@ -34,7 +34,7 @@ class Validate(Step):
                 for selector in (each.selector for each in part.targets if each.selector):
                     if not _SELECTOR.fullmatch(selector):
                         raise InputError(f"{show(selector)} is not a label selector; write it like app=shop,tier!=db")
-                Plan.of([part], Flags(), lambda: "default")
+                Plan.build([part], Flags(), lambda: "default")
 
 
 @dataclass

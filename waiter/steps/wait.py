@@ -17,11 +17,11 @@ from waiter.feeds.served import served_feeds
 from waiter.owners.feeds import MOST_NAMESPACES_APART, Feeds, Reach
 from waiter.owners.graph import Graph
 from waiter.owners.tracker import Tracker
-from waiter.plan.model import Flags, Part, Release
-from waiter.plan.overrides import types_to_compare
-from waiter.plan.plan import Plan, timeout_of
 from waiter.report import summary
 from waiter.steps.model import Context, Step
+from waiter.targets.model import Flags, Part, Release
+from waiter.targets.overrides import types_to_compare
+from waiter.targets.plan import Plan, timeout_of
 
 _CANNOT_GIVE_UP = (
     "giveUpAfter cannot work, since pods or their controllers may not be read, so the whole timeout may be used: "
@@ -39,7 +39,8 @@ class Wait(Step):
     """In a gate, the release that it waits for."""
 
     def __post_init__(self) -> None:
-        self.timeout, self.report_only = timeout_of([self.document], Flags()), self.document.report_only
+        self.timeout = timeout_of([self.document], Flags())
+        self.report_only = self.document.report_only
 
     def take(self, context: Context) -> Outcome:
         reader = context.reader(self.another)
@@ -49,11 +50,13 @@ class Wait(Step):
 
 def plan_of(parts: list[Part], context: Context) -> Plan:
     connection = context.connection
-    return Plan.of(parts, Flags(), lambda: connection.namespace, connection.served(types_to_compare(parts)))
+    return Plan.build(parts, Flags(), lambda: connection.namespace, connection.served(types_to_compare(parts)))
 
 
 def wait_for(plan: Plan, context: Context) -> Outcome:
-    connection, reporter, session = context.connection, context.reporter, context.session
+    connection = context.connection
+    reporter = context.reporter
+    session = context.session
     opening = f"waiting up to {format_duration(plan.timeout)} for {counted(len(plan.targets), 'target')}"
     reporter.log.info(opening)
     warnings: list[str] = []
@@ -81,19 +84,20 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     may_give_up = plan.give_up_after is not None
     is_wide = len({target.namespace for target in plan.targets}) > MOST_NAMESPACES_APART
     reach = Reach(connection.namespace, socket.gethostname(), is_wide)
-    graph, feeds = Graph(), Feeds(connection.client, connection.discovery, reach, with_rollouts=may_give_up)
+    graph = Graph()
+    feeds = Feeds(connection.client, connection.discovery, reach, with_rollouts=may_give_up)
     diagnosis = Diagnosis(graph, feeds, diagnosed)
     tracker = Tracker(graph, feeds, diagnosis, plan.give_up_after)
-    of_passing = events.OfPassing(connection.client)
-    session.on_confirming = of_passing.ask_early
+    pass_warnings = events.PassWarnings(connection.client)
+    session.on_confirming = pass_warnings.ask_early
     reporter.go_live()
     outcome = session.run(_feeds(plan, _cluster_for(plan, context)), plan.stable_for, tracker)
     outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
-        return of_passing.added_to(outcome, session.deadline)
+        return pass_warnings.added_to(outcome, session.deadline)
     outcome = outcome._replace(notes=_it_may_have_left(outcome, plan))
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
-    said = {} if outcome.signal else events.of_unready(connection.client, shown, session.deadline)
+    said = {} if outcome.signal else events.fetch_for_unready(connection.client, shown, session.deadline)
     outcome = diagnosis.explained(outcome, said)
     if logs:
         return logs.added_to(outcome, [group[0] for group in summary.bad_news(outcome)], session.deadline)
@@ -101,7 +105,8 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
 
 
 def _cluster_for(plan: Plan, context: Context) -> Cluster:
-    connection, names = context.connection, frozenset(each.name for each in plan.targets)
+    connection = context.connection
+    names = frozenset(each.name for each in plan.targets)
     return Cluster(connection.client, connection.discovery, plan.clues, names, bool(context.hook.name))
 
 

@@ -11,7 +11,8 @@ from waiter.kube.retry import Pauses
 
 class Writer:
     def __init__(self, session: Session) -> None:
-        self._session, self._pauses = session, Pauses()
+        self._session = session
+        self._pauses = Pauses()
 
     def attempt(self, subject: Subject, write: Callable[[], object]) -> ApiError | None:
         """Once, under the deadline. After an error the write may still have happened."""

@@ -15,15 +15,18 @@ _GOOD_ENDS = ("Succeeded", "Successful", "Complete", "Completed")
 def trouble_in(conditions: list[Json], path: str, kind: str) -> Iterator[Trouble]:
     for condition in _current(conditions, kind):
         if weight := _weigh(condition, kind):
-            name, said = text(condition, "type"), text(condition, "reason")
+            name = text(condition, "type")
+            said = text(condition, "reason")
             reason = status.describe_condition(condition, path)
-            yield Trouble(weight, Condition.of(condition, path), reason, name, said, condition)
+            yield Trouble(weight, Condition.from_status(condition, path), reason, name, said, condition)
 
 
 def _weigh(condition: Json, kind: str) -> Weight | None:
-    name, reason = text(condition, "type"), words.words(text(condition, "reason"))
+    name = text(condition, "type")
+    reason = words.words(text(condition, "reason"))
     value = "true" if health.is_true(condition) else status.condition_value(condition)
-    meaning, severity = words.role(name, kind), text(condition, "severity")
+    meaning = words.role(name, kind)
+    severity = text(condition, "severity")
     complains = reason[-1:] in (("failed",), ("error",)) and words.is_bad(reason) and "not" not in reason
     if meaning in BAD_NEWS or (name, value) == ("Running", "true"):
         return Weight.GRAVE if _is_raised(condition, reason, kind) else None
@@ -76,13 +79,15 @@ def _current(conditions: list[Json], kind: str) -> list[Json]:
     ]
 
     def is_replaced(bad: Json, good: Json) -> bool:
-        name, has_time = text(bad, "type"), bool(status.time_of(bad))
+        name = text(bad, "type")
+        has_time = bool(status.time_of(bad))
         is_step = name == "Running" or words.role(name, kind) is Role.BUSY
         if words.is_one_off(kind) and is_step:  # of a run that is over
             return text(good, "type") in _GOOD_ENDS and has_time and age[id(bad)] <= age[id(good)]
         if bad not in bad_news or not health.is_true(bad):
             return False
-        bad_for, good_for = integer(bad, "observedGeneration"), integer(good, "observedGeneration")
+        bad_for = integer(bad, "observedGeneration")
+        good_for = integer(good, "observedGeneration")
         if bad_for and good_for and not is_log:  # a controller that stamps its conditions keeps them current
             return bad_for < good_for and health.is_listed(good["type"], "summaries")
         return has_time and age[id(bad)] < age[id(good)] and not takes_back and (is_log or _passes(words.words(name)))

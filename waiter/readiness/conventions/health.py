@@ -50,21 +50,22 @@ def is_good_phase(value: object, kind: str) -> bool:
     return is_only_a_count or is_listed(phase, "phases", kind) or is_listed(phase, "phasesInService", kind)
 
 
-def of_status(obj: Json) -> list[Health]:
+def find_in_status(obj: Json) -> list[Health]:
     """The weightiest first."""
-    top, kind = mapping(obj, "status"), text(obj, "kind")
-    found = _of_holder(top, "status", kind, integer(obj, "spec", "replicas"))
+    top = mapping(obj, "status")
+    kind = text(obj, "kind")
+    found = _find_in_holder(top, "status", kind, integer(obj, "spec", "replicas"))
     if found or status.conditions(top) or any(_phases(top, "status", kind)):
         return found
     for key, value in top.items():
         members = status.parts(value, f"status.{key}") if is_listed(key, "parts", kind) else []
-        of_members = [_of_holder(part, path, kind) for path, part in members]
+        of_members = [_find_in_holder(part, path, kind) for path, part in members]
         if of_members and all(of_members):
             return [sign._replace(is_summary=False, is_indirect=True) for signs in of_members for sign in signs]
     return []
 
 
-def of_columns(obj: Json, columns: Columns) -> list[Health]:
+def find_in_columns(obj: Json, columns: Columns) -> list[Health]:
     """A column may point at a field that the table does not name."""
     return [
         Health(Field(f"column {name}"), f"the CRD's {name} column is {show(value)}", word=text(value))
@@ -75,8 +76,8 @@ def of_columns(obj: Json, columns: Columns) -> list[Health]:
     ]
 
 
-def _of_holder(holder: Json, path: str, kind: str, replicas: int | None = None) -> list[Health]:
-    said = [*_of_conditions(holder, path, kind), *_of_flags(holder, path, kind)]
+def _find_in_holder(holder: Json, path: str, kind: str, replicas: int | None = None) -> list[Health]:
+    said = [*_find_in_conditions(holder, path, kind), *_find_in_flags(holder, path, kind)]
     summaries = [sign for sign in said if sign.is_summary]
     summaries.sort(key=lambda sign: sign.read != Condition("Ready"))
     phases = dict(_phases(holder, path, kind))
@@ -89,19 +90,20 @@ def _of_holder(holder: Json, path: str, kind: str, replicas: int | None = None) 
         return summaries
     if phases and not good_phases:  # a phase that nothing understands outweighs the lesser signs
         return []
-    return [*good_phases, *said, *_of_counters(holder, path, replicas)]
+    return [*good_phases, *said, *_find_in_counters(holder, path, replicas)]
 
 
-def _of_conditions(holder: Json, path: str, kind: str) -> Iterator[Health]:
+def _find_in_conditions(holder: Json, path: str, kind: str) -> Iterator[Health]:
     for key in status.CONDITION_KEYS:
         for condition in status.latest(status.conditions(holder, key)):
-            name, reason = text(condition, "type"), text(condition, "reason")
+            name = text(condition, "type")
+            reason = text(condition, "reason")
             is_summary = is_listed(name, "summaries")
             counts = is_summary or is_listed(name, "conditions", kind) or reason in TABLE["reasons"].get(name, ())
             if counts and is_true(condition) and reason not in TABLE["exceptReasons"].get(name, ()):
                 place = f"{path}.{key}"
                 said = status.describe_condition(condition, place)
-                yield Health(Condition.of(condition, place), said, is_summary, word=name)
+                yield Health(Condition.from_status(condition, place), said, is_summary, word=name)
 
 
 def is_true(condition: Json) -> bool:
@@ -111,7 +113,7 @@ def is_true(condition: Json) -> bool:
     return bool(status.as_flag(condition["status"])) or is_listed(condition["status"], "phases")
 
 
-def _of_flags(holder: Json, path: str, kind: str) -> Iterator[Health]:
+def _find_in_flags(holder: Json, path: str, kind: str) -> Iterator[Health]:
     for key, value in holder.items():
         if status.as_flag(value) and (is_listed(key, "summaries") or is_listed(key, "conditions", kind)):
             yield Health(
@@ -129,9 +131,10 @@ def _phases(holder: Json, path: str, kind: str) -> Iterator[tuple[str, str]]:
                 yield f"{place}.{key}", phase
 
 
-def _of_counters(holder: Json, path: str, replicas: int | None) -> Iterator[Health]:
+def _find_in_counters(holder: Json, path: str, replicas: int | None) -> Iterator[Health]:
     for key, totals in TABLE["counters"].items():
         wanted = [replicas if key.endswith("Replicas") else None, *(integer(holder, total) for total in totals)]
-        have, want = integer(holder, key), max(filter(None, wanted), default=0)
+        have = integer(holder, key)
+        want = max(filter(None, wanted), default=0)
         if have and 0 < want <= have:
             yield Health(Field(f"{path}.{key}"), f"{path}.{key} is {have} of {want}", is_indirect=True)

@@ -14,22 +14,26 @@ _DEEPEST = 3
 _EXTRAS = {"backup", "restore", "monitoring", "metrics"}
 
 
-def of_status(obj: Json) -> list[Trouble]:
+def find_in_status(obj: Json) -> list[Trouble]:
     """The gravest first, and among equals a Ready condition."""
-    top, kind = mapping(obj, "status"), text(obj, "kind")
-    own = [*_of_holder(top, "status", kind, integer(obj, "spec", "replicas")), *values.trouble_at_the_top(top)]
+    top = mapping(obj, "status")
+    kind = text(obj, "kind")
+    own = [*_find_in_holder(top, "status", kind, integer(obj, "spec", "replicas")), *values.trouble_at_the_top(top)]
     found = [sign for sign in own if not _is_of_an_unused_extra(sign, obj) and not _echoes_a_setting(sign, obj)]
-    found += [sign._replace(is_nested=True) for sign in _of_parts(top, "status", kind, depth=1)]
+    found += [sign._replace(is_nested=True) for sign in _find_in_parts(top, "status", kind, depth=1)]
     return sorted(found, key=lambda sign: (sign.weight, text(sign.condition, "type") != "Ready"))
 
 
-def of_columns(obj: Json, columns: Columns) -> Iterator[Trouble]:
+def find_in_columns(obj: Json, columns: Columns) -> Iterator[Trouble]:
     """Printer columns show what the CRD's authors think matters."""
-    kind, top = text(obj, "kind"), obj.get("status")
+    kind = text(obj, "kind")
+    top = obj.get("status")
     # A condition has been weighed by its status, which says more than its wording.
     wordings = [each.get(key) for each in status.conditions(top) for key in ("reason", "message")]
     for name, value in columns:
-        field, flag, weight = Field(f"column {name}"), status.as_flag(value), None
+        field = Field(f"column {name}")
+        flag = status.as_flag(value)
+        weight = None
         if value in (None, "") and name.lower() == "ready":
             yield Trouble(Weight.MINOR, field, f"the CRD's {name} column is empty")
         elif flag is not None:
@@ -41,12 +45,14 @@ def of_columns(obj: Json, columns: Columns) -> Iterator[Trouble]:
 
 
 def verdict(obj: Json, found: list[Trouble], rule: Rule = Rule.CONVENTIONS) -> Verdict:
-    first, reason = found[0], found[0].reason
+    first = found[0]
+    reason = found[0].reason
     if not text(first.condition, "message"):
         spoken = [sign.reason for sign in found if text(sign.condition, "message")]
         said = status.with_message(reason, status.controller_message(obj.get("status")))
         reason = f"{reason}; {spoken[0]}" if spoken else said
-    read, expected = first.read, f"no sign of trouble in {first.read}"
+    read = first.read
+    expected = f"no sign of trouble in {first.read}"
     if isinstance(read, Condition):
         is_raised = status.condition_value(first.condition) == "true" or "status" not in mapping(first.condition)
         expected = f"not {read.type}" if is_raised else f"{read.type}=True"
@@ -56,19 +62,23 @@ def verdict(obj: Json, found: list[Trouble], rule: Rule = Rule.CONVENTIONS) -> V
 
 def where_no_health_is_due(obj: Json) -> Verdict | None:
     """For kinds that need no good news."""
-    found = [sign for sign in of_status(obj) if sign.weight is Weight.GRAVE or not (sign.is_nested or sign.condition)]
+    found = [
+        sign for sign in find_in_status(obj) if sign.weight is Weight.GRAVE or not (sign.is_nested or sign.condition)
+    ]
     return verdict(obj, found) if found else None
 
 
 def failures_in(obj: Json) -> list[Trouble]:
     """The trouble that is plainly bad news, and not work in hand."""
-    return [sign for sign in of_status(obj) if words.is_bad(words.words(f"{sign.name} {sign.said}"))]
+    return [sign for sign in find_in_status(obj) if words.is_bad(words.words(f"{sign.name} {sign.said}"))]
 
 
 def excused(obj: Json, found: list[Trouble]) -> str:
     """The warning for a ready object that shows this trouble. What is idle or unknown is not worth one."""
     at_provider = mapping(obj, "status", "atProvider")  # Crossplane's copy of another system's state
-    found = [*found, *_of_part(at_provider, "status.atProvider", text(obj, "kind"), depth=1)] if at_provider else found
+    found = (
+        [*found, *_find_in_part(at_provider, "status.atProvider", text(obj, "kind"), depth=1)] if at_provider else found
+    )
     said = [
         sign.reason
         for sign in found
@@ -91,7 +101,7 @@ def _is_of_an_unused_extra(sign: Trouble, obj: Json) -> bool:
     return not any(extra in spec for extra in extras)
 
 
-def _of_holder(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Trouble]:
+def _find_in_holder(holder: Json, path: str, kind: str, replicas: int | None = None) -> Iterator[Trouble]:
     for key in filter(holder.__contains__, status.CONDITION_KEYS):
         listed = status.conditions(holder, key)
         if state := status.last_state(listed):
@@ -103,27 +113,28 @@ def _of_holder(holder: Json, path: str, kind: str, replicas: int | None = None) 
     yield from counters.trouble_in(holder, path, replicas)
 
 
-def _of_parts(holder: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
+def _find_in_parts(holder: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
     for key, value in holder.items():
         if not isinstance(value, dict | list) or key in status.CONDITION_KEYS:
             continue
-        named, place = words.words(key), f"{path}.{key}"
+        named = words.words(key)
+        place = f"{path}.{key}"
         if words.has(named, "notAboutNow"):
             continue
         if words.names_a_phase(key) or named[-1:] in (("statuses",), ("states",), ("components",)):
-            yield from _of_members(mapping(value), place, kind)
+            yield from _find_in_members(mapping(value), place, kind)
         is_minor = depth > 1 or named[:1] == ("last",)
         untroubled = set()  # a status may list hundreds of members that differ only in their names
         for part_path, part in logs.present(status.parts(value, place), key, holder):
             if (gist := values.gist(part, kind)) in untroubled:
                 continue
-            signs = list(_of_part(part, part_path, kind, depth))
+            signs = list(_find_in_part(part, part_path, kind, depth))
             if not signs:
                 untroubled.add(gist)
             yield from (sign._replace(weight=Weight.MINOR) if is_minor else sign for sign in signs)
 
 
-def _of_members(states: Json, path: str, kind: str) -> Iterator[Trouble]:
+def _find_in_members(states: Json, path: str, kind: str) -> Iterator[Trouble]:
     """A mapping from the names of members to their states."""
     if not (any(map(words.names_a_phase, states))):
         for name, state in states.items():
@@ -131,11 +142,11 @@ def _of_members(states: Json, path: str, kind: str) -> Iterator[Trouble]:
                 yield Trouble(Weight.MINOR, Field(f"{path}.{name}"), f"{path}.{name} is {show(state)}")
 
 
-def _of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
+def _find_in_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
     if "type" in part and status.as_flag(part.get("status")) is not None:  # a condition, kept under another name
         yield from conditions.trouble_in([part], path, kind)
         return
-    for sign in _of_holder(part, path, kind):
+    for sign in _find_in_holder(part, path, kind):
         if sign.condition:
             yield sign
             continue
@@ -145,4 +156,4 @@ def _of_part(part: Json, path: str, kind: str, depth: int) -> Iterator[Trouble]:
         reason = status.with_message(sign.reason, status.controller_message(part))
         yield sign._replace(reason=reason, weight=Weight.MINOR if is_off else sign.weight)
     if depth < _DEEPEST:
-        yield from _of_parts(part, path, kind, depth + 1)
+        yield from _find_in_parts(part, path, kind, depth + 1)

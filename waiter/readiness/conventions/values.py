@@ -57,7 +57,8 @@ def weigh_phase(value: str, kind: str, *, is_of_the_whole: bool) -> Weight | Non
     if any(have < want for have, want in ratios):
         return Weight.GRAVE
     phase = _RATIO.sub("", value).rstrip(" ()")
-    said, tone = words.words(phase), words.tone(phase, kind)
+    said = words.words(phase)
+    tone = words.tone(phase, kind)
     if not is_of_the_whole and words.is_switched_off(said):
         return None
     if not is_of_the_whole and words.is_not_set_up(said):
@@ -69,7 +70,8 @@ def weigh_phase(value: str, kind: str, *, is_of_the_whole: bool) -> Weight | Non
 
 
 def _weigh_field(key: str, value: object, kind: str) -> Weight | None:
-    named, flag = words.words(key), status.as_flag(value)
+    named = words.words(key)
+    flag = status.as_flag(value)
     if not named or named[0] in ("desired", "target", "previous", "prev", "max", "min"):
         return None
     if flag is not None:

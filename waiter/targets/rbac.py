@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from waiter.base.errors import InputError
 from waiter.base.fields import text
-from waiter.plan.model import Report, Target
-from waiter.plan.plan import Plan, watched_name
 from waiter.readiness.catalogue import stood_for
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD, EVENT, JOB, POD, plural_of
 from waiter.resources.grants import CREATE, FOLLOW, GET, LIST, Grant
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.resources.workloads import CHILD_GROUPS, DIAGNOSED, LEASE, WORKLOADS
+from waiter.targets.model import Report, Target
+from waiter.targets.plan import Plan, watched_name
 
 JOB_STATUS = Resource(JOB.group, JOB.version, "jobs/status", JOB.kind)
 POD_LOG = Resource(POD.group, POD.version, "pods/log", POD.kind)
@@ -58,7 +58,8 @@ def grants_for(
     plan: Plan, kinds: Known, home: str, *, events: bool, diagnose: bool, workloads: bool = False
 ) -> Iterator[Grant]:
     for stream in plan.streams():
-        resource, namespace = kinds.resource_of(stream[0]), "" if stream[0].all_namespaces else stream[0].namespace
+        resource = kinds.resource_of(stream[0])
+        namespace = "" if stream[0].all_namespaces else stream[0].namespace
         yield Grant(resource, FOLLOW, namespace, watched_name(stream))
         if any(target.crd_may_be_absent for target in stream):
             yield Grant(CRD, LIST, name=resource.name)
@@ -80,7 +81,7 @@ def grants_for(
 
 def _for_evidence(stream: Sequence[Target], resource: Resource, namespace: str) -> Iterator[Grant]:
     """What a status is held against. A wait can do without, so none of it is asked for in the whole cluster."""
-    in_use = [criteria for target in stream for criteria in target.of_custom if criteria.reads_the_status]
+    in_use = [criteria for target in stream for criteria in target.custom_criteria if criteria.reads_the_status]
     if in_use:
         yield Grant(LEASE, FOLLOW, namespace)
     if in_use and (other := stood_for().get(resource.name)):

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from waiter.base.errors import at
 from waiter.base.fields import Json, text
-from waiter.plan.model import Override, Part, Target
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, group_of
+from waiter.targets.model import Override, Part, Target
 
 
 def is_same_type(one: TypeName, other: TypeName, known: Iterable[Resource]) -> bool:
@@ -43,7 +43,8 @@ def without_replaced(targets: Sequence[Target], known: Sequence[Resource]) -> li
 
 class Overrides:
     def __init__(self, overrides: Sequence[Override], known: Sequence[Resource]) -> None:
-        self._overrides, self._known = overrides, known
+        self._overrides = overrides
+        self._known = known
         self._used: set[int] = set()
 
     def applied_to(self, target: Target) -> Target | None:
@@ -63,7 +64,8 @@ class Overrides:
 
     def for_object(self, obj: Json, criteria: Criteria) -> Criteria | None:
         """None for an object that is skipped."""
-        namespace, name = text(obj, "metadata", "namespace"), text(obj, "metadata", "name")
+        namespace = text(obj, "metadata", "namespace")
+        name = text(obj, "metadata", "name")
         kind = TypeName(obj["kind"].lower(), group_of(obj))
         for index, override in enumerate(self._overrides):
             if override.covers(namespace, name) and is_same_type(override.type, kind, self._known):

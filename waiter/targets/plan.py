@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar
 from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
 from waiter.base.timing import DEFAULT_TIMEOUT
-from waiter.plan.model import Clue, Flags, Part, Target
-from waiter.plan.overrides import Overrides, is_same_type, without_replaced
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN
 from waiter.resources.model import Resource
+from waiter.targets.model import Clue, Flags, Part, Target
+from waiter.targets.overrides import Overrides, is_same_type, without_replaced
 
 T = TypeVar("T")
 MOST_WATCHED_BY_NAME = 20
@@ -30,13 +30,14 @@ class Plan(NamedTuple):
     logs: bool
 
     @classmethod
-    def of(
+    def build(
         cls, parts: Sequence[Part], flags: Flags, default_namespace: Callable[[], str], served: Sequence[Resource] = ()
     ) -> "Plan":
         """`served` helps to tell which names are of the same type."""
         if not any(part.targets or part.may_be_empty for part in parts):
             raise InputError("there is nothing to wait for: the sources given hold no target")
-        timeout, stable_for = timeout_of(parts, flags), first([flags.stable_for, *(part.stable_for for part in parts)])
+        timeout = timeout_of(parts, flags)
+        stable_for = first([flags.stable_for, *(part.stable_for for part in parts)])
         if stable_for and 0 < timeout <= stable_for:
             raise InputError(
                 f"stableFor ({format_duration(stable_for)}) must be less than the timeout "
@@ -103,11 +104,14 @@ def _targets(parts: Sequence[Part], flags: Flags) -> Iterable[Target]:
     for part in parts:
         for target in part.targets:
             own = target.criteria
-            goal, fail_on = own.goal, own.fail_on
+            goal = own.goal
+            fail_on = own.fail_on
             if only_documents:
-                goal, fail_on = flags.goal or goal, flags.fail_on or fail_on
+                goal = flags.goal or goal
+                fail_on = flags.fail_on or fail_on
             elif not part.is_document:
-                goal, fail_on = goal or flags.goal, fail_on or flags.fail_on
+                goal = goal or flags.goal
+                fail_on = fail_on or flags.fail_on
             criteria = replace(
                 shared,
                 goal=goal,

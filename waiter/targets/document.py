@@ -9,7 +9,13 @@ from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
-from waiter.plan.model import (
+from waiter.readiness.crd import Needs
+from waiter.readiness.criteria import Criteria, Unknown
+from waiter.readiness.examples import ExampleContext, telling_part
+from waiter.resources.types import TypeName
+from waiter.resources.workloads import OF_A_RELEASE
+from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
+from waiter.targets.model import (
     CRD_TYPE,
     By,
     Override,
@@ -20,12 +26,6 @@ from waiter.plan.model import (
     check_name,
     check_namespace,
 )
-from waiter.readiness.crd import Needs
-from waiter.readiness.criteria import Criteria, Unknown
-from waiter.readiness.examples import Context, telling_part
-from waiter.resources.types import TypeName
-from waiter.resources.workloads import OF_A_RELEASE
-from waiter.rules.checks import Check, Goal, HealthCheck, parse_check
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]
@@ -83,7 +83,7 @@ def from_config_map(config_map: Json) -> Part:
 def _read(value: object, readers: dict[str, Reader]) -> Json:
     """Check a mapping's keys and read each value. A null value is one that is not set."""
     read = {}
-    for key, item in _of(dict, "a mapping", value).items():
+    for key, item in _require(dict, "a mapping", value).items():
         if key not in readers:
             raise InputError(f"unknown key {show(key)}{did_you_mean(key[:100], readers, cutoff=0.0)}")
         if item is not None:
@@ -100,7 +100,7 @@ def _each(read: Json, key: str, build: Callable[[Any], T]) -> tuple[T, ...]:
     return tuple(built)
 
 
-def _of(kind: type[Any], name: str, value: object) -> Any:
+def _require(kind: type[Any], name: str, value: object) -> Any:
     if type(value) is not kind:
         advice = "; put it in quotes" if kind is str and not isinstance(value, dict | list) else ""
         found = {dict: "a mapping", list: "a list", str: "text", bool: "true or false"}.get(type(value), "a number")
@@ -108,10 +108,10 @@ def _of(kind: type[Any], name: str, value: object) -> Any:
     return value
 
 
-_text = partial(_of, str, "text")
-_flag = partial(_of, bool, "true or false")
-_list = partial(_of, list, "a list")
-_mapping = partial(_of, dict, "a mapping")
+_text = partial(_require, str, "text")
+_flag = partial(_require, bool, "true or false")
+_list = partial(_require, list, "a list")
+_mapping = partial(_require, dict, "a mapping")
 
 
 def _texts(value: object) -> list[str]:
@@ -139,7 +139,7 @@ def _examples(value: object) -> tuple[Json, ...]:
     for index, example in enumerate(examples):
         if "apiVersion" in example and "status" in example:
             raise InputError(f"example {index + 1} is a whole object; give only its status")
-        if not telling_part(example, Context()):
+        if not telling_part(example, ExampleContext()):
             raise InputError(f"example {index + 1} holds nothing that could mean health")
     return examples
 

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, dig, mapping, show, text
 from waiter.base.parsing import MAX_BYTES, parse
-from waiter.plan.model import Part, Target
 from waiter.readiness.crd import Needs, served_versions
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, defined_in, group_of, is_crd
 from waiter.rules.checks import Goal, parse_check
+from waiter.targets.model import Part, Target
 
 SUFFIXES = (".yaml", ".yml", ".json")
 SKIP, OPTIONAL, FOR, FAIL_ON = ANNOTATIONS = ("waiter/skip", "waiter/optional", "waiter/for", "waiter/fail-on")
@@ -139,7 +139,7 @@ def target_for(obj: Json, *, compare_crds: bool) -> Target | None:
             needs = Needs.like(obj, only_warns=not compare_crds)
             criteria = replace(criteria, needs=replace(needs, advice="To wait for these, use --compare-crds"))
         return Target(
-            TypeName.of(obj),
+            TypeName.from_object(obj),
             name,
             text(obj, "metadata", "namespace"),
             criteria=criteria,

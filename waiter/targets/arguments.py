@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from waiter.base.errors import InputError, at
 from waiter.base.fields import show
-from waiter.plan.model import Part, Target, check_name
 from waiter.resources.types import TypeName
+from waiter.targets.model import Part, Target, check_name
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from functools import partial
 from waiter.base.fields import Json
 from waiter.base.writing import in_one_line
 from waiter.engine.connection import Connection
-from waiter.engine.model import End, Outcome, Sighting, Subject
+from waiter.engine.model import End, Observation, Outcome, Subject
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
-from waiter.plan.model import Flags, Part, Release
-from waiter.plan.plan import Plan, timeout_of, watched_name
 from waiter.resources.grants import FOLLOW, Grant
 from waiter.resources.workloads import CONTROLLERS
 from waiter.rules.verdict import State, Verdict
 from waiter.steps.model import Context, Step
 from waiter.steps.wait import plan_of, wait_for
+from waiter.targets.model import Flags, Part, Release
+from waiter.targets.plan import Plan, timeout_of, watched_name
 
 _STILL_GOING = (
     "Helm would take such an object over just before it vanishes, so nothing has been applied. "
@@ -26,12 +26,13 @@ _STILL_GOING = (
 
 
 @dataclass
-class Cover(Step):
+class CheckReleaseAccess(Step):
     document: Part
     release: Release
 
     def __post_init__(self) -> None:
-        self.timeout, self.report_only = timeout_of([self.document], Flags()), self.document.report_only
+        self.timeout = timeout_of([self.document], Flags())
+        self.report_only = self.document.report_only
 
     def take(self, context: Context) -> Outcome:
         reader = context.reader()
@@ -60,13 +61,16 @@ class Cover(Step):
         if not lacking:
             return Outcome(End.READY, [])
         refusal = Verdict(State.FAILED, "the release has such objects, and the hook may not read them")
-        lines = [Sighting(Subject("", each.resource.name, each.scope, selection="(all)"), refusal) for each in lacking]
+        lines = [
+            Observation(Subject("", each.resource.name, each.scope, selection="(all)"), refusal) for each in lacking
+        ]
         values = in_one_line({"waiter": {"release": self._cure(list(needed), lacking)}})[1:-1]
         return Outcome(End.REFUSED, lines, notes=(f"nothing has been applied. Add this line to the values: {values}",))
 
     def _cure(self, needed: list[Grant], lacking: list[Grant]) -> Json:
         """Whole lists, since one in the values replaces another, and since a namespaced kind narrows the default."""
-        home, cure = self.release.namespace, {}
+        home = self.release.namespace
+        cure = {}
         unlisted = [each.resource for each in lacking if not self.release.covers(each.resource, home)]
         is_narrowed = self.release.served_groups is None or any(each.namespaced for each in unlisted)
         kinds = {each.resource for each in needed if is_narrowed or not each.scope} - {*CONTROLLERS} | {*unlisted}
@@ -95,7 +99,7 @@ def _is_forbidden(connection: Connection, grant: Grant, name: str) -> bool:
     try:
         next(Collection(connection.client, grant.resource, grant.namespace, name, view=View.METADATA).list(), None)
     except ApiError as error:
-        if error.status not in (403, 404):
+        if not error.is_forbidden and error.status != 404:
             raise
-        return error.status == 403
+        return error.is_forbidden
     return False
