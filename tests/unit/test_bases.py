@@ -10,7 +10,7 @@ from waiter.readiness.crd import served_versions
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.owned import with_workloads
 from waiter.readiness.precedence import judge
-from waiter.readiness.shape import ANY_SHAPE, Holds
+from waiter.readiness.shape import ANY_SHAPE, StatusContent
 from waiter.rules.checks import Goal, parse_check
 from waiter.rules.verdict import Gap
 
@@ -196,7 +196,7 @@ def test_without_the_subresource_the_status_may_be_one_generation_behind(observe
 @pytest.mark.parametrize(("settle", "state"), [(10, "ready"), (math.inf, "pending")])
 def test_an_owner_of_nothing_with_no_word_of_its_own_passes_only_by_settling(settle, state):
     obj = build(None)
-    shape = ANY_SHAPE._replace(holds=Holds.NOTHING)
+    shape = ANY_SHAPE._replace(holds=StatusContent.NOTHING)
     assert with_workloads(judge(obj, Criteria(owned=True, settle=settle), Traits(shape=shape)), []).state == state
 
 

@@ -69,9 +69,6 @@ LESSONS = yaml.safe_load("""
 - - "{handle: x-1, endpoint: 'https://a.example.com'}"
   - ["{handle: y-2, endpoint: 'https://b.example.com'}"]
   - ["{handle: y-2}", "{handle: y-2, endpoint: e, phase: Hatch}"]
-- - "{phase: Cruising, lastError: it once broke}"
-  - ["{phase: Cruising}", "{phase: Cruising, lastError: another}"]
-  - ["{phase: Cruising, error: it is broken}"]
 - ["phase: Stage3", ["phase: Stage3"], ["phase: Stage2"]]
 - ["phase: 运行中", ["phase: 运行中"], ["phase: 创建中"]]
 - - "{armed: true, bypass: false}"
@@ -97,6 +94,12 @@ def telling(status):
 def test_an_example_passes_its_like_and_nothing_else(healthy, status, state):
     for example in (telling(healthy), build(healthy)["status"]):
         assert verdict(build(status), like=(example,)).state == state
+
+
+def test_trouble_is_excused_only_if_the_example_has_it_too():
+    like = ({"phase": "Cruising", "lastError": "*"},)
+    statuses = ("phase: Cruising", "{phase: Cruising, lastError: it broke}", "{phase: Cruising, error: it is broken}")
+    assert [verdict(build(each), like=like).state for each in statuses] == ["ready", "ready", "pending"]
 
 
 def test_freshness_failure_deletion_and_a_rule_still_apply():
@@ -136,7 +139,7 @@ def test_every_healthy_case_of_the_catalogue_teaches_an_example_that_stays_the_s
     learnt = 0
     for _, obj, state in operator_cases():
         if state == "ready" and (kept := telling_part(obj.get("status"), ExampleContext.from_object(obj))):
-            assert telling_part(kept, Context(obj["kind"])) == kept
+            assert telling_part(kept, ExampleContext(obj["kind"])) == kept
             learnt += 1
     assert learnt > 100
 
