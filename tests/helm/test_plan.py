@@ -45,6 +45,7 @@ def test_it_says_what_a_namespaces_admin_cannot_grant_and_its_advice_works(
 
     helm.deploy(chart(templates=[kind.object("app")])).ends(1, "pre-install", "attempting to grant RBAC permissions")
     assert api.get(kind.object("app", namespace)) is None
+    plan({"timeout": "1m"})[1].ends(2, "cannot grant access to *.", "list the kinds in waiter.release.resources")
     values = yaml.safe_load(plan(None)[1].ends(0).out)["waiter"]
     said = f"cannot grant access to {sibling.name} in {namespace}: list in waiter.rbac.children only"
     plan(values | {"rbac": {"children": [sibling.name]}})[1].ends(2, said)

@@ -1,5 +1,6 @@
 """waiter plan"""
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -14,6 +15,7 @@ from waiter.engine.connection import Connection
 from waiter.engine.model import End, Outcome
 from waiter.engine.session import Session
 from waiter.feeds.shapes import Shapes
+from waiter.kube.discovery import Discovery
 from waiter.preflight import installer
 from waiter.preflight.audit import lacking, stages_in, too_short, validate, waits_in
 from waiter.preflight.forecast import Forecast, forecast, values_for
@@ -30,6 +32,7 @@ from waiter.resources.model import Resource
 from waiter.resources.types import defined_in
 from waiter.resources.workloads import CONTROLLERS
 from waiter.steps.apply_crds import ApplyCrds
+from waiter.steps.wait import Wait
 from waiter.targets.manifests import custom_hooks
 from waiter.targets.plan import passed_over
 from waiter.targets.rbac import Known
@@ -72,7 +75,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     warnings += passed_over(custom_hooks(objects), named, [*known.served, *known.defined])
     with_guesses = Known(known.served, [*known.defined, *(each.resource for each in kinds if each.is_guessed)])
     faults = list(lacking(objects, stages, kinds, with_guesses))
-    is_the_installer, ungrantable = _ask_the_server(objects, kinds, values["waiter"], connection)
+    is_the_installer, ungrantable = _ask_the_server(objects, waits, kinds, values["waiter"], connection)
     if is_the_installer:
         faults += ungrantable
     elif ungrantable:
@@ -92,20 +95,20 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
 
 
 def _ask_the_server(
-    objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, connection: Connection
+    objects: Sequence[Json], waits: Sequence[Wait], kinds: Sequence[GatedKind], values: Json, connection: Connection
 ) -> tuple[bool, list[str]]:
     """About the hooks in the input or, if it has none yet, about the values."""
     namespace = connection.namespace
-    has_a_hook = any(text(obj, "metadata", "labels", "waiter/hook") for obj in objects)
-    wanted = list(
-        installer.in_hooks(objects, namespace) if has_a_hook else installer.in_values(values, kinds, namespace)
-    )
 
-    def ask(_: object) -> tuple[bool, list[str]]:
-        account = installer.Installer(connection.client, namespace)
-        return account.could_install(), account.cannot_grant(wanted, kinds)
+    def ask(discovery: Discovery) -> tuple[bool, list[str]]:
+        if any(text(obj, "metadata", "labels", "waiter/hook") for obj in objects):
+            wanted = installer.rules_in_hooks(objects, waits, discovery.groups(time.monotonic()), namespace)
+        else:
+            wanted = installer.rules_in_values(values, kinds, namespace)
+        ungrantable = list(installer.find_ungrantable(connection.client, wanted, kinds))
+        return installer.could_install(connection.client, namespace), ungrantable
 
-    return (connection.if_there_is_a_cluster(ask) if wanted else None) or (False, [])
+    return (connection.if_there_is_a_cluster(ask) if kinds or waits else None) or (False, [])
 
 
 def _forecasts(
