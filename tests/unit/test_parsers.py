@@ -16,7 +16,7 @@ from waiter.base.errors import InputError
 from waiter.base.parsing import MAX_BYTES, parse
 from waiter.helm.record import Record
 from waiter.helm.release import from_release
-from waiter.kube.streaming import members
+from waiter.kube.streaming import NOT_JSON, read_members
 from waiter.resources.types import TypeName
 from waiter.rules.checks import parse_check
 from waiter.targets import document
@@ -171,16 +171,20 @@ def test_durations():
             parse_duration(typo)
 
 
-@given(st.lists(trees(st.text(), st.integers() | st.text()), max_size=4), st.integers(1, 9), st.integers(0, 300))
+@given(
+    st.lists(trees(st.text(), st.integers(1 - 2**63, 2**63 - 1) | st.text()), max_size=4),
+    st.integers(1, 9),
+    st.integers(0, 300),
+)
 def test_a_list_is_streamed_whole_or_not_at_all_however_it_is_cut_up(items, size, cut):
     data = json.dumps({"kind": "List", "items": items, "count": 12345}, ensure_ascii=False, indent=size % 2).encode()
 
     def streamed(content):
         source = io.BytesIO(content)
-        return list(members(lambda _: source.read(size), ("items",)))
+        return list(read_members(lambda most: source.read(min(size, most)), ("items",)))
 
     assert streamed(data) == [("kind", "List"), ("items", None), *(("items", each) for each in items), ("count", 12345)]
-    with pytest.raises(ValueError, match=r"cut short|not an object"):
+    with pytest.raises(NOT_JSON):
         streamed(data[: min(cut, len(data) - 1)])
 
 

@@ -1,6 +1,5 @@
 """A dry-run create, repeated until admission accepts it. Nothing is stored."""
 
-import re
 from dataclasses import replace
 
 from waiter.base.errors import InputError
@@ -54,9 +53,7 @@ class AdmitsFeed(Feed):
         except ApiError as error:
             if error.reason == "AlreadyExists":
                 return Verdict(State.READY, "a dry-run create got past admission, and the object exists", Rule.ADMITS)
-            # Admission's own refusals can be 403 too, and those are not for want of a permission.
-            by_rbac = re.search(r'User ".*" cannot create resource', str(error))
-            if not error.status or error.retry_after or error.status == 401 or by_rbac:
+            if not error.status or error.retry_after or error.status == 401 or error.is_denied_by_rbac:
                 raise
             return Verdict(State.PENDING, f"a dry-run create is not accepted: {error}", Rule.ADMITS, expected=_EXPECTED)
         if made.get("kind") != resource.kind:

@@ -14,10 +14,12 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+import msgspec
+
 from waiter.base.errors import InputError, at
 from waiter.base.fields import Json, integer, mapping, text, timestamp
 from waiter.base.parsing import MAX_BYTES, parse
-from waiter.helm import spans
+from waiter.helm.manifest_text import split_documents
 from waiter.resources.builtin import CRD, SECRET
 from waiter.resources.marks import POLICY
 from waiter.resources.types import is_crd
@@ -83,6 +85,24 @@ class RecordedHook(NamedTuple):
         )
 
 
+class _StoredChart(msgspec.Struct):
+    metadata: Json | None = None
+    files: list[msgspec.Raw] | None = None
+    templates: list[msgspec.Raw] | None = None
+
+
+class _StoredRelease(msgspec.Struct):
+    """A Raw is a view of the unpacked text, which has not been decoded yet. The values are left out."""
+
+    name: str = ""
+    namespace: str = ""
+    version: int = 0
+    info: Json | None = None
+    chart: _StoredChart | None = None
+    hooks: list[msgspec.Raw] | None = None
+    manifest: msgspec.Raw = msgspec.field(default_factory=lambda: msgspec.Raw(b'""'))
+
+
 class Record:
     def __init__(self, stored: Json) -> None:
         """Open the Secret or ConfigMap that Helm keeps."""
@@ -93,21 +113,15 @@ class Record:
             self._packed = base64.b64decode(text(stored, "data", "release"))
             if stored["kind"] == SECRET.kind:
                 self._packed = base64.b64decode(self._packed)
-            content = self._unpacked()
-            self._parts = spans.members(content, slice(0, len(content)))
-            self._chart = spans.members(content, self._parts.get("chart"))
-            head = {
-                key: spans.value_at(content, self._parts.get(key)) for key in ("name", "namespace", "version", "info")
-            }
-            manifest = self._parts.get("manifest")
-            if not text(head, "name") or (manifest and not content.startswith(b'"', manifest.start)):
+            parts = self._parts()
+            if not parts.name or memoryview(parts.manifest)[:1] != b'"':
                 raise ValueError("not a record")
-            self.chart_version = text(spans.value_at(content, self._chart.get("metadata")), "version")
-        self.namespace = text(head, "namespace")
-        self.revision = integer(head, "version") or 0
-        self.status = text(head, "info", "status")
-        self.description = without_data(text(head, "info", "description"))
-        self.deployed = timestamp(head, "info", "last_deployed") or 0
+        self.chart_version = text(parts.chart.metadata, "version") if parts.chart else ""
+        self.namespace = parts.namespace
+        self.revision = parts.version
+        self.status = text(parts.info, "status")
+        self.description = without_data(text(parts.info, "description"))
+        self.deployed = timestamp(parts.info, "last_deployed") or 0
         """When the revision began, by Helm's own clock, as the times of its hooks are."""
 
     @property
@@ -131,7 +145,7 @@ class Record:
     @cached_property
     def kinds_served_before(self) -> frozenset[str] | None:
         """As Kind.group, from when Helm rendered this revision. Only the waiter's first Job notes them."""
-        for hook in self._listed(self._parts.get("hooks")):
+        for hook in _decode_each(self._parts().hooks):
             if _OURS in (manifest := text(hook, "manifest")) and _SERVED_KINDS in manifest:
                 return frozenset(text(helms_objects(manifest)[0], "data", _SERVED_KINDS).split())
         return None
@@ -152,35 +166,30 @@ class Record:
                         yield from objects_in([parsed])
 
     def _documents(self) -> Iterator[str]:
-        if "manifest" not in self._parts:
-            return
         with _reading():
-            yield from spans.yaml_documents(self._unpacked(), self._parts["manifest"])
+            yield from split_documents(memoryview(self._parts().manifest))
 
     def hooks(self) -> list[RecordedHook]:
         with at("its hooks"):
-            return [RecordedHook.parse(each) for each in self._listed(self._parts.get("hooks"))]
+            return [RecordedHook.parse(each) for each in _decode_each(self._parts().hooks)]
 
     def hook_objects(self) -> Iterator[Json]:
         """Those that are not the waiter's own."""
         with at("its hooks"):
-            for manifest in (text(each, "manifest") for each in self._listed(self._parts.get("hooks"))):
+            for manifest in (text(each, "manifest") for each in _decode_each(self._parts().hooks)):
                 if _OURS not in manifest:
                     yield from helms_objects(manifest)
 
     def chart_files(self, folder: str) -> Iterator[tuple[str, bytes]]:
         """The `files` or the `templates` of the chart itself. Helm keeps none of a subchart's."""
         with _reading():
-            for file in self._listed(self._chart.get(folder)):
+            for file in _decode_each(getattr(self._parts().chart, folder, None)):
                 yield text(file, "name"), base64.b64decode(text(file, "data"))
 
-    def _listed(self, span: slice | None) -> Iterator[Json]:
-        with _reading():
-            content = self._unpacked()
-            for each in spans.elements(content, span):
-                yield mapping(spans.value_at(content, each))
+    def _parts(self) -> _StoredRelease:
+        return msgspec.json.decode(self._unpacked(), type=_StoredRelease)
 
-    def _unpacked(self) -> spans.Text:
+    def _unpacked(self) -> bytes | bytearray:
         if not self._packed.startswith(b"\x1f\x8b"):
             return self._packed
         content = bytearray()  # it grows in place, where joining the pieces would take twice the room
@@ -192,9 +201,13 @@ class Record:
         return content
 
 
+def _decode_each(listed: list[msgspec.Raw] | None) -> Iterator[Json]:
+    return (mapping(msgspec.json.decode(each)) for each in listed or ())
+
+
 @contextmanager
 def _reading() -> Iterator[None]:
     try:
         yield
-    except (ValueError, zlib.error, OSError, EOFError, RecursionError):
+    except (ValueError, msgspec.MsgspecError, zlib.error, OSError, EOFError, RecursionError):
         raise InputError("is not a Helm release record, or is damaged") from None

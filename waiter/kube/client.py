@@ -20,7 +20,7 @@ from waiter.base.fields import Json, clip, integer, mapping, text
 from waiter.base.timing import FIRST_WATCH_PATIENCE, MOST_PATIENCE
 from waiter.kube.credentials import Access
 from waiter.kube.errors import ApiError
-from waiter.kube.streaming import members
+from waiter.kube.streaming import NOT_JSON, Read, read_inner_members, read_members
 from waiter.kube.transport import Request, Transport
 from waiter.resources.grants import GET, Grant
 from waiter.resources.model import Resource
@@ -99,19 +99,20 @@ class Client:
 
     def page(self, path: str, query: Mapping[str, object], accept: str, grant: Grant) -> Iterator[tuple[str, Any]]:
         """The members of a list or a table, with its objects one by one."""
-        return self._streamed(path, query, accept, grant, ())
+        with self._streaming(path, query, accept, grant) as read:
+            yield from read_members(read, ("items", "rows"))
 
     def members(self, path: str, *within: str) -> Iterator[tuple[str, Any]]:
         """The members of one object deep inside an answer."""
-        return self._streamed(path, {}, JSON, None, within)
+        with self._streaming(path, {}, JSON, None) as read:
+            yield from read_inner_members(read, ".".join(within))
 
-    def _streamed(
-        self, path: str, query: Mapping[str, object], accept: str, grant: Grant | None, within: tuple[str, ...]
-    ) -> Iterator[tuple[str, Any]]:
+    @contextmanager
+    def _streaming(self, path: str, query: Mapping[str, object], accept: str, grant: Grant | None) -> Iterator[Read]:
         with self._open(path, query, accept, grant, None, MOST_PATIENCE) as response:
             try:
-                yield from members(partial(self._read, response), ("items", "rows"), within)
-            except (ValueError, RecursionError):
+                yield partial(self._read, response)
+            except (NOT_JSON, ValueError):
                 raise ApiError(_NOT_JSON) from None
 
     def find(self, resource: Resource, namespace: str, name: str, *, accept: str = JSON) -> Json | None:

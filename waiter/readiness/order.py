@@ -1,6 +1,7 @@
 """Whether an object's status was written after its spec, from its versions in the order in which they came."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -8,9 +9,7 @@ from waiter.base.fields import Json, integer, timestamp
 from waiter.readiness.requests import WorkRequest, requests_in
 from waiter.readiness.writes import Writes
 
-# These two are matched against the repr of a status.
-_STAMP = re.compile(r"eneration': '?(\d+)")
-_TIME = re.compile(r"T\d\d:\d\d:\d\d[\d.]*")
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*")
 
 
 class OperatorReply(Enum):
@@ -35,13 +34,15 @@ class Version(NamedTuple):
 
     @classmethod
     def from_object(cls, obj: Json, *, has_subresource: bool) -> "Version":
-        status = repr(obj.get("status"))
+        values = tuple(_flatten(obj.get("status")))
+        stamps = tuple(each for each in values if _is_a_stamp(*each))
+        news = tuple((key, _without_times(value)) for key, value in values if not _is_a_stamp(key, value))
         return cls(
             spec=spec_of(obj, has_subresource=has_subresource),
             requests=requests_in(obj),
-            status=hash(status),
-            stamps=hash(tuple(_STAMP.findall(status))),
-            news=hash(_TIME.sub("", _STAMP.sub("", status))),
+            status=hash(values),
+            stamps=hash(stamps),
+            news=hash(news),
             writes=Writes.from_object(obj),
         )
 
@@ -50,6 +51,26 @@ class Version(NamedTuple):
 
     def says_more_than(self, earlier: "Version") -> bool:
         return (self.stamps, self.news) != (earlier.stamps, earlier.news)
+
+
+def _flatten(node: object, path: str = "") -> Iterator[tuple[str, object]]:
+    """Each plain value, with the keys that lead to it."""
+    if isinstance(node, dict):
+        for key, child in node.items():
+            yield from _flatten(child, f"{path}.{key}")
+    elif isinstance(node, list):
+        for child in node:
+            yield from _flatten(child, path)
+    else:
+        yield path, node
+
+
+def _is_a_stamp(path: str, value: object) -> bool:
+    return path.lower().endswith("generation") and integer(value) is not None
+
+
+def _without_times(value: object) -> object:
+    return _TIME.sub("", value) if isinstance(value, str) else value
 
 
 def spec_of(obj: Json, *, has_subresource: bool) -> int:
