@@ -1,7 +1,6 @@
 """A kubeconfig, read as kubectl reads it. The `kubernetes` package gets only the one context that is in use."""
 
 import base64
-import ipaddress
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +19,7 @@ from waiter.base.parsing import MAX_BYTES, parse
 from waiter.kube.credentials import Credentials
 from waiter.kube.errors import ApiError, NoClusterError
 from waiter.kube.plugin import run_plugin
+from waiter.kube.proxies import choose_proxy
 
 _FILES = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
 _RUN_KUBECTL = "the waiter never refreshes an OIDC token, which would spend your refresh token: run kubectl once"
@@ -58,11 +58,8 @@ class Kubeconfig:
                 if not user["token"]:
                     raise ApiError(f"the kubeconfig has no id-token; {_RUN_KUBECTL}", refused=True)
             loaded = _load(cluster, user)
-            if cluster.get("proxy-url"):  # as in kubectl, NO_PROXY does not apply to this one
-                loaded.proxy = cluster["proxy-url"]
-                loaded.no_proxy = ""
-            elif _is_loopback(server.hostname):
-                loaded.proxy = None
+            loaded.proxy = cluster.get("proxy-url") or choose_proxy(server)
+            loaded.no_proxy = ""
             if_unauthorized = _RUN_KUBECTL if is_oidc else Credentials.if_unauthorized
             return Credentials(loaded, tuple(_impersonation(user)), if_unauthorized)
 
@@ -151,13 +148,6 @@ def _memory_file(content: bytes) -> str:
     descriptor = os.memfd_create("kubeconfig")
     os.write(descriptor, content)
     return f"/proc/self/fd/{descriptor}"
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 @contextmanager

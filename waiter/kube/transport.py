@@ -6,7 +6,6 @@ from urllib.parse import unquote, urlsplit
 
 import urllib3
 from kubernetes.client import ApiClient, ApiException
-from kubernetes.client.rest import should_bypass_proxies
 
 from waiter import __version__
 from waiter.base.errors import InputError
@@ -89,7 +88,7 @@ def _log_in_to_the_proxy(configuration: Any) -> None:
         proxy = urlsplit(configuration.proxy or "")
     except ValueError:
         return  # it is refused if it comes to be used
-    if proxy.scheme.startswith("socks") and not should_bypass_proxies(configuration.host, configuration.no_proxy or ""):
+    if proxy.scheme.startswith("socks"):
         raise InputError(f"a {proxy.scheme}:// proxy is not supported: use an http:// or https:// one, or a tunnel")
     if proxy.username:
         login = unquote(f"{proxy.username}:{proxy.password or ''}")
