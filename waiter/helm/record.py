@@ -114,7 +114,7 @@ class Record:
             if stored["kind"] == SECRET.kind:
                 self._packed = base64.b64decode(self._packed)
             parts = self._parts()
-            if not parts.name or memoryview(parts.manifest)[:1] != b'"':
+            if not parts.name or memoryview(parts.manifest)[0] != ord('"'):
                 raise ValueError("not a record")
         self.chart_version = text(parts.chart.metadata, "version") if parts.chart else ""
         self.namespace = parts.namespace
