@@ -6,6 +6,8 @@ from pathlib import Path
 import yaml
 
 from tests.support.kinds import OPEN, Kind
+from waiter.readiness import precedence
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria
 from waiter.readiness.offline import Definitions
 
@@ -57,6 +59,11 @@ def build(status, kind="Widget", version="example.com/v1", spec=None, **metadata
 
 def verdict(obj, *crds, **criteria):
     return Definitions(crds).judge(obj, Criteria(**criteria))
+
+
+def judge(obj, criteria, traits):
+    """Its own verdict, with its holds."""
+    return precedence.judge(Case.build(obj, criteria, traits))
 
 
 def operator_cases():

@@ -5,14 +5,14 @@ import math
 import pytest
 
 from tests.support.kinds import OPEN
-from tests.unit.cases import build, closed, crd_for, verdict
+from tests.unit.cases import build, closed, crd_for, judge, operator_cases, verdict
+from waiter.readiness.case import Case
 from waiter.readiness.crd import served_versions
 from waiter.readiness.criteria import Criteria, Traits, Unknown
+from waiter.readiness.needs import find_owning, needs_the_schema
 from waiter.readiness.owned import with_workloads
-from waiter.readiness.precedence import judge
 from waiter.readiness.shape import ANY_SHAPE, StatusContent
 from waiter.rules.checks import Goal, parse_check
-from waiter.rules.verdict import Gap
 
 FACTS = closed(id="string", lastCheckTime="string", error="string", message="string")
 COUNTED = closed(phase="string", replicas="integer", readyReplicas="integer", conditions="array")
@@ -71,15 +71,23 @@ def test_a_run_with_only_facts_needs_its_finish(status, expected):
     assert outcome(verdict(obj, crd_for(obj, RUN), unknown=Unknown.PASS)) == expected
 
 
-@pytest.mark.parametrize("status", ["conditions: Ready=True", "phase: Failed"])
-def test_the_schema_is_not_asked_for_when_nothing_hangs_on_it(status):
-    assert judge(build(status), Criteria(), Traits(shape=None)).rule == "conventions"
+@pytest.mark.parametrize(
+    ("status", "is_needed"),
+    [("conditions: Ready=True", False), ("conditions: Ready=False", False), (None, True), ("phase: Running", True)],
+)
+def test_the_schema_is_asked_for_only_where_the_operator_gives_no_summary(status, is_needed):
+    assert needs_the_schema(Case.build(build(status), Criteria(), Traits())) is is_needed
 
 
-@pytest.mark.parametrize("status", [None, "phase: Running"])
-def test_a_verdict_that_hangs_on_the_schema_is_pending_and_asks_for_it(status):
-    found = judge(build(status), Criteria(unknown=Unknown.PASS), Traits(shape=None))
-    assert (found.state, found.gap) == ("pending", Gap.SCHEMA)
+@pytest.mark.parametrize("use_catalogue", [True, False])
+def test_a_verdict_that_needs_no_schema_never_looks_at_one(use_catalogue):
+    cases = [
+        Case.build(obj, Criteria(use_catalogue=use_catalogue), Traits(shape=None)) for _, obj, _ in operator_cases()
+    ]
+    needless = [case for case in cases if not needs_the_schema(case)]
+    assert len(needless) > 100
+    for case in needless:
+        assert judge(*case[:3]) == judge(case.obj, case.criteria, Traits())
 
 
 @pytest.mark.parametrize(
@@ -197,12 +205,15 @@ def test_without_the_subresource_the_status_may_be_one_generation_behind(observe
 def test_an_owner_of_nothing_with_no_word_of_its_own_passes_only_by_settling(settle, state):
     obj = build(None)
     shape = ANY_SHAPE._replace(holds=StatusContent.NOTHING)
-    assert with_workloads(judge(obj, Criteria(owned=True, settle=settle), Traits(shape=shape)), []).state == state
+    case = Case.build(obj, Criteria(owned=True, settle=settle), Traits(shape=shape))
+    own = judge(*case[:3])
+    assert with_workloads(own, find_owning(case, own), []).state == state
 
 
 @pytest.mark.parametrize(("kind", "version", "goal"), [("Widget", "a.b/v1", ["delete"]), ("Job", "batch/v1", [])])
 def test_owned_is_not_for_what_must_go_or_is_built_in(kind, version, goal):
-    assert not judge(build(None, kind, version), Criteria(Goal.parse(goal), owned=True), Traits()).owning
+    case = Case.build(build(None, kind, version), Criteria(Goal.parse(goal), owned=True), Traits())
+    assert not find_owning(case, judge(*case[:3]))
 
 
 @pytest.mark.parametrize(

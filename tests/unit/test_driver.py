@@ -12,7 +12,7 @@ from waiter.engine.followers import NARROW, READERS, SECOND_TRIES, WATCHES
 from waiter.engine.model import Change, End, Feed, Observation, Reading, Subject
 from waiter.engine.session import Session
 from waiter.kube.errors import ApiError
-from waiter.rules.holds import Hold, Why
+from waiter.rules.holds import Hold, HoldPolicy
 from waiter.rules.verdict import State, Verdict
 
 SETTLE = 0.3
@@ -46,7 +46,7 @@ class Store(Feed):
                 del self.objects[slot]
                 self.history.append(Change(gone=[slot]))
             else:
-                holds = (Hold(Why.UNPROVEN, "it settles", SETTLE, len(self.history)),) if settles else ()
+                holds = (Hold(HoldPolicy("unproven"), "it settles", SETTLE, len(self.history)),) if settles else ()
                 verdict = Verdict(state, "as it is", holds=holds)
                 self.objects[slot] = Observation(Subject("v1", "Thing"), verdict, slot, str(len(self.history)))
                 self.history.append(Change([self.objects[slot]]))

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.unit.cases import build, verdict
+from tests.unit.cases import build, judge, verdict
 from waiter.readiness.conventions import words
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.precedence import judge
 
 CASES = yaml.safe_load(Path(__file__).with_name("easy_to_misjudge.yaml").read_text())
 

@@ -6,7 +6,7 @@ import pytest
 
 from waiter.base.timing import LONG_AGO
 from waiter.readiness.belief import Clock, resolve
-from waiter.rules.holds import Hold, Settle, Why
+from waiter.rules.holds import Hold, HoldPolicy, Settle
 from waiter.rules.verdict import State, Verdict
 
 NOW = 10_000.0
@@ -22,11 +22,11 @@ def belief(*verdicts, **clock):
 
 
 def unproven(age, spec=1):
-    return GOOD.held(Settle(15).hold(Why.UNPROVEN, "it must settle for", spec, NOW - age))
+    return GOOD.held(Settle(15).hold(HoldPolicy("unproven"), "it must settle for", spec, NOW - age))
 
 
 def too_soon(seconds=15):
-    return GOOD.held(Hold(Why.TOO_SOON, "it can say so too soon", seconds, least=0))
+    return GOOD.held(Hold(HoldPolicy("too soon"), "it can say so too soon", seconds, least=0))
 
 
 @pytest.mark.parametrize(
@@ -68,5 +68,5 @@ def test_good_news_in_the_last_quarter_of_the_timeout_must_stand_for_the_whole_h
     ("asked_for", "timeout", "left"), [(None, 240, 30), (None, 30, 28), (None, 10, 20), (30, 30, 30)]
 )
 def test_a_short_timeout_cuts_only_the_default_settle_and_not_below_a_restart(asked_for, timeout, left):
-    held = GOOD.held(Settle.choose(asked_for).hold(Why.UNPROVEN, "it must settle for", 1, NOW))
+    held = GOOD.held(Settle.choose(asked_for).hold(HoldPolicy("unproven"), "it must settle for", 1, NOW))
     assert belief(held, timeout=timeout, last_call=NOW + timeout - 2).due == NOW + left

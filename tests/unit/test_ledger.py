@@ -1,6 +1,7 @@
 """What the ledger decides, and when, with the time under the test's control."""
 
 import math
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -11,15 +12,16 @@ from waiter.base.timing import REFUSAL_GRACE
 from waiter.engine.ledger import Activity, Ledger, Problem, Terms
 from waiter.engine.model import Change, End, Node, Observation, Subject
 from waiter.explain.diagnosis import Diagnosis
-from waiter.owners.feeds import Feeds, Reach, RelativesFeed
-from waiter.owners.graph import Graph
+from waiter.owners.feeds import KindFeed
 from waiter.owners.nodes import node_of
+from waiter.owners.snapshot import RELATIVES, Reach, Snapshot
 from waiter.owners.tracker import Tracker
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.needs import find_owning
 from waiter.readiness.order import Order, Version
 from waiter.readiness.owned import Presence, Workload
 from waiter.readiness.precedence import judge
-from waiter.resources.model import Resource
 from waiter.rules.verdict import State, Verdict
 
 
@@ -29,9 +31,11 @@ class Wait:
     def __init__(self, timeout=600, stable_for=0, **criteria):
         self.criteria, self.version, self.now = Criteria(**criteria), 0, 0.0
         self.order = None
-        graph, self.sources = Graph(), Feeds(SimpleNamespace(clock_offset=None), None, Reach("ns"), with_rollouts=False)
-        self.diagnosis = Diagnosis(graph, self.sources, lambda _: None)
-        self.tracker = Tracker(graph, self.sources, self.diagnosis)
+        self.snapshot = Snapshot(Reach("ns"))
+        self.diagnosis = Diagnosis(self.snapshot, lambda _: None)
+        self.tracker = Tracker(
+            self.snapshot, partial(KindFeed, None, None), SimpleNamespace(clock_offset=None), self.diagnosis
+        )
         feed = SimpleNamespace(optional=False, is_of_the_graph=False, subjects=[Subject("v1", "Widget")])
         self.ledger = Ledger([feed], Terms(timeout, stable_for, deadline=timeout), 0, self.tracker)
         self.feeds, self.seen = {"target": 0}, {0: {}}
@@ -41,11 +45,10 @@ class Wait:
         self.obj, self.version = build(status, uid="w", **metadata), self.version + 1
         version = Version.from_object(self.obj, has_subresource=True)
         self.order = self.order.then(version) if self.order else Order.by_times(version)
-        verdict = judge(self.obj, self.criteria, Traits(order=self.order))
-        self._tell(
-            0,
-            Observation(Subject.from_object(self.obj), verdict, 0, str(self.version), Node.from_object(self.obj), "ns"),
-        )
+        case = Case.build(self.obj, self.criteria, Traits(order=self.order))
+        node, verdict = Node.from_object(self.obj), judge(case)
+        owning = find_owning(case, verdict)
+        self._tell(0, Observation(node.subject, verdict, 0, str(self.version), node, "ns", owning=owning))
         return self
 
     def put_pod(self, name, status):
@@ -188,10 +191,9 @@ def test_workloads_that_can_no_longer_be_read_hold_the_wait_and_are_named(owning
 def test_the_diagnosis_is_made_again_only_when_a_poll_finds_other_kinds():
     wait = Wait().put(BAD)
     assert (wait.at(0), wait.at(60), wait.at(120), wait.diagnosis.due) == (None, None, None, math.inf)
-    (index,) = (each for each in wait.seen if isinstance(wait.ledger.source(each), RelativesFeed))
-    wait.ledger.read(index, [], 121)
+    wait.ledger.read(wait.feeds[RELATIVES], [], 121)
     assert (wait.at(121), wait.diagnosis.due) == (None, math.inf)
-    wait.ledger.source(index).found = [Resource("example.com", "v1", "shards", "Shard", namespaced=True)]
-    wait.ledger.read(index, [], 122)
+    shards = Subject("example.com/v1", "Shard", selection="example.com")
+    wait.ledger.read(wait.feeds[RELATIVES], [Observation(shards, Verdict(State.READY, ""))], 122)
     assert (wait.at(122), wait.at(180)) == (None, None)
     assert "Shard" in wait.feeds

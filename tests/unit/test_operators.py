@@ -8,11 +8,10 @@ import jsonschema
 import pytest
 
 from tests.support.tools import ROOT
-from tests.unit.cases import OPERATORS, build, operator_cases, verdict
+from tests.unit.cases import OPERATORS, build, judge, operator_cases, verdict
 from waiter.readiness import catalogue
 from waiter.readiness.belief import Clock, resolve
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.precedence import judge
 from waiter.resources.types import group_of
 
 

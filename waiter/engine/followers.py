@@ -207,7 +207,7 @@ class Followers:
         if not track.watcher or not (attempt.confirms or track.last_change > attempt.began):
             for change in missed:
                 ledger.changed(feed, change, now)
-            ledger.read(feed, reading.seen, now)
+            ledger.read(feed, reading.seen, now, attempt.began)
             self._follow(feed, reading, now)
         if attempt.confirms:
             ledger.confirmed(feed, attempt.confirms, reading.seen, now)
@@ -226,7 +226,7 @@ class Followers:
             raise error
         problem = Problem(activity, as_a_bug(error))
         if isinstance(error, ApiError):
-            problem = Problem(activity, str(error), error.hint, error.refused)
+            problem = Problem(activity, str(error), error.hint, error.refused, error.is_forbidden)
         is_news = self._ledger.troubled(feed, problem, now)
         if is_news and not self._is_for_diagnosis(feed):
             self._observer.troubled(self._ledger.source(feed).subjects, problem.message, problem.hint)
@@ -292,6 +292,7 @@ class Followers:
             return
         track.watcher = None
         track.follow = rest
+        self._ledger.unwatched(feed)
         if track.attempts and track.last_change > track.attempts[0].began:  # their answers may be older than that
             track.settled = now
             track.attempts = []

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from waiter.base.durations import format_duration
 from waiter.base.timing import FIRST_LAG, MOST_LAG, REFUSAL_GRACE, SUMMARY_GRACE, TIME_TO_CONFIRM
 from waiter.engine.confirmation import Confirmation
-from waiter.engine.model import Change, End, Feed, Observation, Owners
+from waiter.engine.model import Change, End, Feed, FeedState, FeedStatus, Observation, Owners
 from waiter.readiness.belief import Clock, HoldMemory, resolve
 from waiter.rules.verdict import Gap, State, Verdict
 
@@ -27,6 +27,7 @@ class Problem(NamedTuple):
     message: str
     hint: str = ""
     refused: bool = False
+    is_forbidden: bool = False
 
 
 class Terms(NamedTuple):
@@ -58,6 +59,7 @@ class _FeedBook:
     entries: dict[Hashable, _Believed] | None = None
     problems: dict[Activity, tuple[Problem, float]] = field(default_factory=dict)
     unready: set[Hashable] = field(default_factory=set)
+    status: FeedStatus = field(default_factory=FeedStatus)
 
 
 class Ledger:
@@ -101,7 +103,7 @@ class Ledger:
         is_held = any(entries[slot].observation.verdict.holds for slot in self._feeds[feed].unready)
         return is_held or not self.holds_back(feed)
 
-    def read(self, feed: int, seen: Sequence[Observation], now: float) -> None:
+    def read(self, feed: int, seen: Sequence[Observation], now: float, asked: float | None = None) -> None:
         state = self._feeds[feed]
         identities = {each.slot: each.identity for each in seen}
         if state.entries is not None and identities != self.identities(feed) and feed in self._required:
@@ -111,8 +113,7 @@ class Ledger:
             if entry.memory and entry.observation.identity != identities.get(slot):
                 entry.memory = entry.memory.after_a_gap()
         self._blind.discard(feed)
-        if self._owners and state.source.is_of_the_graph:
-            self._owners.answered(state.source, was_read=True)
+        self._set_status(feed, FeedStatus(FeedState.FRESH, now if asked is None else asked))
         self._apply(feed, Change(seen, [slot for slot in state.entries if slot not in identities]), now)
         state.problems = {
             activity: kept
@@ -124,8 +125,18 @@ class Ledger:
 
     def changed(self, feed: int, change: Change, now: float) -> None:
         self._feeds[feed].problems.pop(Activity.WATCH, None)
+        self._set_status(feed, FeedStatus(FeedState.FRESH, self._feeds[feed].status.read_at, is_watched=True))
         self._apply(feed, change, now)
         self._just_read = self._just_read and not (change.seen or change.gone)
+
+    def unwatched(self, feed: int) -> None:
+        self._set_status(feed, self._feeds[feed].status._replace(is_watched=False))
+
+    def _set_status(self, feed: int, status: FeedStatus) -> None:
+        book = self._feeds[feed]
+        if self._owners and book.source.is_of_the_graph and status != book.status:
+            self._owners.note_status(book.source, status)
+        book.status = status
 
     def confirmed(self, feed: int, confirmation: Confirmation, seen: Sequence[Observation], now: float) -> None:
         self._feeds[feed].problems.pop(Activity.CONFIRM, None)
@@ -139,8 +150,8 @@ class Ledger:
         since = since if before and before.refused == problem.refused else now
         problems[problem.activity] = problem, since
         self._unheard.discard(feed)
-        if self._owners and self.source(feed).is_of_the_graph:
-            self._owners.answered(self.source(feed), was_read=False, refused=problem.refused)
+        state = FeedState.FORBIDDEN if problem.is_forbidden else FeedState.FAILED
+        self._set_status(feed, FeedStatus(state, self._feeds[feed].status.read_at))
         if feed in self._required:
             self._refused |= problem.refused and now - since >= REFUSAL_GRACE
             if problem.activity is Activity.READ:
@@ -180,13 +191,17 @@ class Ledger:
         """Once for a whole batch of news, so that an owner of thousands costs little."""
         if not self._owners:
             return
-        self._owners.believed(self.news, now)
-        for source in self._owners.take_feeds(now):
-            self._take_on(source)
-        for feed, slot in self._owners.take_touched():
-            self._record(feed, (self._feeds[feed].entries or {})[slot].observation, now)
-        self.lagging += [self._indexes[each] for each in self._owners.take_doubted() if each in self._indexes]
-        self._owners.believed(self.news, now)
+        reviewed = 0
+        while True:
+            review = self._owners.review(self.news[reviewed:], now)
+            reviewed = len(self.news)
+            for source in review.feeds:
+                self._take_on(source)
+            self.lagging += [self._indexes[each] for each in review.doubted]
+            for feed, slot in review.touched:
+                self._record(feed, (self._feeds[feed].entries or {})[slot].observation, now)
+            if not review.touched:
+                return
 
     def _take_on(self, source: Feed) -> None:
         """It is new, or has turned required or optional."""
@@ -264,7 +279,7 @@ class Ledger:
         observation = new or old
         assert observation
         place = None if self.source(feed).is_of_the_graph else (feed, observation.slot)
-        if self._owners and self._owners.replace(place, old, new, now):
+        if self._owners and self._owners.observe(place, old, new, now):
             self._break()  # even if it is well again before its owner is judged
 
     def _record(self, feed: int, observation: Observation, now: float) -> None:

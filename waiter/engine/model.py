@@ -1,5 +1,6 @@
 """What feeds tell the engine, and what the engine concludes."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -8,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
-from waiter.readiness.owned import Workload
+from waiter.readiness.owned import Owning, Workload
 from waiter.readiness.pods import Complaint, Log, Progress
 from waiter.resources.marks import Mark
 from waiter.rules.verdict import State, Verdict
@@ -68,7 +69,7 @@ def without_numbers(reason: str) -> str:
 
 
 class Rollout(NamedTuple):
-    """What `giveUpAfter` must know of a pod and of what is above it."""
+    """What is known of a pod, or of a controller above it."""
 
     revision: str
     """The one that a controller wants, or that its child is of. Empty while that is not known."""
@@ -131,6 +132,8 @@ class Observation(NamedTuple):
     generation: int = 0
     spec: int = 0
     """Changes when the spec does, and not when a kind with no status subresource gets a status."""
+    owning: Owning | None = None
+    """Set where the workloads beneath it count."""
     lasted: float | None = None
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
@@ -178,20 +181,43 @@ Place = tuple[int, Hashable]
 """A feed, and a slot in it."""
 
 
+class FeedState(Enum):
+    UNREAD = auto()
+    FRESH = auto()
+    FORBIDDEN = auto()
+    FAILED = auto()
+
+
+class FeedStatus(NamedTuple):
+    state: FeedState = FeedState.UNREAD
+    read_at: float = -math.inf
+    """When the latest list that succeeded was asked for."""
+    is_watched: bool = False
+
+    @property
+    def was_read(self) -> bool:
+        return self.read_at > -math.inf
+
+
+class Review(NamedTuple):
+    feeds: list[Feed]
+    """Those that are new, or that have turned required or optional."""
+    doubted: list[Feed]
+    """Those to list again, since a verdict is about to rest on their silence."""
+    touched: list[Place]
+    """The targets to judge again."""
+
+
 class Owners(Protocol):
-    """What the engine needs to know of the graph of owners."""
+    """What the engine needs to know of the objects beneath and around its targets."""
 
     @property
     def due(self) -> float: ...
-    def is_diagnosed(self) -> bool: ...
-    def hurry(self) -> None: ...
-    def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None: ...
-    def replace(self, place: Place | None, old: Observation | None, new: Observation | None, now: float) -> bool: ...
+    def observe(self, place: Place | None, old: Observation | None, new: Observation | None, now: float) -> bool: ...
+    def note_status(self, feed: Feed, status: FeedStatus) -> None: ...
     def judge(self, target: Observation, now: float) -> Verdict: ...
-    def believed(self, lines: list[Observation], now: float) -> None: ...
-    def take_feeds(self, now: float) -> list[Feed]: ...
-    def take_doubted(self) -> list[Feed]: ...
-    def take_touched(self) -> list[Place]: ...
+    def review(self, believed: list[Observation], now: float) -> Review: ...
+    def finish(self) -> bool: ...
 
 
 class Link(Protocol):

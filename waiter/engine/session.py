@@ -151,11 +151,11 @@ class Session:
 
     def _diagnose(self, owners: Owners, ledger: Ledger, followers: Followers, until: float) -> None:
         """Go on until all that can explain the outcome has been read once."""
-        owners.hurry()
+        owners.finish()
         while (now := time.monotonic()) < until:
             ledger.news.clear()  # the outcome stands
             ledger.consult_owners(now)
-            if owners.is_diagnosed() or self._take_news(min(until, followers.tend(now), owners.due)):
+            if owners.finish() or self._take_news(min(until, followers.tend(now), owners.due)):
                 return
 
     def _tell(self, ledger: Ledger, *, quiet: bool) -> None:

@@ -9,11 +9,10 @@ from waiter.base.fields import listing
 from waiter.base.timing import DIAGNOSIS_PACE
 from waiter.engine.model import Cause, Observation, Outcome, Subject
 from waiter.explain.causes import Causes
-from waiter.owners.feeds import Feeds
-from waiter.owners.graph import Graph
+from waiter.owners.snapshot import RELATIVES, KindKey, Snapshot
 from waiter.readiness.owned import Presence
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
-from waiter.resources.workloads import CLAIM, FOLLOWED
+from waiter.resources.workloads import CLAIM, DIAGNOSED, FOLLOWED
 from waiter.rules.verdict import Rule, State
 
 MOST_NAMESPACES, MOST_RELATIVES = 20, 16
@@ -27,9 +26,10 @@ Found = dict[Subject, tuple[Cause, ...]]
 
 
 class Diagnosis:
-    def __init__(self, graph: Graph, feeds: Feeds, tell: Callable[[Found], None]) -> None:
-        self._graph = graph
-        self._feeds = feeds
+    def __init__(self, snapshot: Snapshot, tell: Callable[[Found], None]) -> None:
+        self._snapshot = snapshot
+        self._graph = snapshot.graph
+        self.wanted: set[KindKey] = set()
         self._tell = tell
         self._roots: dict[str, Subject] = {}
         self.pace = DIAGNOSIS_PACE
@@ -54,12 +54,15 @@ class Diagnosis:
         for namespace in islice(dict.fromkeys(root.namespace for root in roots), MOST_NAMESPACES):
             types = {(root.group, root.kind) for root in roots if root.namespace == namespace}
             groups = sorted({group for group, _ in types} - BUILT_IN_GROUPS)[:MOST_RELATIVES]
-            relatives = [each for group in groups for each in self._feeds.relatives(group)]
-            relatives = [each for each in relatives if {(each.group, each.kind)} != types]
+            self.wanted.update(KindKey(group, RELATIVES) for group in groups)
+            relatives = [each for group in groups for each in sorted(self._snapshot.relatives.get(group, ()))]
+            relatives = [each for each in relatives if {each} != types]
             claims = [CLAIM] if ("", CLAIM.kind) in types else []
-            for kind in (*FOLLOWED, *causes.wanted, *claims, *relatives[:MOST_RELATIVES]):
-                self._feeds.of_kind(kind, namespace)
-        if self._feeds.all_have_answered():
+            self.wanted.update(
+                KindKey(each.group, each.kind, namespace) for each in (*FOLLOWED, *causes.wanted, *claims)
+            )
+            self.wanted.update(KindKey(group, kind, namespace) for group, kind in relatives[:MOST_RELATIVES])
+        if self._snapshot.has_answered(self.wanted):
             self._tell(self.found)
 
     def explained(self, outcome: Outcome, events: Mapping[str, tuple[str, ...]]) -> Outcome:
@@ -70,16 +73,20 @@ class Diagnosis:
             causes = self.found.get(line.subject, ())
             return line._replace(verdict=verdict, events=events.get(line.subject.uid, line.events), causes=causes)
 
-        refused = sorted(f"{plural_of(feed.kind.kind)} in {feed.kind.namespace}" for feed in self._feeds.refused())
+        # `rbac.diagnose` grants no custom kind for sure, and nothing cluster-wide.
+        grantable = (key for key in self._snapshot.find_keys(DIAGNOSED) if key.namespace)
+        refused = sorted(
+            f"{plural_of(key.kind)} in {key.namespace}" for key in grantable if self._snapshot.is_forbidden(key)
+        )
         notes = (_NOT_GRANTED.format(listing(refused, 3)),) if refused else ()
         return outcome._replace(lines=list(map(with_causes, outcome.lines)), notes=(*outcome.notes, *notes))
 
     def _hint_for(self, line: Observation) -> str:
         """For an object whose status is fresh and unready, with no cause beneath it."""
         verdict = line.verdict
-        feeds = self._feeds.of_rollouts()
+        were_read = all(self._snapshot.status(key).was_read for key in self._snapshot.find_keys(FOLLOWED))
         is_by_status = verdict.state is State.PENDING and verdict.rule in (Rule.CATALOGUE, Rule.CONVENTIONS)
-        if not is_by_status or line.subject in self.found or not all(feed.was_read for feed in feeds):
+        if not is_by_status or line.subject in self.found or not were_read:
             return ""
         live = [each for each in self._graph.workloads(line.subject) if each.presence is Presence.LIVE]
         if not live or any(each.holds_back for each in live):

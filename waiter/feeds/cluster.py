@@ -39,7 +39,7 @@ def subject_of(target: Target, resource: Resource | None = None) -> Subject:
 def with_hint(verdict: Verdict, target: Target, criteria: Criteria | None = None) -> Verdict:
     """Add what the user has said of the target. `criteria` are those of one member of a selection."""
     if (criteria or target.criteria).optional:
-        verdict = replace(verdict, optional=True, owning=None)
+        verdict = replace(verdict, optional=True)
     if not target.hint or verdict.state is State.READY:
         return verdict
     return replace(verdict, hint=". ".join(filter(None, (verdict.hint, target.hint))))

@@ -7,11 +7,8 @@ from waiter.base.fields import Json, integer, text
 from waiter.kube.client import Client
 from waiter.kube.collection import Collection, Item
 from waiter.kube.errors import ApiError
-from waiter.readiness.freshness import complaint_in
 from waiter.readiness.order import Order, Version
-from waiter.readiness.owned import has_no_word
 from waiter.resources.model import Resource
-from waiter.rules.verdict import Rule, Verdict
 
 MOST_VERSIONS = 20
 _HAS_NO_HISTORY = (400, 405, 422, 501)
@@ -40,17 +37,6 @@ class Histories:
         if known and known.number <= _number(obj):
             return self._keep(resource, obj, known.order.then(version))
         return self._keep(resource, obj, Order.at_first_sight(obj, version))
-
-    def could_lift(self, order: Order, obj: Json, verdict: Verdict) -> bool:
-        """Whether earlier versions could change this verdict, and so are worth their requests."""
-        if order.is_final:
-            return False
-        if verdict.rule is Rule.FRESHNESS:
-            return bool(complaint_in(obj))
-        if verdict.owning and verdict.owning.is_required and has_no_word(verdict):  # its workloads may have to settle
-            return True
-        now = time.monotonic() + (self._client.clock_offset or 0)
-        return not verdict.proven or any((hold.over_at or now) >= now for hold in verdict.holds)
 
     def completed(self, resource: Resource, obj: Json, order: Order, until: float) -> Order:
         """Add what the server remembers. With no answer by the monotonic time `until`, the status gets no credit."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from waiter.base.fields import integer, text
+from waiter.base.fields import Json, integer, text
 from waiter.base.timing import HISTORY_BUDGET
 from waiter.engine.model import Change, Node, Observation, Reading, Subject
 from waiter.feeds.advice import advise
@@ -15,18 +15,20 @@ from waiter.feeds.finished import FinishedJobs
 from waiter.feeds.shapes import NOT_PUBLISHED
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
+from waiter.readiness import needs
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.order import spec_of
 from waiter.readiness.pods import is_cast_off
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
-from waiter.readiness.stands_for import with_the_other
+from waiter.readiness.stands_for import Named, Other
 from waiter.readiness.writes import Writes
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
-from waiter.rules.verdict import Basis, Gap, Named, Rule, State, Verdict
+from waiter.rules.verdict import Basis, Gap, Rule, State, Verdict
 from waiter.targets.model import Target
 from waiter.targets.plan import watched_name
 
@@ -140,63 +142,60 @@ class Listing:
         written = Writes.from_object(item.obj).spec
         scope = self._collection.namespace if self._resource.namespaced else ""
         spec = spec_of(item.obj, has_subresource=self._resource.has_status_subresource)
-        facts = version, node, scope, written, integer(item.obj, "metadata", "generation") or 0, spec
-        return [
-            Observation(
-                subject,
-                self._judge(index, criteria, item),
-                (index, place, name),
-                *facts,
+        generation = integer(item.obj, "metadata", "generation") or 0
+        observations = []
+        for index, criteria in counted.items():
+            case = self._with_all_it_needs(item, criteria)
+            verdict = self._judge(self._targets[index], case)
+            slot = index, place, name
+            owning = needs.find_owning(case, verdict)
+            observations.append(
+                Observation(subject, verdict, slot, version, node, scope, written, generation, spec, owning)
             )
-            for index, criteria in counted.items()
-        ]
+        return observations
 
-    def _judge(self, index: int, criteria: Criteria, item: Item) -> Verdict:
-        target = self._targets[index]
-        if criteria.goal.is_only("delete") and self._has_replaced_another(item):
-            return Verdict(State.READY, "it is gone, and another has taken its name", Rule.USER, basis=Basis.EXISTENCE)
-        is_custom = self._resource.group not in BUILT_IN_GROUPS
-        histories = self._cluster.histories
-        order = histories.seen(self._resource, item.obj) if is_custom else None
-        traits = Traits(
-            self._resource.has_status_subresource, item.columns, self._shape, (), order, self._resource.plural
-        )
-        verdict = judge(item.obj, criteria, traits)
-        if verdict.gap is Gap.SCHEMA:
-            self._shape = self._cluster.shapes.fetch_shape(self._resource, self._since)
+    def _with_all_it_needs(self, item: Item, criteria: Criteria) -> Case:
+        cluster = self._cluster
+        resource = self._resource
+        order = cluster.histories.seen(resource, item.obj) if resource.group not in BUILT_IN_GROUPS else None
+        traits = Traits(resource.has_status_subresource, item.columns, order=order, plural=resource.plural)
+        case = Case.build(item.obj, criteria, traits)
+        if needs.needs_the_schema(case):
+            self._shape = self._shape or cluster.shapes.fetch_shape(resource, self._since)
             traits = traits._replace(shape=self._shape)
-            verdict = judge(item.obj, criteria, traits)
-        if order and histories.could_lift(order, item.obj, verdict):
-            order = histories.completed(self._resource, item.obj, order, self._history_until)
-            verdict = judge(item.obj, criteria, traits._replace(order=order))
-        elif verdict.gap is Gap.DISCOVERY:
-            served = self._cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
-            verdict = judge(item.obj, criteria, traits._replace(discovered={each.version for each in served}))
-        if verdict.stands_for:
-            verdict = self._with_the_other(verdict, verdict.stands_for, item)
-            self._must_poll = True
-        awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
-        self._must_poll |= awaits_the_server or (target.is_crd and bool(verdict.holds))
-        return with_hint(verdict, target, criteria)
+        if order and needs.needs_earlier_versions(case, time.monotonic() + (cluster.client.clock_offset or 0)):
+            traits = traits._replace(order=cluster.histories.completed(resource, item.obj, order, self._history_until))
+        if needs.needs_discovery(case):
+            served = cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
+            traits = traits._replace(discovered={each.version for each in served})
+        if named := needs.find_stood_for(case):
+            traits = traits._replace(other=self._fetch_other(named, text(item.obj, "metadata", "namespace")))
+        return case._replace(traits=traits)
 
-    def _has_replaced_another(self, item: Item) -> bool:
-        subject = Subject.from_object(item.obj)
+    def _judge(self, target: Target, case: Case) -> Verdict:
+        if case.criteria.goal.is_only("delete") and self._has_replaced_another(case.obj):
+            return Verdict(State.READY, "it is gone, and another has taken its name", Rule.USER, basis=Basis.EXISTENCE)
+        verdict = judge(case)
+        awaits_the_server = verdict.gap is Gap.DISCOVERY or self._shape is NOT_PUBLISHED
+        self._must_poll |= awaits_the_server or bool(case.traits.other) or (target.is_crd and bool(verdict.holds))
+        return with_hint(verdict, target, case.criteria)
+
+    def _has_replaced_another(self, obj: Json) -> bool:
+        subject = Subject.from_object(obj)
         place = self._resource.name, subject.namespace, subject.name
         return self._cluster.first_seen.setdefault(place, subject.uid) != subject.uid
 
-    def _with_the_other(self, own: Verdict, named: Named, item: Item) -> Verdict:
-        unseen = replace(own, proven=False, warning=f"could not look at its {named.kind} {named.name}")
+    def _fetch_other(self, named: Named, namespace: str) -> Other:
         kind = self._cluster.discovery.resolve(TypeName(named.kind.lower(), self._resource.group), self._since)
         if not kind:
-            return unseen
-        namespace = text(item.obj, "metadata", "namespace")
+            return Other(named, could_be_read=False)
         try:
             found = list(Collection(self._cluster.client, kind, namespace, named.name, verbs=LIST).list())
         except ApiError as error:
             if not error.is_forbidden:
                 raise
-            return unseen
-        return with_the_other(own, named, judge(found[0].obj, Criteria(), Traits()) if found else None)
+            return Other(named, could_be_read=False)
+        return Other(named, judge(Case.build(found[0].obj, Criteria(), Traits())) if found else None)
 
     def _absent(self, index: int) -> Observation:
         target = self._targets[index]

@@ -13,6 +13,7 @@ from waiter.feeds.cluster import Cluster, subject_of, with_hint
 from waiter.kube.collection import Collection, View
 from waiter.kube.errors import ApiError
 from waiter.kube.sharing import Shared
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.precedence import judge
 from waiter.resources.builtin import CRD
@@ -58,7 +59,7 @@ class _PublishedSchemas:
         except ApiError as error:
             self._may_read = not error.is_forbidden
             return None
-        verdict = judge(found, Criteria(), Traits()) if found else None
+        verdict = judge(Case.build(found, Criteria(), Traits())) if found else None
         return verdict if verdict and verdict.state is not State.READY else None
 
     def _list(self) -> set[str]:

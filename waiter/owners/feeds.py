@@ -1,10 +1,7 @@
-"""The feeds of the graph: one for each kind and namespace, whoever asks for it."""
+"""Reads one kind for the snapshot. A feed keeps nothing: all that it learns is in its readings."""
 
-import math
-import time
 from collections.abc import Hashable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from waiter.base.fields import text
 from waiter.base.timing import DIAGNOSIS_WATCH_SECONDS, WATCH_SECONDS
@@ -14,189 +11,86 @@ from waiter.kube.collection import Collection, Item
 from waiter.kube.discovery import Discovery
 from waiter.kube.errors import ApiError
 from waiter.kube.events import warnings_in
+from waiter.owners.needs import Need
 from waiter.owners.nodes import node_of
+from waiter.owners.snapshot import RELATIVES, KindKey
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, EVENT
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
-from waiter.resources.workloads import DIAGNOSED, FOLLOWED, LEASE
+from waiter.resources.workloads import LEASE
 from waiter.rules.verdict import State, Verdict
 
-_ONLY_A_NODE = Verdict(State.READY, "")
-MOST_NAMESPACES_APART = 8
+_NOT_JUDGED = Verdict(State.READY, "")
 
 
-class Reach(NamedTuple):
-    """Where the wait runs, and how far its targets are spread."""
+class KindFeed(Feed):
+    is_of_the_graph = True
+    optional = True
+    need = Need.EXPLAIN
+    """The Tracker sets this and `optional`."""
 
-    namespace: str
-    own_pod: str = ""
-    is_wide: bool = False
-    """They are in so many namespaces that one list of the whole cluster is cheaper."""
-
-
-class GraphFeed(Feed):
-    """It is optional, unless `owned` needs it. The main thread keeps the marks."""
-
-    is_of_the_graph = optional = True
-    is_answered = was_read = is_refused = is_troubled = False
-
-    @property
-    def brings_news(self) -> bool:
-        """Whether its latest answer is a reason to go over the graph again."""
-        return True
-
-
-class KindFeed(GraphFeed):
-    must_be_read = False
-    """If not, and verdicts need it, a refusal is taken for an empty list, so that the wait goes on without it."""
-    bears_on_verdicts = False
-    # The threads that read and watch keep these.
-    is_forbidden = is_watching = False
-    read_at = -math.inf
-    """When the latest list was asked for."""
-    known_from = -math.inf
-    """The same, for the latest list that the main thread has taken in."""
-
-    def __init__(self, client: Client, discovery: Discovery, kind: Subject, *, with_rollouts: bool) -> None:
+    def __init__(self, client: Client, discovery: Discovery, key: KindKey) -> None:
         self._client = client
         self._discovery = discovery
-        self.kind = kind
-        self._with_rollouts = with_rollouts
-        self.subjects = [kind._replace(selection="(owned)")]
-        self.bears_on_verdicts = with_rollouts
+        self.key = key
+        self._type = TypeName(key.kind.lower(), key.group)
+        built_in = self._type.pick(BUILT_IN)
+        api_version = built_in.api_version if built_in else f"{key.group}/"
+        self.subjects = [Subject(api_version, key.kind, key.namespace, selection="(owned)")]
 
     def read(self, since: float) -> Reading:
-        name = TypeName(self.kind.kind.lower(), self.kind.group)
-        resource = name.pick(BUILT_IN) or self._discovery.resolve(name, since)
-        if not resource and self.must_be_read:
-            raise ApiError(f"a workload is owned by a {self.kind.kind}, and that kind is not served")
-        if not resource or (self.kind.namespace and not resource.namespaced):  # nothing in a namespace can own it
+        if self.key.kind == RELATIVES:
+            return self._read_relatives(since)
+        resource = self._type.pick(BUILT_IN) or self._discovery.resolve(self._type, since)
+        if not resource and self.need is Need.INSIST:
+            raise ApiError(f"a workload is owned by a {self.key.kind}, and that kind is not served")
+        if not resource or (self.key.namespace and not resource.namespaced):  # nothing in a namespace can own it
             return Reading([])
         collection = self._collection(resource)
-        asked = time.monotonic()
         try:
-            seen = list(filter(None, map(self._observation, collection.list())))
+            seen = list(filter(None, map(self._observe, collection.list())))
         except ApiError as error:
-            self.is_forbidden = error.is_forbidden
-            if self.is_forbidden and not self.optional and not self.must_be_read:
-                return Reading([])
-            raise _advised(error, resource) from None
-        self.is_forbidden = False
-        self.read_at = asked
+            raise _with_advice(error, resource) from None
         return Reading(seen, partial(self._follow, collection, {each.slot for each in seen}))
 
+    def _read_relatives(self, since: float) -> Reading:
+        """Each is a subject with no name, whose `selection` is the group that was asked about."""
+        relatives = self._discovery.relatives(self.key.group, since - DIAGNOSIS_WATCH_SECONDS)
+        listable = (each for each in relatives if each.namespaced and "list" in each.verbs)
+        subjects = (Subject(each.api_version, each.kind, selection=self.key.group) for each in listable)
+        return Reading([Observation(each, _NOT_JUDGED, each) for each in subjects])
+
     def _collection(self, resource: Resource) -> Collection:
-        if resource is EVENT and not self._with_rollouts:
-            return warnings_in(self._client, self.kind.namespace)
+        if resource is EVENT and self.need is Need.EXPLAIN:
+            return warnings_in(self._client, self.key.namespace)
         chosen = "metadata.namespace!=kube-node-lease" if resource is LEASE else ""
-        return Collection(self._client, resource, self.kind.namespace, field_selector=chosen)
+        return Collection(self._client, resource, self.key.namespace, field_selector=chosen)
 
     def _follow(self, collection: Collection, members: set[Hashable], briefly: bool) -> Iterator[Change]:
-        seconds = WATCH_SECONDS if self.bears_on_verdicts else DIAGNOSIS_WATCH_SECONDS
+        seconds = DIAGNOSIS_WATCH_SECONDS if self.need is Need.EXPLAIN else WATCH_SECONDS
         try:
             for item in collection.follow(briefly=briefly, seconds=seconds):
-                self.is_watching = True
                 if item is None:
                     yield Change()
-                elif observation := self._observation(item):
+                elif observation := self._observe(item):
                     members.add(observation.slot)
                     yield Change([observation])
                 elif (uid := text(item.obj, "metadata", "uid")) in members:
                     members.remove(uid)
                     yield Change(gone=[uid])
         except ApiError as error:
-            if not error.is_forbidden or self.must_be_read:  # otherwise it is polled
-                raise _advised(error, collection.resource) from None
-        finally:
-            self.is_watching = False
+            if not error.is_forbidden or self.need is Need.INSIST:  # otherwise it is polled
+                raise _with_advice(error, collection.resource) from None
 
-    def _observation(self, item: Item) -> Observation | None:
-        node = None if item.deleted else node_of(item.obj, with_rollout=self._with_rollouts)
+    def _observe(self, item: Item) -> Observation | None:
+        node = None if item.deleted else node_of(item.obj)
         if not node:
             return None
         version = text(item.obj, "metadata", "resourceVersion")
-        return Observation(node.subject, _ONLY_A_NODE, node.subject.uid, version, node)
+        return Observation(node.subject, _NOT_JUDGED, node.subject.uid, version, node)
 
 
-class RelativesFeed(GraphFeed):
-    """Finds the custom kinds that may be beneath the objects of a group."""
-
-    def __init__(self, discovery: Discovery, group: str) -> None:
-        self._discovery = discovery
-        self._group = group
-        self.subjects = []
-        self.found: list[Resource] = []
-        self.taken: list[Resource] = []
-
-    @property
-    def brings_news(self) -> bool:
-        return not self.is_answered or self.found != self.taken
-
-    def read(self, since: float) -> Reading:
-        relatives = self._discovery.relatives(self._group, since - DIAGNOSIS_WATCH_SECONDS if self.was_read else since)
-        self.found = [each for each in relatives if each.namespaced and "list" in each.verbs]
-        return Reading([])
-
-
-class Feeds:
-    def __init__(self, client: Client, discovery: Discovery, reach: Reach, *, with_rollouts: bool) -> None:
-        self.client = client
-        self._discovery = discovery
-        self.reach = reach
-        self._with_rollouts = with_rollouts
-        self._kinds: dict[tuple[str, str, str], KindFeed] = {}
-        self._relatives: dict[str, RelativesFeed] = {}
-        self.to_start: list[Feed] = []
-        """Those that are new, or that have turned required or optional."""
-
-    def of_kind(self, kind: Resource | Subject, namespace: str) -> KindFeed:
-        key = kind.group, kind.kind, namespace
-        if key not in self._kinds:
-            subject = Subject(kind.api_version, kind.kind, namespace)
-            self._kinds[key] = KindFeed(self.client, self._discovery, subject, with_rollouts=self._with_rollouts)
-            self.to_start.append(self._kinds[key])
-        return self._kinds[key]
-
-    def within_reach(self, kind: Resource, namespaces: set[str]) -> list[KindFeed]:
-        """For verdicts that can do without. An empty namespace is the whole cluster, or else what may be read of it."""
-        feeds = [self.of_kind(kind, "")] if "" in namespaces or self.reach.is_wide else []
-        if not feeds or feeds[0].is_refused:
-            feeds = [self.of_kind(kind, each or self.reach.namespace) for each in namespaces]
-        for feed in feeds:
-            feed.bears_on_verdicts = True
-        return feeds
-
-    def relatives(self, group: str) -> list[Resource]:
-        """None are known until the first answer."""
-        if group not in self._relatives:
-            self._relatives[group] = RelativesFeed(self._discovery, group)
-            self.to_start.append(self._relatives[group])
-        feed = self._relatives[group]
-        feed.taken = feed.found
-        return feed.taken
-
-    def all_have_answered(self) -> bool:
-        return all(feed.is_answered for feed in (*self._kinds.values(), *self._relatives.values()))
-
-    def of_rollouts(self) -> list[KindFeed]:
-        """Those of pods and their controllers."""
-        kinds = {(each.group, each.kind) for each in FOLLOWED}
-        return [feed for (group, kind, _), feed in self._kinds.items() if (group, kind) in kinds]
-
-    def of_pods(self, namespace: str) -> list[KindFeed]:
-        """All that shows what has become of a pod there."""
-        kinds = {(each.group, each.kind) for each in (*FOLLOWED, EVENT)}
-        feeds = (feed for (group, kind, _), feed in self._kinds.items() if (group, kind) in kinds)
-        return [feed for feed in feeds if feed.kind.namespace in ("", namespace) and not feed.is_refused]
-
-    def refused(self) -> list[KindFeed]:
-        """Those that `rbac.diagnose` would grant. It grants no custom kind for sure, and nothing cluster-wide."""
-        kinds = {(each.group, each.kind) for each in DIAGNOSED}
-        feeds = (feed for (group, kind, place), feed in self._kinds.items() if place and (group, kind) in kinds)
-        return [feed for feed in feeds if feed.is_refused]
-
-
-def _advised(error: ApiError, resource: Resource) -> ApiError:
+def _with_advice(error: ApiError, resource: Resource) -> ApiError:
     if error.grant and resource.group in BUILT_IN_GROUPS:
         error.advice = "`owned` must read these. With the chart, set it in the values, which grants that"
     elif error.grant:

@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from waiter.base.durations import format_duration
 from waiter.base.timing import FIRST_BACK_OFF, LONGEST_BACK_OFF
-from waiter.engine.model import Feed, Node, Observation
-from waiter.owners.feeds import Feeds, KindFeed
+from waiter.engine.model import Node, Observation
 from waiter.owners.graph import Graph
+from waiter.owners.snapshot import KindKey, Snapshot
 from waiter.readiness.pods import Complaint, Fault, FaultKind, Progress
-from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
+from waiter.resources.workloads import FOLLOWED
 from waiter.rules.verdict import Rule, State, Verdict
 
 _HAVE_REVISIONS = ("Deployment", "StatefulSet", "DaemonSet")
 _DEEPEST = 8
 
 
-@dataclass
-class FaultPeriod:
+class FaultPeriod(NamedTuple):
     """The time for which one pod, and those that it replaces, have had one fault."""
 
     fault: Fault
@@ -31,129 +32,111 @@ class FaultPeriod:
     hidden_since: float = math.inf
 
 
-@dataclass
-class _Pods:
-    """What is known of those of one target's spec, by UID."""
+class PodFaults(NamedTuple):
+    """What has been seen of the pods of one target's spec, by UID."""
 
+    limit: float
     spec: int
     seen: dict[str, Node]
     periods: dict[str, FaultPeriod]
     """Those of pods that have gone stay, for their replacements."""
 
+    def ends(self) -> Iterator[tuple[float, Node, Complaint]]:
+        """When each pod that shows its fault will have had it for long enough."""
+        for uid, period in self.periods.items():
+            if period.shown:
+                yield max(period.since + self.limit, period.tried_by), self.seen[uid], period.shown
 
-class GivingUp:
-    def __init__(self, graph: Graph, feeds: Feeds, limit: float) -> None:
-        self._graph = graph
-        self._feeds = feeds
-        self._limit = limit
-        self._targets: dict[str, _Pods] = {}
-        self._doubted: list[Feed] = []
-        self._asked: set[KindFeed] = set()
 
-    def judge(self, target: Observation, verdict: Verdict, now: float) -> Verdict:
-        before = self._targets.pop(target.subject.uid, None)
-        if verdict.optional or verdict.rule is Rule.DELETION:
-            return verdict
-        before = before if before and before.spec == target.spec else _Pods(target.spec, {}, {})
-        pods = self._targets[target.subject.uid] = self._followed(before, list(self._pods(target)), now)
-        if verdict.state is not State.PENDING:
-            return verdict
-        for uid, period in pods.periods.items():
-            if period.shown and self._end(period) <= now and self._is_read_since(self._end(period), pods.seen[uid]):
-                said = f"Pod {pods.seen[uid].subject.name}: {period.shown.reason}"
-                reason = f"gave up after {format_duration(self._limit)} of this: {said}"
-                return replace(verdict, state=State.FAILED, reason=reason, hint="", holds=())
+def with_faults(verdict: Verdict, faults: PodFaults, snapshot: Snapshot, now: float) -> Verdict:
+    if verdict.state is not State.PENDING:
         return verdict
+    for end, pod, complaint in faults.ends():
+        if end <= now and not _find_lists_from_before(end, pod, snapshot):
+            said = f"Pod {pod.subject.name}: {complaint.reason}"
+            reason = f"gave up after {format_duration(faults.limit)} of this: {said}"
+            return replace(verdict, state=State.FAILED, reason=reason, hint="", holds=())
+    return verdict
 
-    def due(self, after: float) -> dict[str, float]:
-        """When each target is to be judged again, if there is no news before."""
-        due: dict[str, float] = {}
-        for uid, pods in self._targets.items():
-            ends = [self._end(period) for period in pods.periods.values() if period.shown]
-            due[uid] = min((end for end in ends if end > after), default=math.inf)
-        return due
 
-    def answered(self, feed: KindFeed) -> list[str]:
-        """Return the targets that may have been waiting for this list."""
-        self._asked.discard(feed)
-        return [uid for uid, pods in self._targets.items() if pods.periods]
+def find_lists_to_repeat(faults: PodFaults, snapshot: Snapshot, now: float) -> list[KindKey]:
+    """A watch can die in silence, so only a new list shows that a fault is still there."""
+    return [key for end, pod, _ in faults.ends() if end <= now for key in _find_lists_from_before(end, pod, snapshot)]
 
-    def take_doubted(self) -> list[Feed]:
-        doubted = self._doubted
-        self._doubted = []
-        return doubted
 
-    def _end(self, period: FaultPeriod) -> float:
-        return max(period.since + self._limit, period.tried_by)
+def _find_lists_from_before(moment: float, pod: Node, snapshot: Snapshot) -> list[KindKey]:
+    keys = (key for key in snapshot.find_keys((*FOLLOWED, EVENT)) if key.namespace in ("", pod.subject.namespace))
+    return [key for key in keys if not snapshot.is_forbidden(key) and snapshot.status(key).read_at < moment]
 
-    def _is_read_since(self, moment: float, pod: Node) -> bool:
-        """A watch can die in silence, so only a new list shows that the fault is still there."""
-        stale = [feed for feed in self._feeds.of_pods(pod.subject.namespace) if feed.known_from < moment]
-        self._doubted += [feed for feed in stale if feed not in self._asked]
-        self._asked.update(stale)
-        return not stale
 
-    def _followed(self, before: _Pods, pods: list[Node], now: float) -> _Pods:
-        seen = {pod.subject.uid: pod for pod in pods}
-        periods = {uid: each for uid, each in before.periods.items() if now - each.hidden_since < self._limit}
-        for uid, pod in seen.items():
-            replaced = next((each for each in periods if each not in seen), None)
-            if replaced and uid not in before.seen:
-                periods[uid] = periods.pop(replaced)
-            complaint = self._complaint(pod)
-            period = periods.get(uid)
-            if complaint.fault and not (period and period.fault == complaint.fault):
-                tried_by = now if uid in before.seen else self._tried_by(pod, complaint.fault, now)
-                periods[uid] = FaultPeriod(complaint.fault, now, complaint, tried_by, _restarts(complaint))
-            elif period and complaint.fault:
-                period.shown = complaint
-                period.hidden_since = math.inf
-                if _restarts(complaint) != period.restarts or uid not in before.seen:
-                    period.tried_by = min(period.tried_by, now)
-            elif period and _is_past(pod, period.fault):
-                del periods[uid]
-        for uid, period in periods.items():
-            if uid not in seen or not self._complaint(seen[uid]).fault:
-                period.shown = None
-                period.hidden_since = min(period.hidden_since, now)
-                period.tried_by = min(period.tried_by, now)  # if the fault shows again, that is a new attempt
-        return _Pods(before.spec, seen, periods)
+def follow_faults(before: PodFaults, target: Observation, snapshot: Snapshot, now: float) -> PodFaults:
+    """What is known once the pods as they are now have been added to what was known before."""
+    if before.spec != target.spec:
+        before = PodFaults(before.limit, target.spec, {}, {})
+    seen = {pod.subject.uid: pod for pod in _find_pods(target, snapshot.graph)}
+    periods = {uid: each for uid, each in before.periods.items() if now - each.hidden_since < before.limit}
+    complaints = {uid: _complaint(pod, snapshot.graph) for uid, pod in seen.items()}
+    for uid, pod in seen.items():
+        is_new = uid not in before.seen
+        if is_new and (replaced := next((each for each in periods if each not in seen), None)):
+            periods[uid] = periods.pop(replaced)
+        complaint = complaints[uid]
+        period = periods.get(uid)
+        if complaint.fault and not (period and period.fault == complaint.fault):
+            tried_by = _next_attempt(pod, complaint.fault, snapshot, now) if is_new else now
+            periods[uid] = FaultPeriod(complaint.fault, now, complaint, tried_by, _restarts(complaint))
+        elif period and complaint.fault:
+            has_tried = is_new or _restarts(complaint) != period.restarts
+            tried_by = min(period.tried_by, now) if has_tried else period.tried_by
+            periods[uid] = period._replace(shown=complaint, hidden_since=math.inf, tried_by=tried_by)
+        elif period and _is_past(pod, period.fault):
+            del periods[uid]
+    for uid, period in periods.items():
+        if uid not in seen or not complaints[uid].fault:
+            hidden_since = min(period.hidden_since, now)
+            tried_by = min(period.tried_by, now)  # if the fault shows again, that is a new attempt
+            periods[uid] = period._replace(shown=None, hidden_since=hidden_since, tried_by=tried_by)
+    return before._replace(seen=seen, periods=periods)
 
-    def _complaint(self, pod: Node) -> Complaint:
-        is_starting = pod.complaint.is_vague and pod.rollout and pod.rollout.progress is Progress.STARTING
-        events = self._graph.events(pod.subject.uid) if is_starting else []
-        telling = [each for each in events if each.fault or not each.reason]
-        return telling[-1] if telling and telling[-1].fault else pod.complaint
 
-    def _tried_by(self, pod: Node, fault: Fault, now: float) -> float:
-        """For a fault that was there at first sight."""
-        if fault.what is FaultKind.CRASH:  # only another crash shows it
-            return math.inf
-        offset = self._feeds.client.clock_offset
-        age = now + offset - pod.rollout.created if pod.rollout and offset is not None else math.inf
-        # A back-off doubles, so it is never longer than all those before it and the first.
-        return now + (0 if fault.what is FaultKind.START else min(max(age, 0) + FIRST_BACK_OFF, LONGEST_BACK_OFF))
+def _complaint(pod: Node, graph: Graph) -> Complaint:
+    is_starting = pod.complaint.is_vague and pod.rollout and pod.rollout.progress is Progress.STARTING
+    events = graph.events(pod.subject.uid) if is_starting else []
+    telling = [each for each in events if each.fault or not each.reason]
+    return telling[-1] if telling and telling[-1].fault else pod.complaint
 
-    def _pods(self, target: Observation) -> Iterator[Node]:
-        """Those of the target's current spec."""
-        root = self._graph.node(target.subject.uid)
-        # Nothing ties a pod to a custom resource's spec. One that is older than that may be about to be replaced.
-        has_been_changed = target.subject.group not in BUILT_IN_GROUPS and target.generation > 1
-        earliest = (target.written or math.inf) if has_been_changed else -math.inf
-        if root and target.verdict.rule is not Rule.FRESHNESS:
-            yield from (pod for pod in self._current(root, 0) if pod.rollout and pod.rollout.created >= earliest)
 
-    def _current(self, node: Node, depth: int) -> Iterator[Node]:
-        if node.rollout and node.rollout.progress:
-            yield node
-        has_revisions = node.subject.group == "apps" and node.subject.kind in _HAVE_REVISIONS
-        wanted = node.rollout.revision if node.rollout else ""
-        if depth < _DEEPEST:
-            for child in self._graph.children(node.subject.uid):
-                is_old = has_revisions and not (wanted and child.rollout and child.rollout.revision == wanted)
-                is_a_side_job = child.subject.group == "batch"  # as under `owned`, it holds nothing back
-                if not is_old and not is_a_side_job:
-                    yield from self._current(child, depth + 1)
+def _next_attempt(pod: Node, fault: Fault, snapshot: Snapshot, now: float) -> float:
+    """For a fault that was there at first sight."""
+    if fault.what is FaultKind.CRASH:  # only another crash shows it
+        return math.inf
+    is_known = snapshot.clock_offset is not None
+    age = snapshot.clusters_time(now) - pod.rollout.created if pod.rollout and is_known else math.inf
+    # A back-off doubles, so it is never longer than all those before it and the first.
+    return now + (0 if fault.what is FaultKind.START else min(max(age, 0) + FIRST_BACK_OFF, LONGEST_BACK_OFF))
+
+
+def _find_pods(target: Observation, graph: Graph) -> Iterator[Node]:
+    """Those of the target's current spec."""
+    root = graph.node(target.subject.uid)
+    # Nothing ties a pod to a custom resource's spec. One that is older than that may be about to be replaced.
+    has_been_changed = target.subject.group not in BUILT_IN_GROUPS and target.generation > 1
+    earliest = (target.written or math.inf) if has_been_changed else -math.inf
+    if root and target.verdict.rule is not Rule.FRESHNESS:
+        yield from (pod for pod in _find_current(root, graph, 0) if pod.rollout and pod.rollout.created >= earliest)
+
+
+def _find_current(node: Node, graph: Graph, depth: int) -> Iterator[Node]:
+    if node.rollout and node.rollout.progress:
+        yield node
+    has_revisions = node.subject.group == "apps" and node.subject.kind in _HAVE_REVISIONS
+    wanted = node.rollout.revision if node.rollout else ""
+    if depth < _DEEPEST:
+        for child in graph.children(node.subject.uid):
+            is_old = has_revisions and not (wanted and child.rollout and child.rollout.revision == wanted)
+            is_a_side_job = child.subject.group == "batch"  # as under `owned`, it holds nothing back
+            if not is_old and not is_a_side_job:
+                yield from _find_current(child, graph, depth + 1)
 
 
 def _is_past(pod: Node, fault: Fault) -> bool:

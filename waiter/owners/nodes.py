@@ -3,6 +3,7 @@
 from waiter.base.fields import Json, clip, dig, integer, mappings, text, timestamp
 from waiter.engine.model import Lease, Node, Rollout, Subject
 from waiter.kube.events import describe_event, time_of_event
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.owned import Workload
 from waiter.readiness.pods import PAST_THE_VOLUMES, Complaint, Progress, examine_pod, fault_in_event
@@ -26,7 +27,7 @@ _REVISIONS = {
 }
 
 
-def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
+def node_of(obj: Json) -> Node | None:
     """None for an object that explains nothing, holds nothing back, and has nothing beneath it that could."""
     node = Node.from_object(obj)
     is_built_in = group_of(obj) in BUILT_IN_GROUPS
@@ -45,9 +46,9 @@ def node_of(obj: Json, *, with_rollout: bool = False) -> Node | None:
     if kind == "Pod" and not text(obj, "spec", "nodeName"):
         claims = (text(each, "persistentVolumeClaim", "claimName") for each in mappings(obj, "spec", "volumes"))
         node = node._replace(claims=tuple(filter(None, claims)))
-    if with_rollout and kind in _REVISIONS:
+    if kind in _REVISIONS:
         return node._replace(rollout=_rollout(obj))
-    is_of_use = node.workload or node.complaint.reason or kind == "Deployment" if is_built_in else node.owners
+    is_of_use = node.complaint.reason if is_built_in else node.owners
     return node if is_of_use else None
 
 
@@ -91,7 +92,7 @@ def _examine_other(obj: Json, *, is_built_in: bool) -> Complaint:
     refused = status.find_condition(obj, "ReplicaFailure")
     if refused and status.condition_value(refused) == "true":
         return Complaint(f"its pods are refused: {text(refused, 'message')}")
-    verdict = judge(obj, Criteria(ignore_generation=True, owned=False), Traits())
+    verdict = judge(Case.build(obj, Criteria(ignore_generation=True, owned=False), Traits()))
     if verdict.state is State.READY or verdict.gap or verdict.basis is Basis.PAUSED or verdict.rule is Rule.NONE:
         return Complaint()
     if obj["kind"] == "PersistentVolumeClaim" and is_built_in:

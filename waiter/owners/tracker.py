@@ -1,24 +1,33 @@
-"""Takes the engine's news into the graph, and tells it which feeds to run and which targets to judge again."""
+"""Keeps the snapshot, and tells the engine which feeds to run and which targets to judge again.
+
+It decides nothing itself. All of it runs in the main thread.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
-from waiter.engine.model import Feed, Observation, Place
-from waiter.owners.feeds import Feeds, GraphFeed, KindFeed
-from waiter.owners.giving_up import GivingUp
-from waiter.owners.graph import Graph
-from waiter.owners.operators import Operators
-from waiter.owners.owned import Owned
-from waiter.rules.verdict import Verdict
+from waiter.base.fields import listing
+from waiter.base.timing import LEASES_JUDGED_EVERY
+from waiter.engine.model import Feed, FeedStatus, Link, Observation, Place, Review
+from waiter.owners import giving_up, operators
+from waiter.owners.feeds import KindFeed
+from waiter.owners.needs import Interest, Need, find_kinds_beneath, is_required
+from waiter.owners.operators import OperatorQuery, OperatorState
+from waiter.owners.past import Past
+from waiter.owners.snapshot import RELATIVES, KindKey, SeenLease, Snapshot
+from waiter.readiness.owned import with_workloads
+from waiter.resources.builtin import plural_of
+from waiter.rules.verdict import Rule, Verdict
 
 
 class Explainer(Protocol):
-    """What reads the graph for the causes of verdicts, and changes none."""
+    """What reads the snapshot for the causes of verdicts, and changes none."""
 
     pace: float
     due: float
+    wanted: set[KindKey]
 
     def note(self, lines: Iterable[Observation], now: float) -> None: ...
     def outdated(self, now: float) -> None: ...
@@ -26,121 +35,237 @@ class Explainer(Protocol):
 
 
 class Tracker:
-    """All of it runs in the main thread."""
-
     def __init__(
         self,
-        graph: Graph,
-        feeds: Feeds,
+        snapshot: Snapshot,
+        open_feed: Callable[[KindKey], KindFeed],
+        link: Link,
         explainer: Explainer,
         give_up_after: float | None = None,
     ) -> None:
-        self._graph = graph
-        self._feeds = feeds
+        self._snapshot = snapshot
+        self._open_feed = open_feed
+        self._link = link
         self._explainer = explainer
-        self._operators = Operators(graph, feeds, feeds.client)
-        self._giving_up = None if give_up_after is None else GivingUp(graph, feeds, give_up_after)
-        self._owned = Owned(self._graph, self._feeds)
+        self._give_up_after = give_up_after
+        self._feeds: dict[KindKey, KindFeed] = {}
+        self._interests: set[Interest] = set()
+        self._is_complete = True
+        """Whether all that the verdicts require has been read."""
+        self._began: float | None = None
+        # These three are by the UID of a target.
         self._places: defaultdict[str, set[Place]] = defaultdict(set)
-        """Of the targets whose verdicts hang on the graph."""
-        self._owning: set[str] = set()
-        """Those of them whose workloads count."""
-        self._touched: set[str] = set()
+        self._pasts: dict[str, Past] = {}
+        self._queries: dict[str, OperatorQuery] = {}
+        self._operators: dict[OperatorQuery, OperatorState] = {}
+        # What the next review has to deal with.
         self._has_news = False
-        self._looked = -math.inf
+        self._touched: set[str] = set()
+        self._changed_feeds: dict[Feed, None] = {}
+        self._repeating: set[KindKey] = set()
+        self._reviewed = -math.inf
+        self._operators_due = math.inf
 
     @property
     def due(self) -> float:
-        giving_up = self._giving_up.due(self._looked).values() if self._giving_up else ()
-        return min([self._explainer.due, self._operators.due, *giving_up])
+        return min(self._explainer.due, self._operators_due, *(end for _, end in self._find_fault_ends()))
 
     @property
     def warnings(self) -> list[str]:
-        return self._owned.warnings
+        needs = find_kinds_beneath(self._interests, self._snapshot)
+        unread = {key for key, need in needs if need is Need.REQUIRE and self._snapshot.is_forbidden(key)}
+        if not unread:
+            return []
+        kinds = listing(sorted({plural_of(key.kind) for key in unread}), 5)
+        places = listing(sorted({key.namespace for key in unread}), 3)
+        return [
+            f"could not look at the {kinds} in {places}, so a status that says ready over a broken workload passes. "
+            "Grant what `waiter rbac` prints, or set `owned` to false"
+        ]
 
-    def hurry(self) -> None:
-        self._explainer.pace = 0.0
-        self._has_news = True
+    def finish(self) -> bool:
+        """The wait is over. Return whether all that can explain its end has been read."""
+        if self._explainer.pace:
+            self._explainer.pace = 0.0
+            self._has_news = True
+        return self._explainer.due == math.inf and self._snapshot.has_answered(self._feeds)
 
-    def is_diagnosed(self) -> bool:
-        return self._explainer.due == math.inf and self._feeds.all_have_answered()
+    def note_status(self, feed: Feed, status: FeedStatus) -> None:
+        assert isinstance(feed, KindFeed)
+        before = self._snapshot.status(feed.key)
+        self._snapshot.statuses[feed.key] = status
+        self._has_news |= status.state is not before.state
+        if status.read_at > before.read_at:
+            self._repeating.discard(feed.key)
+            self._touched.update(uid for uid, past in self._pasts.items() if past.faults and past.faults.periods)
+        if self._snapshot.is_forbidden(feed.key):
+            self._choose_feeds()  # at once, so that a refusal that verdicts can do without is not reported
 
-    def answered(self, feed: Feed, *, was_read: bool, refused: bool = False) -> None:
-        assert isinstance(feed, GraphFeed)
-        if isinstance(feed, KindFeed) and feed.is_forbidden:
-            was_read = False
-            refused = True
-        self._has_news |= feed.brings_news
-        feed.is_answered = True
-        feed.is_refused = refused
-        feed.was_read |= was_read
-        feed.is_troubled = not was_read
-        if self._giving_up and was_read and isinstance(feed, KindFeed):
-            feed.known_from = feed.read_at
-            self._touched.update(self._giving_up.answered(feed))
-
-    def replace(self, place: Place | None, old: Observation | None, new: Observation | None, now: float) -> bool:
+    def observe(self, place: Place | None, old: Observation | None, new: Observation | None, now: float) -> bool:
         """`place` is for a target. Return whether a workload beneath one has been seen unready."""
-        if not place and (seen := new or old) and seen.node and seen.node.lease:
-            self._operators.note(seen.subject.uid, new.node if new else None, now)
+        seen = new or old
+        assert seen
+        if not place and not seen.node:
+            self._snapshot.relatives.setdefault(seen.subject.selection, set()).add(
+                (seen.subject.group, seen.subject.kind)
+            )
+            self._has_news |= not old
+            return False
+        if not place and seen.node and seen.node.lease:
+            self._note_lease(seen.subject.uid, new, now)
             return False
         if place and old:
             self._places.get(old.subject.uid, set()).discard(place)
-        if place and new and new.verdict.owning:
-            self._owning.add(new.subject.uid)
-        if place and new and new.subject.uid and (new.verdict.owning or new.verdict.holds or self._giving_up):
+        if place and new and new.subject.uid and (new.owning or new.verdict.holds or self._give_up_after is not None):
             self._places[new.subject.uid].add(place)
         before = old.node if old else None
         after = new.node if new else None
         if before == after:
             return False
         self._has_news = True
-        targets = []
+        above = []
         if before:
-            targets += self._targets_above(before.subject.uid)
-            self._graph.put(before.subject.uid, None, is_target=bool(place))
+            above += self._find_targets_above(before.subject.uid)
+            self._snapshot.graph.put(before.subject.uid, None, is_target=bool(place))
         if after:
-            self._graph.put(after.subject.uid, after, is_target=bool(place))
-            targets += self._targets_above(after.subject.uid)
-        self._touched.update(targets)
-        return bool(self._owning.intersection(targets) and after and after.workload and after.workload.holds_back)
+            self._snapshot.graph.put(after.subject.uid, after, is_target=bool(place))
+            above += self._find_targets_above(after.subject.uid)
+        self._touched.update(above)
+        is_owned = any(uid in self._pasts and self._pasts[uid].live_workloads is not None for uid in above)
+        return bool(is_owned and after and after.workload and after.workload.holds_back)
 
-    def _targets_above(self, uid: str) -> list[str]:
-        return [each for each in self._graph.above(uid) if self._places.get(each)] if self._places else []
+    def _note_lease(self, uid: str, new: Observation | None, now: float) -> None:
+        before = self._snapshot.leases.pop(uid, None)
+        if not new or not new.node or not (lease := new.node.lease):
+            return
+        renewed = before.renewed if before else lease.renewed
+        if before and lease.renewed > before.lease.renewed:
+            renewed = self._snapshot.clusters_time(now)
+        holder = lease.holder or (before.last_holder if before else "")
+        self._snapshot.leases[uid] = SeenLease(new.subject, lease, renewed, holder)
+
+    def _find_targets_above(self, uid: str) -> list[str]:
+        return [each for each in self._snapshot.graph.above(uid) if self._places.get(each)] if self._places else []
 
     def judge(self, target: Observation, now: float) -> Verdict:
-        verdict = self._owned.judge(target) if target.verdict.owning else target.verdict
-        verdict = self._operators.judge(target, verdict, now)
-        if self._giving_up and target.subject.uid:
-            verdict = self._giving_up.judge(target, verdict, now)
-        return verdict
+        """The object's own verdict, then its workloads, then its operator, then `giveUpAfter`."""
+        self._queries.pop(target.subject.uid, None)
+        if not self._places.get(target.subject.uid):
+            return target.verdict
+        snapshot = self._snapshot
+        snapshot.clock_offset = self._link.clock_offset
+        began = self._began = self._began or snapshot.clusters_time(now)
+        self._note_interest(target)
+        past = self._remember(target, began, now)
+        verdict = target.verdict
+        if target.owning:
+            workloads = list(snapshot.graph.workloads(target.subject)) if self._is_complete else None
+            verdict = with_workloads(verdict, target.owning, workloads, has_lost_one=bool(past.lost_workloads))
+        if any(operators.waits_for_the_operator(hold, began) for hold in verdict.holds):
+            verdict = operators.with_operator(verdict, self._ask_about_operator(target, past, now), began)
+        return giving_up.with_faults(verdict, past.faults, snapshot, now) if past.faults else verdict
 
-    def believed(self, lines: list[Observation], now: float) -> None:
-        self._explainer.note(lines, now)
+    def _note_interest(self, target: Observation) -> None:
+        if target.owning:
+            interest = Interest(target.subject.group, target.subject.kind, target.scope, target.owning.is_required)
+            if interest not in self._interests:
+                self._interests.add(interest)
+                self._choose_feeds()
 
-    def take_feeds(self, now: float) -> list[Feed]:
-        """Those that are new, or that have turned required or optional."""
-        if self._has_news or self._operators.due <= now:
-            self._touched.update(self._operators.review(now))
-        if self._has_news:
-            self._has_news = False
+    def _remember(self, target: Observation, began: float, now: float) -> Past:
+        past = self._pasts.get(target.subject.uid) or Past(target.spec, target.written or began)
+        if past.spec != target.spec:
+            past = past._replace(spec=target.spec, written=target.written or began)
+        if target.owning and self._is_complete:
+            past = past.with_workloads(list(self._snapshot.graph.workloads(target.subject)))
+        if self._give_up_after is None or target.verdict.optional or target.verdict.rule is Rule.DELETION:
+            past = past._replace(faults=None)
+        else:
+            before = past.faults or giving_up.PodFaults(self._give_up_after, target.spec, {}, {})
+            past = past._replace(faults=giving_up.follow_faults(before, target, self._snapshot, now))
+        self._pasts[target.subject.uid] = past
+        return past
+
+    def _ask_about_operator(self, target: Observation, past: Past, now: float) -> OperatorState:
+        domain = ".".join(target.subject.group.split(".")[-2:])
+        query = OperatorQuery(
+            target.node.release if target.node else None, domain, target.subject.namespace, past.written
+        )
+        self._queries[target.subject.uid] = query
+        if query not in self._operators:
+            self._operators[query] = operators.judge_operator(query, self._snapshot, now)
+            self._has_news = True
+        return self._operators[query]
+
+    def review(self, believed: list[Observation], now: float) -> Review:
+        self._snapshot.clock_offset = self._link.clock_offset
+        self._explainer.note(believed, now)
+        has_news = self._has_news
+        self._has_news = False
+        if has_news or self._operators_due <= now:
+            self._review_operators(now)
+        if has_news:
             self._explainer.outdated(now)
-            if self._owned.review():
-                self._touched.update(self._places)
-        if self._giving_up:
-            self._touched.update(uid for uid, due in self._giving_up.due(self._looked).items() if due <= now)
-            self._looked = now
-        if self._explainer.due <= now:
+        is_concluding = self._explainer.due <= now
+        if is_concluding:
             self._explainer.conclude()
-        feeds = self._feeds.to_start
-        self._feeds.to_start = []
-        return list(dict.fromkeys(feeds))
-
-    def take_doubted(self) -> list[Feed]:
-        """Those that are to be listed again, since a verdict is about to rest on their silence."""
-        return self._giving_up.take_doubted() if self._giving_up else []
-
-    def take_touched(self) -> list[Place]:
-        touched = self._touched
+        if has_news or is_concluding:
+            self._choose_feeds()
+        self._touched.update(uid for uid, end in self._find_fault_ends() if end <= now)
+        self._reviewed = now
+        touched = [place for uid in self._touched for place in self._places.get(uid, ())]
+        review = Review(list(self._changed_feeds), self._find_doubted(now), touched)
+        self._changed_feeds = {}
         self._touched = set()
-        return [place for uid in touched for place in self._places.get(uid, ())]
+        return review
+
+    def _review_operators(self, now: float) -> None:
+        before = self._operators
+        queries = set(self._queries.values())
+        self._operators = {query: operators.judge_operator(query, self._snapshot, now) for query in queries}
+        self._operators_due = now + LEASES_JUDGED_EVERY if queries else math.inf
+        self._touched.update(uid for uid, query in self._queries.items() if self._operators[query] != before.get(query))
+
+    def _find_needs(self) -> Iterator[tuple[KindKey, Need]]:
+        yield from find_kinds_beneath(self._interests, self._snapshot)
+        for query in self._operators:
+            yield from ((key, Need.CONSULT) for key in operators.find_kinds_to_consult(query, self._snapshot))
+        for key in self._explainer.wanted:
+            yield key, Need.EXPLAIN if self._give_up_after is None or key.kind == RELATIVES else Need.CONSULT
+
+    def _choose_feeds(self) -> None:
+        """A feed that is no longer needed keeps running, as an optional one."""
+        needs = dict.fromkeys(self._feeds, Need.EXPLAIN)
+        for key, need in self._find_needs():
+            needs[key] = max(need, needs.get(key, need))
+        required = {key for key, need in needs.items() if is_required(key, need, self._snapshot)}
+        for key, need in needs.items():
+            if key not in self._feeds:
+                self._feeds[key] = self._open_feed(key)
+                self._snapshot.statuses[key] = FeedStatus()
+                self._changed_feeds[self._feeds[key]] = None
+            feed = self._feeds[key]
+            feed.need = need
+            if feed.optional == (key in required):
+                feed.optional = key not in required
+                self._changed_feeds[feed] = None
+        is_complete = all(self._snapshot.status(key).was_read for key in required)
+        if is_complete != self._is_complete:
+            self._is_complete = is_complete
+            self._touched.update(self._places)
+
+    def _find_faults(self) -> Iterator[tuple[str, giving_up.PodFaults]]:
+        if self._give_up_after is not None:
+            yield from ((uid, past.faults) for uid, past in self._pasts.items() if past.faults and self._places[uid])
+
+    def _find_fault_ends(self) -> Iterator[tuple[str, float]]:
+        """Those that no review has dealt with yet."""
+        for uid, faults in self._find_faults():
+            yield from ((uid, end) for end, _, _ in faults.ends() if end > self._reviewed)
+
+    def _find_doubted(self, now: float) -> list[Feed]:
+        all_faults = (faults for _, faults in self._find_faults())
+        keys = {key for faults in all_faults for key in giving_up.find_lists_to_repeat(faults, self._snapshot, now)}
+        doubted: list[Feed] = [self._feeds[key] for key in keys - self._repeating]
+        self._repeating |= keys
+        return doubted

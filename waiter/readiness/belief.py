@@ -5,10 +5,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from waiter.rules.holds import Hold, Why
+from waiter.rules.holds import Hold, HoldPolicy
 from waiter.rules.verdict import State, Verdict
-
-_ENDED_BY_A_RUN = (Why.EARLIER_RUN, Why.TOO_SOON)
 
 
 class Clock(NamedTuple):
@@ -28,13 +26,15 @@ class _Start(NamedTuple):
 class HoldMemory(NamedTuple):
     """What the waiter has seen for itself of one object."""
 
-    starts: Mapping[Why, _Start]
+    starts: Mapping[HoldPolicy, _Start]
     watched_run: str = ""
     """The last run that was seen under way."""
 
     def after_a_gap(self) -> "HoldMemory":
         """The object has changed unseen, so it may have been unready in between."""
-        return self._replace(starts={why: start for why, start in self.starts.items() if why is not Why.TOO_SOON})
+        return self._replace(
+            starts={policy: start for policy, start in self.starts.items() if not policy.needs_an_unbroken_watch}
+        )
 
 
 class Belief(NamedTuple):
@@ -52,16 +52,16 @@ def resolve(verdict: Verdict, before: HoldMemory | None, now: float, clock: Cloc
         watched_run = verdict.run.id
     elif verdict.run and verdict.run.id == watched_run:
         verdict = _trust_the_run(verdict)
-    memory = HoldMemory({hold.why: _start_of(hold, before, now) for hold in verdict.holds}, watched_run)
+    memory = HoldMemory({hold.policy: _start_of(hold, before, now) for hold in verdict.holds}, watched_run)
     if verdict.state is State.PENDING or not verdict.holds:
         return Belief(memory, verdict)
 
-    ends = [(_end_of(hold, memory.starts[hold.why], clock), hold) for hold in verdict.holds]
+    ends = [(_end_of(hold, memory.starts[hold.policy], clock), hold) for hold in verdict.holds]
     end, longest = max(ends, key=lambda each: each[0])
     if end <= now:
         return Belief(memory, verdict)
     held = replace(verdict, state=State.PENDING, reason=f"{verdict.reason}; {longest.reason}")
-    due = max(min(own_end, _cut_off(hold, memory.starts[hold.why], clock)) for own_end, hold in ends)
+    due = max(min(own_end, _cut_off(hold, memory.starts[hold.policy], clock)) for own_end, hold in ends)
     if due < end:
         warning = f"the timeout cut this short: {longest.reason}"
         verdict = replace(verdict, proven=False, warning="; ".join(filter(None, (verdict.warning, warning))))
@@ -78,12 +78,12 @@ def once_settled(verdict: Verdict) -> Verdict:
 
 def _trust_the_run(verdict: Verdict) -> Verdict:
     """A run that was seen under way belongs to this wait, so there is no doubt about its end."""
-    holds = tuple(hold for hold in verdict.holds if hold.why not in _ENDED_BY_A_RUN)
+    holds = tuple(hold for hold in verdict.holds if not hold.policy.ends_with_a_watched_run)
     return replace(verdict, holds=holds, proven=True, warning="")
 
 
 def _start_of(hold: Hold, before: HoldMemory | None, now: float) -> _Start:
-    start = before.starts.get(hold.why) if before else None
+    start = before.starts.get(hold.policy) if before else None
     if start and start.restarts_with == hold.restarts_with:
         return start
     return _Start(now, hold.restarts_with, is_first_sight=before is None)

@@ -15,14 +15,18 @@ from waiter.base.fields import Json, show, text
 from waiter.base.parsing import parse
 from waiter.base.timing import DEFAULT_SETTLE
 from waiter.readiness.conventions import trouble
+from waiter.readiness.stands_for import Named
 from waiter.resources.builtin import plural_of
 from waiter.resources.model import Resource
 from waiter.rules.cel import Expression
 from waiter.rules.checks import Check, Finding, all_hold, parse_check
-from waiter.rules.holds import Hold, Why, lasting
+from waiter.rules.holds import Hold, HoldPolicy, lasting
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
-from waiter.rules.verdict import Named, Rule, Run, State, Verdict
+from waiter.rules.verdict import Rule, Run, State, Verdict
+
+_TOO_SOON = HoldPolicy("this operator says ready too soon", needs_an_unbroken_watch=True, ends_with_a_watched_run=True)
+_EARLIER_RUN = HoldPolicy("the failed run may be an earlier release's", ends_with_a_watched_run=True)
 
 
 class _CatalogueRule(NamedTuple):
@@ -84,10 +88,10 @@ class Entry:
             return verdict
         if verdict.state is State.FAILED and verdict.run and verdict.rule is Rule.CATALOGUE:
             reason = "that run may be an earlier release's, so a new one is waited for"
-            return verdict.held(Hold(Why.EARLIER_RUN, reason, math.inf))
+            return verdict.held(Hold(_EARLIER_RUN, reason, math.inf))
         if verdict.state is State.READY and (seconds := self.stable_for(obj, settle)):
             reason = f"its operator can say so too soon, so it must stay so for {format_duration(seconds)}"
-            return verdict.held(Hold(Why.TOO_SOON, reason, seconds, least=0.0))
+            return verdict.held(Hold(_TOO_SOON, reason, seconds, least=0.0))
         return verdict
 
     def _is_under_way(self, obj: Json) -> bool:
@@ -114,6 +118,11 @@ class Entry:
     @property
     def holds_facts(self) -> bool:
         return bool(self.written.get("onlyFacts"))
+
+    @property
+    def decides_alone(self) -> bool:
+        """Whether it leaves no status to the conventions."""
+        return bool(self.written.get("for") or self.holds_facts or self.silence())
 
     @property
     def will_own(self) -> bool | None:

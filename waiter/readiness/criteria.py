@@ -11,6 +11,7 @@ from waiter.readiness import builtin
 from waiter.readiness.crd import Needs
 from waiter.readiness.order import Order
 from waiter.readiness.shape import ANY_SHAPE, Shape
+from waiter.readiness.stands_for import Other
 from waiter.resources.builtin import BUILT_IN_GROUPS, CRD
 from waiter.resources.types import Columns
 from waiter.rules.checks import Check, Goal, HealthCheck
@@ -71,10 +72,11 @@ class Traits(NamedTuple):
 
     has_status_subresource: bool = True
     columns: Columns = ()
-    shape: Shape | None = ANY_SHAPE
-    """None until it is fetched. A verdict that hangs on it then says so, with Gap.SCHEMA."""
+    shape: Shape = ANY_SHAPE
     discovered: Collection[str] | None = None
     """For a CRD, the versions that discovery is known to serve. None with no cluster."""
     order: Order | None = None
     """Of this object's writes. None where only the object itself is at hand."""
     plural: str = ""
+    other: Other | None = None
+    """The object that this one stands for."""

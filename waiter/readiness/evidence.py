@@ -17,7 +17,6 @@ from waiter.rules.verdict import Basis, Condition, Field, Gap, Rule, State, Verd
 _STATUS = (Field("status"),)
 _EXPECTED = "a status that says ready"
 NO_STATUS = Verdict(State.PENDING, "it has no status yet", Rule.NONE, _STATUS, _EXPECTED, gap=Gap.STATUS)
-_NEEDS_SCHEMA = replace(NO_STATUS, reason="the server has not published its schema yet", gap=Gap.SCHEMA)
 
 
 def stalled(obj: Json) -> Verdict | None:
@@ -29,9 +28,7 @@ def stalled(obj: Json) -> Verdict | None:
     return Verdict(State.FAILED, reason, Rule.CONVENTIONS, (Condition.from_status(condition),), "not Stalled")
 
 
-def without_status(shape: Shape | None) -> Verdict:
-    if shape is None:
-        return replace(_NEEDS_SCHEMA, reason=NO_STATUS.reason)
+def without_status(shape: Shape) -> Verdict:
     if shape.holds is StatusContent.NOTHING:
         return Verdict.by_existence("it exists, and its kind cannot have a status", Rule.EXISTENCE)
     return replace(NO_STATUS, gap=Gap.WORD) if shape.health_fields else NO_STATUS
@@ -49,14 +46,10 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
     if held := _by_trouble(obj, signs, troubles, traits.columns, is_run=is_run):
         return held
     has_summary = bool(signs) and signs[0].is_summary
-    if has_summary and not counters.may_have_left_one_out(obj):
-        return _ready(obj, signs, rule, troubles)
-    # Only from here on does the verdict hang on the schema, which is large.
     shape = traits.shape
-    if shape is None:
-        return _NEEDS_SCHEMA
     if has_summary:
-        return _none_is_ready(obj, shape) or _ready(obj, signs, rule, troubles)
+        short = _none_is_ready(obj, shape) if counters.may_have_left_one_out(obj) else None
+        return short or _ready(obj, signs, rule, troubles)
     if held := _left_out(obj, shape):
         return held
     if (not signs or signs[0].is_indirect) and shape.has_not_spoken(obj):
@@ -66,6 +59,12 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
     if signs:
         return replace(_ready(obj, signs, rule, []), proven=not shape.doubt, warning=shape.doubt)
     return _written(obj, shape, is_run=is_run) or not_understood(obj, traits.plural, is_run=is_run)
+
+
+def depends_on_the_schema(obj: Json) -> bool:
+    """For an object with a status. The operator's own word for the whole makes the schema, which is large, needless."""
+    has_summary = status.find_condition(obj, "Ready") or any(sign.is_summary for sign in health.find_in_status(obj))
+    return not has_summary or counters.may_have_left_one_out(obj)
 
 
 def facts(obj: Json, rule: Rule) -> Verdict:

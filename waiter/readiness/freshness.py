@@ -9,8 +9,12 @@ from waiter.base.timing import AFTER_A_LOOK
 from waiter.readiness.conventions import trouble
 from waiter.readiness.order import OperatorReply, Order
 from waiter.rules import status
-from waiter.rules.holds import Hold, Settle, Why, after
+from waiter.rules.holds import Hold, HoldPolicy, Settle, after
 from waiter.rules.verdict import TOP, Condition, Field, Gap, Rule, State, Verdict
+
+_UNPROVEN = HoldPolicy("nothing ties the status to the spec", needs_the_operator=True, outlasts_a_rollout=True)
+_SILENT = HoldPolicy("the operator may yet have something to say", needs_the_operator=True)
+_ONLY_LOOKED = HoldPolicy("the operator has only stamped the new generation", outlasts_a_rollout=True)
 
 
 def stale(obj: Json, verdict: Verdict, *, has_subresource: bool = True, has_answered: bool = False) -> Verdict | None:
@@ -63,9 +67,9 @@ def _unproven(verdict: Verdict, order: Order, settle: Settle, *, is_for_this_spe
     verdict = replace(verdict, expected=f"a status written after {asked}")
     # An old failure must not abort the upgrade that mends it.
     if verdict.state is State.FAILED or settle.seconds == math.inf:
-        return verdict.held(Hold(Why.UNPROVEN, doubt, math.inf))
+        return verdict.held(Hold(_UNPROVEN, doubt, math.inf))
     question = order.latest.spec, order.latest.requests
-    return verdict.held(settle.hold(Why.UNPROVEN, f"{doubt}, so it must settle for", question, order.written))
+    return verdict.held(settle.hold(_UNPROVEN, f"{doubt}, so it must settle for", question, order.written))
 
 
 def _after_a_look(order: Order, settle: Settle) -> Hold:
@@ -75,13 +79,13 @@ def _after_a_look(order: Order, settle: Settle) -> Hold:
         f"its operator has so far only stamped the new generation, so it must stay so for {format_duration(seconds)}"
     )
     over_at = after(order.latest.writes.status, seconds)
-    return Hold(Why.ONLY_LOOKED, reason, seconds, order.latest.spec, over_at, least=0.0)
+    return Hold(_ONLY_LOOKED, reason, seconds, order.latest.spec, over_at, least=0.0)
 
 
 def held_while_silent(verdict: Verdict, order: Order, settle: Settle, reason: str) -> Verdict:
     """Make a verdict count only once the object has stood unchanged for `settle`."""
     content = order.latest.spec, order.latest.status
-    return verdict.held(settle.hold(Why.SILENT, reason, content, order.changed))
+    return verdict.held(settle.hold(_SILENT, reason, content, order.changed))
 
 
 def _oldest_stamp(obj: Json, verdict: Verdict) -> tuple[str, int | None]:

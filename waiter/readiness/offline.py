@@ -7,14 +7,16 @@ from dataclasses import replace
 from waiter.base.errors import InputError
 from waiter.base.fields import Json, mapping, mappings, text
 from waiter.readiness.belief import once_settled
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.needs import find_owning, find_stood_for
 from waiter.readiness.owned import Workload, with_workloads
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
-from waiter.readiness.stands_for import with_the_other
+from waiter.readiness.stands_for import Named, Other
 from waiter.resources.types import group_of, versions_in
 from waiter.rules.jsonpath import JsonPath
-from waiter.rules.verdict import Named, Verdict
+from waiter.rules.verdict import Verdict
 
 
 class Definitions:
@@ -32,10 +34,13 @@ class Definitions:
             traits = Traits(
                 resource.has_status_subresource, list(_columns(version, obj)), shape, plural=resource.plural
             )
-        verdict = replace(judge(obj, criteria, traits), optional=criteria.optional)
-        if (named := verdict.stands_for) and (other := self._objects.get(_place(obj, named))):
-            verdict = with_the_other(verdict, named, self.judge(other, Criteria()))
-        return once_settled(with_workloads(verdict, list(workloads)))
+        case = Case.build(obj, criteria, traits)
+        if (named := find_stood_for(case)) and (other := self._objects.get(_place(obj, named))):
+            case = case._replace(traits=traits._replace(other=Other(named, self.judge(other, Criteria()))))
+        verdict = replace(judge(case), optional=criteria.optional)
+        if owning := find_owning(case, verdict):
+            verdict = with_workloads(verdict, owning, list(workloads))
+        return once_settled(verdict)
 
 
 def _place(obj: Json, named: Named) -> tuple[str, str, Named]:

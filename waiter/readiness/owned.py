@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from waiter.base.fields import Json, integer, listing, text
 from waiter.base.timing import WORKLOAD_GRACE
@@ -10,11 +11,32 @@ from waiter.readiness import builtin, pause
 from waiter.readiness.freshness import stale
 from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
 from waiter.readiness.writes import Writes
-from waiter.rules.holds import Hold, Settle, Why, after, latest
-from waiter.rules.verdict import Basis, Field, Gap, Owning, Rule, State, Verdict
+from waiter.rules.holds import Hold, HoldPolicy, Settle, after, latest
+from waiter.rules.verdict import Basis, Field, Gap, Rule, State, Verdict
 
 _OWNERS = (Field("metadata.ownerReferences"),)
 _EXPECTED = "every workload that it owns rolled out"
+_WORKLOADS_MAY_CHANGE = HoldPolicy("the operator has only just said ready", outlasts_a_rollout=True)
+_WORKLOADS_MAY_COME = HoldPolicy("the operator may be about to add a workload", needs_the_operator=True)
+_WORKLOAD_HAS_GONE = HoldPolicy("the operator may be about to replace a workload", needs_the_operator=True)
+
+
+class Owning(NamedTuple):
+    """What the verdict on an object's workloads must know of that object."""
+
+    is_required: bool
+    """Under `owned: true`, workloads must be readable and may prove it ready. Otherwise they only hold it back."""
+    will_own: bool | None
+    """Whether its kind always owns workloads, or never does. None if that is not known."""
+    settle: Settle
+    spec: int
+    """Changes when the spec does."""
+    has_answered: bool
+    """Whether its status has changed since."""
+    written: float | None
+    """When its spec was last written, by the cluster's clock."""
+    status_written: float | None
+    is_run: bool
 
 
 class Presence(Enum):
@@ -61,10 +83,10 @@ def has_no_word(own: Verdict) -> bool:
     return own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
 
 
-def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: bool = False) -> Verdict:
+def with_workloads(
+    own: Verdict, owning: Owning, found: list[Workload] | None, *, has_lost_one: bool = False
+) -> Verdict:
     """`found` is None while they have not been read."""
-    if not (owning := own.owning):
-        return own
     # A pod that is running shows that a run has not ended.
     cannot_tell = owning.is_required and has_no_word(own) and not owning.is_run
     if not cannot_tell and own.state is not State.READY:
@@ -83,7 +105,7 @@ def with_workloads(own: Verdict, found: list[Workload] | None, *, has_lost_one: 
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
         settle = owning.settle if owning.settle.seconds < math.inf else Settle.choose(None)
         reason = "a workload has gone, and another may take its place within"
-        return verdict.held(settle.hold(Why.WORKLOAD_HAS_GONE, reason, _content(owning, workloads), None))
+        return verdict.held(settle.hold(_WORKLOAD_HAS_GONE, reason, _content(owning, workloads), None))
     return verdict
 
 
@@ -91,7 +113,7 @@ def _grace(owning: Owning) -> Hold:
     reason = "but its operator has only just said so, and may be about to change the workloads"
     word = owning.spec, owning.has_answered
     return Hold(
-        Why.WORKLOADS_MAY_CHANGE, reason, WORKLOAD_GRACE, word, after(owning.status_written, WORKLOAD_GRACE), least=0.0
+        _WORKLOADS_MAY_CHANGE, reason, WORKLOAD_GRACE, word, after(owning.status_written, WORKLOAD_GRACE), least=0.0
     )
 
 
@@ -112,8 +134,7 @@ def _with_rolled_out(own: Verdict, owning: Owning, workloads: list[Workload], *,
 
 
 def _held(own: Verdict, reason: str) -> Verdict:
-    """The holds on its own word go on running meanwhile, but for one that asks for unbroken health."""
-    holds = tuple(hold for hold in own.holds if hold.why in (Why.UNPROVEN, Why.ONLY_LOOKED, Why.WORKLOADS_MAY_CHANGE))
+    holds = tuple(hold for hold in own.holds if hold.policy.outlasts_a_rollout)
     said = f"{own.reason}, but {reason}" if own.state is State.READY and own.basis is Basis.STATUS else reason
     return Verdict(
         State.PENDING, said, Rule.OWNED, _OWNERS, _EXPECTED, basis=Basis.OWNED, holds=holds, optional=own.optional
@@ -123,7 +144,7 @@ def _held(own: Verdict, reason: str) -> Verdict:
 def _once_steady(verdict: Verdict, owning: Owning, workloads: list[Workload], reason: str) -> Verdict:
     """The operator may be about to add a workload, or to change one for a new spec."""
     written = latest([owning.written, *(each.written for each in workloads)])
-    return verdict.held(owning.settle.hold(Why.WORKLOADS_MAY_COME, reason, _content(owning, workloads), written))
+    return verdict.held(owning.settle.hold(_WORKLOADS_MAY_COME, reason, _content(owning, workloads), written))
 
 
 def _content(owning: Owning, workloads: list[Workload]) -> int:

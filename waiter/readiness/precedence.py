@@ -2,74 +2,57 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
 
 from waiter.base.fields import Json, dig, show, text
-from waiter.readiness import builtin, catalogue, crd, evidence, freshness, like, pause, requests, runs
+from waiter.readiness import builtin, crd, evidence, freshness, like, pause, requests
+from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits, Unknown
-from waiter.readiness.order import Order, Version
+from waiter.readiness.stands_for import with_the_other
 from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
-from waiter.resources.builtin import BUILT_IN_GROUPS, JOB, SECRET
+from waiter.resources.builtin import JOB, SECRET
 from waiter.resources.types import group_of, is_crd
 from waiter.rules import status
 from waiter.rules.checks import all_hold, failure
-from waiter.rules.holds import Settle
-from waiter.rules.verdict import NAME, Basis, Evidence, Field, Gap, Owning, Rule, State, Verdict
+from waiter.rules.verdict import NAME, Basis, Evidence, Field, Gap, Rule, State, Verdict
 
 _NO_OPERATOR = "no controller has written a status: its operator may not be running, or may not watch this namespace"
 
 
-class _Case(NamedTuple):
-    obj: Json
-    criteria: Criteria
-    traits: Traits
-    entry: catalogue.Entry
-    is_custom: bool
-    is_automatic: bool
-    """The user has given no rule for ready."""
+def judge(case: Case) -> Verdict:
+    """The first of these that applies decides:
 
-    @property
-    def settle(self) -> Settle:
-        return Settle.choose(self.entry.settle if self.criteria.settle is None else self.criteria.settle)
+    1. The object is being deleted, or the user asks only whether it exists.
+    2. One of the user's healthCheckExprs.
+    3. The rule of a built-in kind.
+    4. A failure for good.
+    5. A pause that the spec asks for.
+    6. There is no status.
+    7. The catalogue.
+    8. The conventions.
 
-    @property
-    def order(self) -> Order:
-        has_subresource = self.traits.has_status_subresource
-        return self.traits.order or Order.by_times(Version.from_object(self.obj, has_subresource=has_subresource))
-
-    @property
-    def is_run(self) -> bool:
-        return bool(self.entry.runs) or runs.is_run(self.obj)
-
-    @property
-    def is_silent(self) -> bool:
-        return self.obj.get("status") in (None, {})
+    The user's `like`, `for`, `failOn` and `unknown` may then replace that verdict. The kind's holds, freshness and the
+    object that it stands for can only hold it back.
+    """
+    verdict = _by_presence(case.obj, case.criteria) or _with_likely_cause(case, _once_fresh(case, _by_status(case)))
+    verdict = _with_what_it_stands_for(case, verdict)
+    verdict = _if_usable(case, verdict)
+    return _without_secrets(case, verdict)
 
 
-def judge(obj: Json, criteria: Criteria, traits: Traits) -> Verdict:
-    """A verdict with Gap.SCHEMA or Gap.DISCOVERY asks the caller to fetch that, and to judge again."""
-    group = group_of(obj)
-    kind = text(obj, "kind")
-    is_custom = group not in BUILT_IN_GROUPS
-    entry = catalogue.find(group, kind, obj) if is_custom and criteria.use_catalogue else catalogue.NONE
-    is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks or criteria.like)
-    case = _Case(obj, criteria, traits, entry, is_custom, is_automatic)
-    verdict = _by_presence(obj, criteria)
-    if not verdict:
-        rules = (_by_health_check, _as_built_in, _by_failure, _by_pause, _by_silence, _by_catalogue)
-        verdict = next(filter(None, (rule(case) for rule in rules)), None) or _by_conventions(case)
-        for step in (
-            _with_examples,
-            _with_users_rules,
-            _if_unknown,
-            _with_kinds_holds,
-            _once_fresh,
-            _with_likely_cause,
-        ):
-            verdict = step(case, verdict)
-    for step in (_with_owning, _with_what_it_stands_for, _if_usable, _without_secrets):
-        verdict = step(case, verdict)
-    return verdict
+def _by_status(case: Case) -> Verdict:
+    verdict = (
+        _by_health_check(case)
+        or _as_built_in(case)
+        or _by_failure(case)
+        or _by_pause(case)
+        or _by_silence(case)
+        or _by_catalogue(case)
+        or _by_conventions(case)
+    )
+    verdict = _with_examples(case, verdict)
+    verdict = _with_users_rules(case, verdict)
+    verdict = _if_unknown(case, verdict)
+    return _with_kinds_holds(case, verdict)
 
 
 def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
@@ -89,12 +72,12 @@ def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
     return Verdict.by_existence("it exists", Rule.USER)
 
 
-def _by_health_check(case: _Case) -> Verdict | None:
+def _by_health_check(case: Case) -> Verdict | None:
     check = case.criteria.health_check(group_of(case.obj), text(case.obj, "kind"))
     return check.judge(case.obj) if check else None
 
 
-def _as_built_in(case: _Case) -> Verdict | None:
+def _as_built_in(case: Case) -> Verdict | None:
     if case.is_custom:
         return None
     if is_crd(case.obj):
@@ -102,16 +85,16 @@ def _as_built_in(case: _Case) -> Verdict | None:
     return (case.is_automatic and pause.judge_built_in(case.obj)) or builtin.judge(case.obj)
 
 
-def _by_failure(case: _Case) -> Verdict | None:
+def _by_failure(case: Case) -> Verdict | None:
     return None if case.is_silent else evidence.stalled(case.obj) or case.entry.failure(case.obj)
 
 
-def _by_pause(case: _Case) -> Verdict | None:
+def _by_pause(case: Case) -> Verdict | None:
     has_only_examples = case.criteria.like and not case.criteria.goal.checks
     return pause.judge_custom(case.obj) if (case.is_automatic or has_only_examples) and not case.is_run else None
 
 
-def _by_silence(case: _Case) -> Verdict | None:
+def _by_silence(case: Case) -> Verdict | None:
     if not case.is_silent:
         return None
     if verdict := case.entry.silence():
@@ -122,22 +105,22 @@ def _by_silence(case: _Case) -> Verdict | None:
     return evidence.without_status(case.traits.shape) if case.is_automatic else evidence.NO_STATUS
 
 
-def _by_catalogue(case: _Case) -> Verdict | None:
+def _by_catalogue(case: Case) -> Verdict | None:
     return case.entry.judge(case.obj) or (evidence.facts(case.obj, Rule.CATALOGUE) if case.entry.holds_facts else None)
 
 
-def _by_conventions(case: _Case) -> Verdict:
+def _by_conventions(case: Case) -> Verdict:
     """Under a user's rule this counts only if it is a failure, which needs no schema."""
     return evidence.with_status(case.obj, case.traits if case.is_automatic else Traits(), is_run=case.is_run)
 
 
-def _with_examples(case: _Case, automatic: Verdict) -> Verdict:
+def _with_examples(case: Case, automatic: Verdict) -> Verdict:
     if not case.criteria.like or automatic.state is State.FAILED or automatic.basis is Basis.PAUSED:
         return automatic
     return evidence.NO_STATUS if case.is_silent else like.judge(case.obj, case.criteria.like)
 
 
-def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
+def _with_users_rules(case: Case, automatic: Verdict) -> Verdict:
     obj = case.obj
     criteria = case.criteria
     if criteria.fail_on:
@@ -158,14 +141,14 @@ def _with_users_rules(case: _Case, automatic: Verdict) -> Verdict:
     return finding.verdict(State.READY if finding.holds else State.PENDING, Rule.USER, str(criteria.goal))
 
 
-def _can_never_change(case: _Case, read: Evidence) -> bool:
+def _can_never_change(case: Case, read: Evidence) -> bool:
     """The status of a Job that has completed is final."""
     is_a_job = (group_of(case.obj), case.obj.get("kind")) == (JOB.group, JOB.kind)
     is_complete = status.condition_value(status.find_condition(case.obj, "Complete")) == "true"
     return is_a_job and is_complete and bool(read) and all(str(each).startswith("status.") for each in read)
 
 
-def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
+def _if_unknown(case: Case, verdict: Verdict) -> Verdict:
     policy = case.criteria.unknown
     if verdict.gap is not Gap.MEANING or policy in (None, Unknown.WAIT):
         return verdict
@@ -178,7 +161,7 @@ def _if_unknown(case: _Case, verdict: Verdict) -> Verdict:
     return freshness.held_while_silent(verdict, case.order, case.settle, reason)
 
 
-def _with_kinds_holds(case: _Case, verdict: Verdict) -> Verdict:
+def _with_kinds_holds(case: Case, verdict: Verdict) -> Verdict:
     """A user's rule says what ready is. It does not make the operator's word any better."""
     if verdict.basis is Basis.PAUSED:
         return verdict
@@ -189,12 +172,12 @@ def _with_kinds_holds(case: _Case, verdict: Verdict) -> Verdict:
     return case.entry.with_holds(case.obj, verdict, case.criteria.settle)
 
 
-def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
+def _once_fresh(case: Case, verdict: Verdict) -> Verdict:
     needs_no_status = verdict.basis is Basis.EXISTENCE
     is_left_alone = verdict.basis is Basis.PAUSED and (not case.is_custom or pause.is_left_alone(case.obj))
     ignores_the_spec = is_left_alone or (case.entry.runs == "once" and case.is_automatic)
     has_none_to_check = needs_no_status and (case.is_silent or not case.is_custom)
-    if case.criteria.ignore_generation or ignores_the_spec or has_none_to_check or verdict.gap is Gap.SCHEMA:
+    if case.criteria.ignore_generation or ignores_the_spec or has_none_to_check:
         return verdict
     if not case.is_custom:
         return freshness.stale(case.obj, verdict) or verdict
@@ -209,7 +192,7 @@ def _once_fresh(case: _Case, verdict: Verdict) -> Verdict:
     return freshness.held_unless_proven(case.obj, verdict, order, case.settle)
 
 
-def _with_likely_cause(case: _Case, verdict: Verdict) -> Verdict:
+def _with_likely_cause(case: Case, verdict: Verdict) -> Verdict:
     if verdict.state is not State.PENDING or not case.is_custom:
         return verdict
     return pause.mentioned(case.obj, replace(verdict, hint=_why_silent(case.obj)) if case.is_silent else verdict)
@@ -225,46 +208,23 @@ def _why_silent(obj: Json) -> str:
     )
 
 
-def _with_owning(case: _Case, verdict: Verdict) -> Verdict:
-    if case.criteria.owned is False or not case.is_custom or case.criteria.goal.is_only("delete"):
+def _with_what_it_stands_for(case: Case, verdict: Verdict) -> Verdict:
+    if verdict.state is not State.READY or not case.traits.other or verdict.basis is Basis.PAUSED:
         return verdict
-    # Whoever names the field to wait for has asked for that and no more.
-    is_beside_the_point = case.criteria.goal or verdict.basis is Basis.PAUSED or case.entry.will_own is False
-    if is_beside_the_point and not case.criteria.owned:
-        return verdict
-    order = case.order
-    owning = Owning(
-        is_required=bool(case.criteria.owned),
-        will_own=case.entry.will_own,
-        settle=case.settle,
-        spec=order.latest.spec,
-        has_answered=order.has_answered,
-        written=order.written,
-        status_written=order.latest.writes.status or order.latest.writes.anything,
-        is_run=case.is_run,
-    )
-    return replace(verdict, owning=owning)
+    return with_the_other(verdict, case.traits.other)
 
 
-def _with_what_it_stands_for(case: _Case, verdict: Verdict) -> Verdict:
-    if verdict.state is not State.READY or case.criteria.goal or verdict.basis is Basis.PAUSED:
-        return verdict
-    named = case.entry.stands_for(case.obj)
-    return replace(verdict, stands_for=named) if named else verdict
-
-
-def _if_usable(case: _Case, verdict: Verdict) -> Verdict:
+def _if_usable(case: Case, verdict: Verdict) -> Verdict:
     """An established CRD may still lack something."""
     if not is_crd(case.obj) or verdict.state is not State.READY:
         return verdict
     verdict = crd.with_needs(case.obj, verdict, case.criteria.needs)
-    asks_discovery = not case.criteria.goal or "served" in case.criteria.goal.keywords
-    if verdict.state is State.READY and case.traits.discovered is not None and asks_discovery:
+    if verdict.state is State.READY and case.traits.discovered is not None and case.asks_for_discovery:
         return crd.undiscovered(case.obj, case.traits.discovered) or verdict
     return verdict
 
 
-def _without_secrets(case: _Case, verdict: Verdict) -> Verdict:
+def _without_secrets(case: Case, verdict: Verdict) -> Verdict:
     is_secret = (group_of(case.obj), case.obj.get("kind")) == (SECRET.group, SECRET.kind)
     if not is_secret or not case.criteria.has_rules(SECRET.group, SECRET.kind) or verdict.rule is Rule.DELETION:
         return verdict

@@ -1,14 +1,33 @@
 """The verdict on an object that stands for another, as an OLM Subscription does for what it installs."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from waiter.rules.verdict import Named, State, Verdict
+from waiter.rules.verdict import State, Verdict
 
 
-def with_the_other(own: Verdict, named: Named, other: Verdict | None) -> Verdict:
-    """`other` is None if there is no such object."""
-    if other and other.state is State.READY:
-        return replace(own, reason=f"{own.reason}; its {named.kind} {named.name} is ready")
-    said = f"is not ready: {other.reason}" if other else "does not exist"
-    reason = f"{own.reason}, but its {named.kind} {named.name} {said}"
-    return replace(own, state=State.PENDING, reason=reason, expected=f"its {named.kind} ready")
+class Named(NamedTuple):
+    """Another object of the same group and namespace."""
+
+    kind: str
+    name: str
+
+
+class Other(NamedTuple):
+    """What was found under that name."""
+
+    named: Named
+    verdict: Verdict | None = None
+    """None if there is no such object."""
+    could_be_read: bool = True
+
+
+def with_the_other(own: Verdict, other: Other) -> Verdict:
+    kind, name = other.named
+    if not other.could_be_read:
+        return replace(own, proven=False, warning=f"could not look at its {kind} {name}")
+    if other.verdict and other.verdict.state is State.READY:
+        return replace(own, reason=f"{own.reason}; its {kind} {name} is ready")
+    said = f"is not ready: {other.verdict.reason}" if other.verdict else "does not exist"
+    reason = f"{own.reason}, but its {kind} {name} {said}"
+    return replace(own, state=State.PENDING, reason=reason, expected=f"its {kind} ready")

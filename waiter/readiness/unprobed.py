@@ -7,10 +7,11 @@ from waiter.base.durations import format_duration
 from waiter.base.fields import Json, integer, mapping, mappings, text
 from waiter.base.timing import MUST_STAY_UP
 from waiter.readiness.writes import Writes
-from waiter.rules.holds import Hold, Settle, Why, after, latest
+from waiter.rules.holds import Hold, HoldPolicy, Settle, after, latest
 from waiter.rules.verdict import Verdict
 
 _CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController")
+_MAY_CRASH = HoldPolicy("a container with no probe has only just started")
 
 
 class Unprobed(NamedTuple):
@@ -46,7 +47,7 @@ def held_until_they_stay_up(verdict: Verdict, workloads: Sequence[Unprobed], set
     container = min(each.container for each in workloads)
     reason = f"but container {container} has no readiness probe, so it must stay up for {format_duration(seconds)}"
     written = latest([each.status_written for each in workloads])
-    return verdict.held(Hold(Why.MAY_CRASH, reason, seconds, frozenset(workloads), after(written, seconds), least=0.0))
+    return verdict.held(Hold(_MAY_CRASH, reason, seconds, frozenset(workloads), after(written, seconds), least=0.0))
 
 
 def _is_up(obj: Json) -> bool:

@@ -2,32 +2,33 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration
 from waiter.base.timing import DEFAULT_SETTLE, LEAST_SETTLE, LONG_AGO
 
 
-class Why(Enum):
-    """The reasons to wait on a verdict. It has at most one hold for each."""
+class HoldPolicy(NamedTuple):
+    """How one kind of hold behaves. A verdict has at most one hold of each kind."""
 
-    UNPROVEN = auto()  # nothing shows that the status is for the current spec
-    SILENT = auto()  # the operator may yet have something to say
-    ONLY_LOOKED = auto()  # it has stamped the new generation, and changed nothing else
-    TOO_SOON = auto()  # this operator is known to say ready before it is so
-    WORKLOADS_MAY_CHANGE = auto()  # the operator has only just said ready
-    WORKLOADS_MAY_COME = auto()  # it may be about to add one
-    WORKLOAD_HAS_GONE = auto()  # it may be about to replace that
-    MAY_CRASH = auto()  # a container with no probe has only just started
-    MAY_BE_BRIEF = auto()  # this failure can show for a moment by mistake
-    EARLIER_RUN = auto()  # the run that has failed may be an earlier release's
+    name: str
+    needs_the_operator: bool = False
+    """It runs only while the operator can act."""
+    needs_an_unbroken_watch: bool = False
+    """It starts again if the object has changed unseen, since that may have been unready in between."""
+    ends_with_a_watched_run: bool = False
+    """A run that was seen under way belongs to this wait, which settles the doubt."""
+    outlasts_a_rollout: bool = False
+    """It keeps running while the object's workloads hold it back."""
+
+
+_MAY_BE_BRIEF = HoldPolicy("this failure can show for a moment by mistake")
 
 
 class Hold(NamedTuple):
     """A reason not to believe a verdict yet. It starts again whenever a verdict has come without it."""
 
-    why: Why
+    policy: HoldPolicy
     reason: str
     lasts: float
     restarts_with: Hashable = None
@@ -49,19 +50,21 @@ class Settle(NamedTuple):
         """What the user or the catalogue has asked for is never cut short."""
         return cls(DEFAULT_SETTLE, LEAST_SETTLE) if asked_for is None else cls(asked_for)
 
-    def hold(self, why: Why, reason: str, restarts_with: Hashable, written: float | None) -> Hold:
+    def hold(self, policy: HoldPolicy, reason: str, restarts_with: Hashable, written: float | None) -> Hold:
         """`reason` is a sentence that the duration completes."""
         if self.seconds == math.inf:
-            return Hold(why, "under `settle: never` that is not enough", math.inf)
+            return Hold(policy, "under `settle: never` that is not enough", math.inf)
         # The time before the first look does not count, since the release may have restarted the operator too.
         over_at = after(written, max(self.seconds, LONG_AGO))
-        return Hold(why, f"{reason} {format_duration(self.seconds)}", self.seconds, restarts_with, over_at, self.least)
+        return Hold(
+            policy, f"{reason} {format_duration(self.seconds)}", self.seconds, restarts_with, over_at, self.least
+        )
 
 
 def lasting(seconds: float, began: float | None = None) -> Hold:
     """For a failure that counts only once it has lasted."""
     reason = f"this is a failure once it has lasted {format_duration(seconds)}"
-    return Hold(Why.MAY_BE_BRIEF, reason, seconds, over_at=after(began, LONG_AGO))
+    return Hold(_MAY_BE_BRIEF, reason, seconds, over_at=after(began, LONG_AGO))
 
 
 def latest(writes: Sequence[float | None]) -> float | None:

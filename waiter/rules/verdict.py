@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from waiter.base.fields import Json, clip, integer, text
-from waiter.rules.holds import Hold, Settle
+from waiter.rules.holds import Hold
 
 TOP = "status.conditions"
 
@@ -53,7 +53,6 @@ class Gap(Enum):
     STATUS = auto()  # there is none
     WORD = auto()  # the schema declares conditions or a phase, and none has come
     MEANING = auto()  # nothing understands it
-    SCHEMA = auto()  # the caller has not given it
     WORKLOADS = auto()  # they have not been read
     NEWER_CRD = auto()  # the live one lacks something
     DISCOVERY = auto()  # a CRD is established, and not served yet
@@ -94,29 +93,6 @@ class Run(NamedTuple):
     is_under_way: bool
 
 
-class Named(NamedTuple):
-    """Another object of the same group and namespace."""
-
-    kind: str
-    name: str
-
-
-class Owning(NamedTuple):
-    is_required: bool
-    """Under `owned: true`, workloads must be readable and may prove it ready. Otherwise they only hold it back."""
-    will_own: bool | None
-    """Whether its kind always owns workloads, or never does. None if that is not known."""
-    settle: Settle
-    spec: int
-    """Changes when the spec does."""
-    has_answered: bool
-    """Whether its status has changed since."""
-    written: float | None
-    """When its spec was last written, by the cluster's clock."""
-    status_written: float | None
-    is_run: bool
-
-
 @dataclass(frozen=True, slots=True)
 class Verdict:
     state: State
@@ -132,10 +108,6 @@ class Verdict:
     """What a reader should know, though it is ready."""
     optional: bool = False
     """Reported as it stands, and never waited for."""
-    owning: Owning | None = None
-    """Set where the workloads beneath the object have the last word."""
-    stands_for: Named | None = None
-    """Set where that object must be ready too."""
     holds: tuple[Hold, ...] = ()
     run: Run | None = None
 

@@ -3,6 +3,7 @@
 import shlex
 import socket
 from dataclasses import dataclass
+from functools import partial
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import counted
@@ -14,10 +15,11 @@ from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.objects import object_feeds
 from waiter.feeds.served import served_feeds
-from waiter.owners.feeds import MOST_NAMESPACES_APART, Feeds, Reach
-from waiter.owners.graph import Graph
+from waiter.owners.feeds import KindFeed
+from waiter.owners.snapshot import MOST_NAMESPACES_APART, Reach, Snapshot
 from waiter.owners.tracker import Tracker
 from waiter.report import summary
+from waiter.resources.workloads import FOLLOWED
 from waiter.steps.model import Context, Step
 from waiter.targets.model import Flags, Part, Release
 from waiter.targets.overrides import types_to_compare
@@ -73,7 +75,7 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
             logs.ask_early(causes)
         if context.channels:
             context.channels.diagnosed(causes)
-        if may_give_up and any(feed.is_refused for feed in feeds.of_rollouts()):
+        if may_give_up and any(map(snapshot.is_forbidden, snapshot.find_keys(FOLLOWED))):
             warn(_CANNOT_GIVE_UP)
 
     for warning in plan.warnings:
@@ -83,11 +85,10 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
         session.on_news = context.channels.note
     may_give_up = plan.give_up_after is not None
     is_wide = len({target.namespace for target in plan.targets}) > MOST_NAMESPACES_APART
-    reach = Reach(connection.namespace, socket.gethostname(), is_wide)
-    graph = Graph()
-    feeds = Feeds(connection.client, connection.discovery, reach, with_rollouts=may_give_up)
-    diagnosis = Diagnosis(graph, feeds, diagnosed)
-    tracker = Tracker(graph, feeds, diagnosis, plan.give_up_after)
+    snapshot = Snapshot(Reach(connection.namespace, socket.gethostname(), is_wide))
+    diagnosis = Diagnosis(snapshot, diagnosed)
+    open_feed = partial(KindFeed, connection.client, connection.discovery)
+    tracker = Tracker(snapshot, open_feed, connection.client, diagnosis, plan.give_up_after)
     pass_warnings = events.PassWarnings(connection.client)
     session.on_confirming = pass_warnings.ask_early
     reporter.go_live()

@@ -1,0 +1,74 @@
+"""All that has been read beneath and around the targets. Only the main thread writes it, through the Tracker."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from waiter.engine.model import FeedState, FeedStatus, Lease, Subject
+from waiter.owners.graph import Graph
+from waiter.resources.model import Resource
+
+MOST_NAMESPACES_APART = 8
+RELATIVES = "*"
+"""In place of a kind: the list of the custom kinds that may be beneath the objects of a group."""
+
+
+class KindKey(NamedTuple):
+    """One kind in one namespace, or in the whole cluster."""
+
+    group: str
+    kind: str
+    namespace: str = ""
+
+
+class Reach(NamedTuple):
+    """Where the wait runs, and how far its targets are spread."""
+
+    namespace: str
+    own_pod: str = ""
+    is_wide: bool = False
+    """They are in so many namespaces that one list of the whole cluster is cheaper."""
+
+
+class SeenLease(NamedTuple):
+    subject: Subject
+    lease: Lease
+    renewed: float
+    """By the cluster's clock if the waiter saw the renewal, since the operator's own may be wrong."""
+    last_holder: str
+    """An operator that steps down empties the holder."""
+
+
+@dataclass
+class Snapshot:
+    reach: Reach
+    graph: Graph = field(default_factory=Graph)
+    statuses: dict[KindKey, FeedStatus] = field(default_factory=dict)
+    relatives: dict[str, set[tuple[str, str]]] = field(default_factory=dict)
+    """For a group, the groups and kinds that may be beneath its objects."""
+    leases: dict[str, SeenLease] = field(default_factory=dict)
+    clock_offset: float | None = None
+
+    def status(self, key: KindKey) -> FeedStatus:
+        return self.statuses.get(key) or FeedStatus()
+
+    def is_forbidden(self, key: KindKey) -> bool:
+        return self.status(key).state is FeedState.FORBIDDEN
+
+    def has_answered(self, keys: Iterable[KindKey]) -> bool:
+        return all(self.status(key).state is not FeedState.UNREAD for key in keys)
+
+    def keys_for(self, kind: Resource, namespaces: set[str]) -> list[KindKey]:
+        """An empty namespace is the whole cluster or, if that is forbidden, the wait's own namespace."""
+        everywhere = KindKey(kind.group, kind.kind)
+        if ("" in namespaces or self.reach.is_wide) and not self.is_forbidden(everywhere):
+            return [everywhere]
+        return [everywhere._replace(namespace=each or self.reach.namespace) for each in namespaces]
+
+    def find_keys(self, kinds: Iterable[Resource]) -> list[KindKey]:
+        """All under which these kinds are being read."""
+        wanted = {(each.group, each.kind) for each in kinds}
+        return [key for key in self.statuses if (key.group, key.kind) in wanted]
+
+    def clusters_time(self, now: float) -> float:
+        return now + (self.clock_offset or 0.0)

@@ -1,0 +1,52 @@
+"""One object, with all that its verdict depends on."""
+
+from typing import NamedTuple
+
+from waiter.base.fields import Json, text
+from waiter.readiness import catalogue, runs
+from waiter.readiness.criteria import Criteria, Traits
+from waiter.readiness.order import Order, Version
+from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.types import group_of
+from waiter.rules.holds import Settle
+
+
+class Case(NamedTuple):
+    obj: Json
+    criteria: Criteria
+    traits: Traits
+    entry: catalogue.Entry
+    is_custom: bool
+    is_automatic: bool
+    """The user has given no rule for ready."""
+
+    @classmethod
+    def build(cls, obj: Json, criteria: Criteria, traits: Traits) -> "Case":
+        group = group_of(obj)
+        kind = text(obj, "kind")
+        is_custom = group not in BUILT_IN_GROUPS
+        entry = catalogue.find(group, kind, obj) if is_custom and criteria.use_catalogue else catalogue.NONE
+        is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks or criteria.like)
+        return cls(obj, criteria, traits, entry, is_custom, is_automatic)
+
+    @property
+    def settle(self) -> Settle:
+        return Settle.choose(self.entry.settle if self.criteria.settle is None else self.criteria.settle)
+
+    @property
+    def order(self) -> Order:
+        has_subresource = self.traits.has_status_subresource
+        return self.traits.order or Order.by_times(Version.from_object(self.obj, has_subresource=has_subresource))
+
+    @property
+    def is_run(self) -> bool:
+        return bool(self.entry.runs) or runs.is_run(self.obj)
+
+    @property
+    def is_silent(self) -> bool:
+        return self.obj.get("status") in (None, {})
+
+    @property
+    def asks_for_discovery(self) -> bool:
+        """For a CRD."""
+        return not self.criteria.goal or "served" in self.criteria.goal.keywords
