@@ -1,6 +1,7 @@
 """`settle` runs only while the operator can act."""
 
 import datetime
+import json
 import time
 
 import pytest
@@ -134,3 +135,25 @@ def test_leases_are_looked_for_where_they_may_be_read(api, namespace, kind, leas
     rule = {"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["list", "watch"]}
     api.grant(namespace, account, [rule])
     waiting(token=token).says("is not renewing the Lease")
+
+
+@pytest.mark.parametrize(
+    "exception", [{"skip": True}, {"optional": True}, None], ids=["skipped", "optional", "no workloads"]
+)
+def test_a_workload_that_is_left_out_holds_nothing_back(namespace, kind, operator, waiting, exception):
+    operator()
+    document = {"release": {"name": "app", "namespace": namespace, "resources": {kind.name: [namespace]}}}
+    if exception:
+        document["overrides"] = [{"resource": "deployments.apps", "name": "op"} | exception]
+    else:
+        document["release"]["workloads"] = False
+    waiting("--config=-", "--timeout=30s", stdin=json.dumps(document)).ends(0)
+
+
+def test_the_catalogues_hold_starts_only_once_the_operator_has_rolled_out(api, namespace, marks, operator, wait):
+    clusters = Kind("Cluster", "postgresql.cnpg.io").install(api)
+    api.create(clusters.object("db", namespace, {"conditions": [condition()]}, annotations=marks))
+    operator()
+    running = wait(f"{clusters.name}/db", "--settle=2s").says("Deployment op is rolling out").keeps_running(3)
+    set_pods(api, namespace, "ready", "op")
+    running.keeps_running(1).ends(0)

@@ -182,3 +182,10 @@ def test_the_values_for_a_generated_chart_install_and_judge_as_it_said(api, helm
         made = live(metadata["name"], kind=kind, where=metadata.get("namespace", namespace))
         api.set_status(made, {"conditions": (stalled() if fails else ready())["conditions"]})
     installing.ends(1 if fails and speaking else 0)
+
+
+def test_it_lists_no_workload_that_the_hook_skips(offline_helm, chart, waiter):
+    values = {"overrides": [{"resource": "deployments.apps", "name": "b", "skip": True}]}
+    written = chart(values, templates=[built_in("apps/v1", "Deployment", name) for name in "ab"])
+    planned = waiter("plan", "-f", "-", stdin=offline_helm("template", "app", written).ends(0).out)
+    planned.ends(0, "deployments.apps (1)", "not waited for: Deployment (1): an override")

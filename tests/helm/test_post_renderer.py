@@ -323,3 +323,11 @@ def test_a_chart_that_names_its_namespace_needs_only_the_image(helm4, widgets, c
     objects = [widgets.object("a", "{{ .Release.Namespace }}"), Kind("ClusterThing").object("a")]
     rendered = helm4.render(chart(snippet=None, templates=objects), *POST_RENDERER, "-n", "prod")
     assert {each["namespace"] for obj in rendered for each in obj.get("subjects", ())} == {"prod"}
+
+
+def test_a_stage_that_is_named_like_the_first_job_is_kept(helm4, widgets, chart, tmp_path):
+    stage = {"events": ["post-install"], "targets": [{"resource": widgets.name, "name": "early"}]}
+    (tmp_path / "waiter.yaml").write_text(json.dumps({"stages": {"before": stage}}))
+    flags = (*POST_RENDERER, f"--post-renderer-args=--values={tmp_path / 'waiter.yaml'}")
+    rendered = helm4.render(chart(snippet=None, templates=[widgets.object("a")]), *flags)
+    assert targets_document(rendered, "before")["targets"] == stage["targets"]

@@ -4,6 +4,9 @@ from tests.unit.cases import build, verdict
 from waiter.readiness.pods import is_cast_off
 
 SEEN = "observedGeneration: 1"
+TWO_NODES = f"{SEEN}, desiredNumberScheduled: 2"
+ONE_UPDATED = f"{SEEN}, readyReplicas: 1, updatedReplicas: 1"
+ON_DELETE = {"updateStrategy": {"type": "OnDelete"}}
 PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}}}
 
 
@@ -35,6 +38,11 @@ PARTITION = {"replicas": 3, "updateStrategy": {"rollingUpdate": {"partition": 2}
             "pending",
         ),
         ("apps/v1 DaemonSet", {}, "desiredNumberScheduled: 0", "pending"),
+        ("apps/v1 DaemonSet", {}, f"{{{TWO_NODES}, updatedNumberScheduled: 2, numberAvailable: 1}}", "pending"),
+        ("apps/v1 DaemonSet", ON_DELETE, f"{{{TWO_NODES}, numberAvailable: 2}}", "ready"),
+        ("apps/v1 StatefulSet", ON_DELETE, f"{{{SEEN}, readyReplicas: 1}}", "ready"),
+        ("apps/v1 StatefulSet", {"minReadySeconds": 5}, f"{{{ONE_UPDATED}}}", "pending"),
+        ("apps/v1 StatefulSet", {"minReadySeconds": 5}, f"{{{ONE_UPDATED}, availableReplicas: 1}}", "ready"),
         ("batch/v1 Job", {}, "{active: 1, failed: 1}", "pending"),
         ("batch/v1 Job", {}, "conditions: Complete=True", "ready"),
         ("batch/v1 Job", {}, "conditions: Failed=True", "failed"),

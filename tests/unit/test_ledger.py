@@ -34,7 +34,7 @@ class Wait:
         self.snapshot = Snapshot(Reach("ns"))
         self.diagnosis = Diagnosis(self.snapshot, lambda _: None)
         self.tracker = Tracker(
-            self.snapshot, partial(KindFeed, None, None), SimpleNamespace(clock_offset=None), self.diagnosis
+            self.snapshot, partial(KindFeed, None, None, None), SimpleNamespace(clock_offset=None), self.diagnosis
         )
         feed = SimpleNamespace(optional=False, is_of_the_graph=False, subjects=[Subject("v1", "Widget")])
         self.ledger = Ledger([feed], Terms(timeout, stable_for, deadline=timeout), 0, self.tracker)

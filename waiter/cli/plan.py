@@ -27,12 +27,13 @@ from waiter.readiness.shape import Shape
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.report.text import as_json_text, printable
-from waiter.resources.builtin import BUILT_IN_GROUPS
+from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.resources.types import defined_in
 from waiter.resources.workloads import CONTROLLERS
 from waiter.steps.apply_crds import ApplyCrds
 from waiter.steps.wait import Wait
+from waiter.targets.coverage import Coverage
 from waiter.targets.manifests import custom_hooks
 from waiter.targets.plan import passed_over
 from waiter.targets.rbac import Known
@@ -54,7 +55,8 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     asked = custom_types(objects) | {target.type for target in named}
     known = Known(connection.served(asked), defined_in(objects))
     workloads = next((wait.release.workloads for wait in waits if wait.release), CONTROLLERS)
-    kinds = kinds_of(objects, known, workloads)
+    overrides = [each for wait in waits if wait.release for each in wait.document.overrides]
+    kinds = kinds_of(objects, known, Coverage(workloads, overrides, [*known.served, *known.defined, *BUILT_IN]))
     image = {"image": image_values(options.image)} if options.image else {}
     values = {"waiter": image | values_for(kinds, connection.namespace)}
     if workloads != CONTROLLERS:
@@ -62,7 +64,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     if (weight := weight_for_crds(objects)) is not None:
         values["waiter"]["crds"] = {"weight": weight}
     guesses = [_guess(kind) for kind in kinds if kind.is_guessed]
-    omitted = list(left_out(objects, kinds))
+    omitted = list(left_out(objects, kinds, workloads))
     notes = [*(f"guessed: {each}" for each in guesses), *(f"not waited for: {each}" for each in omitted)]
     if options.output == "values":
         print_result(to_yaml([values]))

@@ -19,6 +19,7 @@ from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import TypeName, defined_in, group_of
+from waiter.targets.coverage import Coverage
 from waiter.targets.manifests import helms_objects, is_hook, read_bytes
 from waiter.targets.rbac import Known
 
@@ -46,7 +47,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     known = Known(connection.served(custom_types(objects), with_relatives=True), defined_in(objects))
     release = mapping(values, "release")
     workloads = workloads_to_wait_for(objects, release.get("workloads"), integer(values, "hook", "weight") or 0)
-    kinds = [] if release.get("enabled") is False else kinds_of(objects, known, workloads)
+    kinds = [] if release.get("enabled") is False else kinds_of(objects, known, Coverage(workloads))
     for kind in (each for each in kinds if each.is_guessed):
         reporter.log.warning("guessed", object=kind.resource.kind, reason=f"it is taken to be {kind.resource.name}")
     # Without the list, these settings would be granted whole groups. The default takes only the release's own kinds.

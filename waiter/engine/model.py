@@ -100,6 +100,8 @@ class Node(NamedTuple):
     rollout: Rollout | None = None
     release: Mark | None = None
     lease: Lease | None = None
+    is_left_out: bool = False
+    """For a release's workload that the user does not wait for."""
 
     @classmethod
     def from_object(cls, obj: Json) -> "Node":

@@ -10,7 +10,8 @@ from waiter.readiness.criteria import Criteria
 from waiter.resources.marks import ARGO_TRACKING, HOOK, RELEASE_NAME, RELEASE_NAMESPACE
 from waiter.resources.types import group_of
 from waiter.rules.checks import Goal
-from waiter.targets.manifests import is_gated, target_for
+from waiter.targets.coverage import Coverage
+from waiter.targets.manifests import target_for
 from waiter.targets.model import Part, Release
 
 _INSTALLERS = ("helm", "kubectl", "terraform-", "pulumi-", "before-first-apply")
@@ -56,8 +57,8 @@ def _is_gated(obj: Json, release: Release, hook: OwnHook) -> bool:
     """Helm does not mark a hook. So a marked object that still has a hook's annotation is the release's own by now."""
     if hook.runner is not Runner.ARGO_CD:
         annotations = {key: value for key, value in mapping(obj, "metadata", "annotations").items() if key != HOOK}
-        obj = obj | {"metadata": {"annotations": annotations}}
-    return is_gated(obj, release.workloads)
+        obj = obj | {"metadata": obj["metadata"] | {"annotations": annotations}}
+    return Coverage(release.workloads).includes(obj)
 
 
 def _copies(objects: list[Json], hook: OwnHook) -> list[Json]:

@@ -13,7 +13,8 @@ from waiter.readiness.criteria import Criteria
 from waiter.resources.model import Resource
 from waiter.resources.types import defined_by, defined_in, is_crd
 from waiter.rules.checks import Goal
-from waiter.targets.manifests import SUFFIXES, custom_hooks, helms_objects, is_gated, target_for
+from waiter.targets.coverage import Coverage
+from waiter.targets.manifests import SUFFIXES, custom_hooks, helms_objects, target_for
 from waiter.targets.model import Clue, Part, Release, Target
 
 APPLY_CRDS = "helm show crds CHART | waiter apply-crds -f -"
@@ -33,8 +34,8 @@ def from_release(record: Record, release: Release, *, compare_crds: bool = False
         is_excluded = file and any(fnmatchcase(text(obj, "metadata", "name"), each) for each in release.excluded_crds)
         if is_excluded or (wants_it_gone and outlives_it):
             continue
-        if not is_gated(obj, workloads):
-            is_left_out |= is_gated(obj, release.workloads)
+        if not Coverage(workloads).includes(obj):
+            is_left_out |= Coverage(release.workloads).includes(obj)
         elif target := target_for(obj, compare_crds=compare_crds):
             targets.append(place_in_release(target, record.namespace, file, wants_it_gone=wants_it_gone))
         if file and is_crd(obj):

@@ -19,6 +19,7 @@ from waiter.resources.model import Resource
 from waiter.resources.types import TypeName
 from waiter.resources.workloads import LEASE
 from waiter.rules.verdict import State, Verdict
+from waiter.targets.coverage import Coverage
 
 _NOT_JUDGED = Verdict(State.READY, "")
 
@@ -29,9 +30,10 @@ class KindFeed(Feed):
     need = Need.EXPLAIN
     """The Tracker sets this and `optional`."""
 
-    def __init__(self, client: Client, discovery: Discovery, key: KindKey) -> None:
+    def __init__(self, client: Client, discovery: Discovery, coverage: Coverage, key: KindKey) -> None:
         self._client = client
         self._discovery = discovery
+        self._coverage = coverage
         self.key = key
         self._type = TypeName(key.kind.lower(), key.group)
         built_in = self._type.pick(BUILT_IN)
@@ -83,7 +85,7 @@ class KindFeed(Feed):
                 raise _with_advice(error, collection.resource) from None
 
     def _observe(self, item: Item) -> Observation | None:
-        node = None if item.deleted else node_of(item.obj)
+        node = None if item.deleted else node_of(item.obj, self._coverage)
         if not node:
             return None
         version = text(item.obj, "metadata", "resourceVersion")

@@ -1,5 +1,6 @@
 """What is wrong with one object that may be beneath a target."""
 
+from waiter.base.errors import InputError
 from waiter.base.fields import Json, clip, dig, integer, mappings, text, timestamp
 from waiter.engine.model import Lease, Node, Rollout, Subject
 from waiter.kube.events import describe_event, time_of_event
@@ -14,7 +15,7 @@ from waiter.resources.types import group_of
 from waiter.resources.workloads import LEASE, WORKLOADS
 from waiter.rules import status
 from waiter.rules.verdict import Basis, Rule, State
-from waiter.targets.manifests import OPTIONAL, SKIP
+from waiter.targets.coverage import Coverage
 
 _LONGEST = 600
 _REVISIONS = {
@@ -27,7 +28,7 @@ _REVISIONS = {
 }
 
 
-def node_of(obj: Json) -> Node | None:
+def node_of(obj: Json, coverage: Coverage | None = None) -> Node | None:
     """None for an object that explains nothing, holds nothing back, and has nothing beneath it that could."""
     node = Node.from_object(obj)
     is_built_in = group_of(obj) in BUILT_IN_GROUPS
@@ -37,9 +38,9 @@ def node_of(obj: Json) -> Node | None:
     if kind == LEASE.kind:
         return Node(node.subject, (), lease=_lease(obj))
     is_owned = any(owner.group not in BUILT_IN_GROUPS for owner in node.owners)
-    is_a_releases = node.release and not node.owners and kind != "Pod" and not _opts_out(obj)
+    is_a_releases = node.release and not node.owners and kind != "Pod"
     if any(each.kind == kind for each in WORKLOADS) and (is_owned or is_a_releases):
-        node = node._replace(workload=Workload.from_object(obj))
+        node = node._replace(workload=Workload.from_object(obj), is_left_out=_is_left_out(obj, coverage))
     if not text(obj, "metadata", "deletionTimestamp"):
         complaint = examine_pod(obj) if kind == "Pod" else _examine_other(obj, is_built_in=is_built_in)
         node = node._replace(complaint=complaint._replace(reason=clip(complaint.reason, _LONGEST)))
@@ -60,8 +61,11 @@ def _read_event(event: Json, subject: Subject) -> Node | None:
     return Node(subject, (about,), Complaint(time=time)) if text(event, "reason") in PAST_THE_VOLUMES else None
 
 
-def _opts_out(obj: Json) -> bool:
-    return any(text(obj, "metadata", "annotations", key).lower() == "true" for key in (SKIP, OPTIONAL))
+def _is_left_out(obj: Json, coverage: Coverage | None) -> bool:
+    try:
+        return coverage is not None and not coverage.waits_for(obj)
+    except InputError:  # a wrong annotation is reported where the object is a target
+        return False
 
 
 def _lease(obj: Json) -> Lease:

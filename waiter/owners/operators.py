@@ -73,8 +73,9 @@ def judge_operator(query: OperatorQuery, snapshot: Snapshot, now: float) -> Oper
 def _find_rollouts(workloads: list[Node], snapshot: Snapshot) -> Iterator[str]:
     if any(_is_pod_of(snapshot.reach.own_pod, each, ends="$") for each in workloads):
         return  # as an init container, the waiter is itself what the rollout waits for
-    for workload in (each.workload for each in workloads if each.workload and each.workload.holds_back):
-        yield f"the release's {workload.name} is rolling out"
+    for node in workloads:
+        if node.workload and node.workload.holds_back and not node.is_left_out:
+            yield f"the release's {node.workload.name} is rolling out"
 
 
 def _find_leases(query: OperatorQuery, workloads: list[Node], snapshot: Snapshot, now: float) -> list[SeenLease]:

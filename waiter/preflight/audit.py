@@ -17,7 +17,7 @@ from waiter.resources.workloads import WORKLOADS
 from waiter.steps.stage import Stage
 from waiter.steps.validate import Invalid, Validate
 from waiter.steps.wait import Wait
-from waiter.targets.manifests import is_gated
+from waiter.targets.coverage import Coverage
 from waiter.targets.model import By, Flags, Part, Release
 from waiter.targets.plan import Plan, watched_name
 from waiter.targets.rbac import Known
@@ -81,7 +81,9 @@ def _plan_of(wait: Wait, namespace: str, kinds: Sequence[GatedKind], known: Know
     if wait.release and not wait.release.is_anothers:
         gated = (pair for kind in kinds for pair in zip(kind.objects, kind.targets, strict=True))
         targets = [
-            place_in_release(target, namespace) for obj, target in gated if is_gated(obj, wait.release.workloads)
+            place_in_release(target, namespace)
+            for obj, target in gated
+            if Coverage(wait.release.workloads).includes(obj)
         ]
     parts = [wait.document, Part(tuple(targets), may_be_empty=True)]
     return Plan.build(parts, Flags(), lambda: namespace, [*known.served, *known.defined])

@@ -17,7 +17,7 @@ from waiter.base.fields import Json, dig, mapping, mappings, show, text
 from waiter.base.parsing import parse
 from waiter.base.timing import RENDER_PATIENCE
 from waiter.base.writing import to_yaml
-from waiter.preflight.audit import stages_in, validate
+from waiter.preflight.audit import stages_in, validate, waits_in
 from waiter.preflight.kinds import GatedKind
 from waiter.preflight.pods import with_what_the_pods_share
 from waiter.readiness.crd import served_versions
@@ -170,8 +170,10 @@ def _render(values: Json, release: str, fingerprint: str, namespace: str) -> lis
         raise InputError(re.sub(r"^Error: (execution error at \(.*?\): )?", "", said.strip()))
     rendered = parse(done.stdout)
     # All that the first Job would do here is to check the values, and that needs no pod.
-    validate(stages_in(rendered))
-    return [obj for obj in rendered if text(obj, "metadata", "labels", "app.kubernetes.io/component") != "before"]
+    stages = stages_in(rendered)
+    validate(stages)
+    waiting = {stage.hook.name for stage in stages if waits_in([stage])}
+    return [obj for obj in rendered if text(obj, "metadata", "labels", "waiter/hook") in waiting]
 
 
 def _must_name_it(obj: Json) -> bool:

@@ -8,7 +8,8 @@ from waiter.readiness.conventions.words import words
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, versions_in
-from waiter.targets.manifests import is_gated, own_criteria, target_for
+from waiter.targets.coverage import Coverage
+from waiter.targets.manifests import target_for
 from waiter.targets.model import Target
 from waiter.targets.rbac import Known
 
@@ -27,12 +28,12 @@ class GatedKind:
     targets: list[Target] = field(default_factory=list)
 
 
-def gated(objects: Sequence[Json], workloads: Sequence[Resource] = ()) -> list[Json]:
-    return [obj for obj in objects if is_gated(obj, workloads) and own_criteria(obj) is not None]
-
-
 def custom_types(objects: Sequence[Json]) -> set[TypeName]:
-    return {kind for kind in map(TypeName.from_object, gated(objects)) if kind.group not in BUILT_IN_GROUPS}
+    return {
+        kind
+        for kind in map(TypeName.from_object, filter(Coverage().includes, objects))
+        if kind.group not in BUILT_IN_GROUPS
+    }
 
 
 def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
@@ -43,9 +44,9 @@ def schemas_in(objects: Sequence[Json]) -> dict[tuple[str, str], Json]:
     }
 
 
-def kinds_of(objects: Sequence[Json], known: Known, workloads: Sequence[Resource] = ()) -> list[GatedKind]:
+def kinds_of(objects: Sequence[Json], known: Known, coverage: Coverage) -> list[GatedKind]:
     kinds: dict[TypeName, GatedKind] = {}
-    for obj in gated(objects, workloads):
+    for obj in filter(coverage.includes, objects):
         if (name := TypeName.from_object(obj)) not in kinds:
             found = known.find(name)
             kinds[name] = GatedKind(found or _guess(obj, name), is_guessed=not found)

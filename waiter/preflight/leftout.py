@@ -23,13 +23,14 @@ _CURES = {
 CRD_STAGE_WEIGHT = -20
 
 
-def left_out(objects: Sequence[Json], kinds: Sequence[GatedKind]) -> Iterator[str]:
+def left_out(objects: Sequence[Json], kinds: Sequence[GatedKind], workloads: Sequence[Resource]) -> Iterator[str]:
     gated = {id(obj) for kind in kinds for obj in kind.objects}
     built_in = (
         obj for obj in objects if group_of(obj) in BUILT_IN_GROUPS and not is_hook(obj) and id(obj) not in gated
     )
     for kind, count in Counter(obj["kind"] for obj in built_in if obj["kind"] in _CURES).items():
-        yield f"{kind} ({count}): {_CURES[kind]}"
+        is_skipped = any(each.kind == kind for each in workloads)
+        yield f"{kind} ({count}): {'an override or an annotation skips it' if is_skipped else _CURES[kind]}"
 
 
 def weight_for_crds(objects: Sequence[Json]) -> int | None:

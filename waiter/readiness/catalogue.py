@@ -25,7 +25,12 @@ from waiter.rules.jsonpath import JsonPath
 from waiter.rules.status import MESSAGE_LIMIT
 from waiter.rules.verdict import Rule, Run, State, Verdict
 
-_TOO_SOON = HoldPolicy("this operator says ready too soon", needs_an_unbroken_watch=True, ends_with_a_watched_run=True)
+_TOO_SOON = HoldPolicy(
+    "this operator says ready too soon",
+    needs_the_operator=True,
+    needs_an_unbroken_watch=True,
+    ends_with_a_watched_run=True,
+)
 _EARLIER_RUN = HoldPolicy("the failed run may be an earlier release's", ends_with_a_watched_run=True)
 
 

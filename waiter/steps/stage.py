@@ -88,7 +88,8 @@ def _release(written: Json) -> Release:
 
 def _wait(written: Json, _: ChartCrds) -> Wait:
     release = _release(written["release"]) if "release" in written else None
-    return Wait(from_mapping(written["document"]), release, text(written, "another"))
+    document = from_mapping(written["document"])._replace(leaves_workloads_out=_choice(written, "workloads") is False)
+    return Wait(document, release, text(written, "another"))
 
 
 def _choice(written: Json, key: str) -> bool | None:

@@ -87,7 +87,7 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     is_wide = len({target.namespace for target in plan.targets}) > MOST_NAMESPACES_APART
     snapshot = Snapshot(Reach(connection.namespace, socket.gethostname(), is_wide))
     diagnosis = Diagnosis(snapshot, diagnosed)
-    open_feed = partial(KindFeed, connection.client, connection.discovery)
+    open_feed = partial(KindFeed, connection.client, connection.discovery, plan.coverage)
     tracker = Tracker(snapshot, open_feed, connection.client, diagnosis, plan.give_up_after)
     pass_warnings = events.PassWarnings(connection.client)
     session.on_confirming = pass_warnings.ask_early

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from waiter.base.durations import parse_duration, parse_settle
 from waiter.base.errors import InputError, at, did_you_mean
-from waiter.base.fields import Json, integer, mapping, show, text
+from waiter.base.fields import Json, dig, integer, mapping, show, text
 from waiter.base.parsing import MAX_DEPTH, parse
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria, Unknown
@@ -68,6 +68,7 @@ def from_mapping(document: object) -> Part:
         give_up_after=read.get("giveUpAfter"),
         warnings=(_PREEXISTING_IS_GONE,) if "preexisting" in read else (),
         logs=read.get("logs", False),
+        leaves_workloads_out=dig(document, "release", "workloads") is False,
     )
 
 

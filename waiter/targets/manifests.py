@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 from waiter.base.errors import InputError, at, did_you_mean
 from waiter.base.fields import Json, dig, mapping, show, text
 from waiter.base.parsing import MAX_BYTES, parse
-from waiter.readiness.crd import Needs, served_versions
+from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN_GROUPS
-from waiter.resources.model import Resource
 from waiter.resources.types import TypeName, defined_in, group_of, is_crd
 from waiter.rules.checks import Goal, parse_check
 from waiter.targets.model import Part, Target
@@ -113,13 +112,6 @@ def custom_hooks(objects: Iterable[Json]) -> tuple[Target, ...]:
 
 def hook_events(obj: Json) -> set[str]:
     return {each.strip() for each in text(obj, "metadata", "annotations", "helm.sh/hook").split(",")} - {""}
-
-
-def is_gated(obj: Json, workloads: Sequence[Resource] = ()) -> bool:
-    """Whether a wait for a whole release covers this object of its manifest."""
-    is_custom = bool(served_versions(obj)) if is_crd(obj) else group_of(obj) not in BUILT_IN_GROUPS
-    is_asked_for = any((each.group, each.kind) == (group_of(obj), obj["kind"]) for each in workloads)
-    return not is_hook(obj) and (is_custom or is_asked_for or FOR in mapping(obj, "metadata", "annotations"))
 
 
 def is_hook(obj: Json) -> bool:

@@ -208,6 +208,8 @@ class Part(NamedTuple):
     give_up_after: float | None = None
     warnings: tuple[str, ...] = ()
     is_by_marks: bool = False
+    leaves_workloads_out: bool = False
+    """The user has said that the release's workloads do not count."""
     logs: bool = False
 
 

@@ -11,6 +11,8 @@ from waiter.base.timing import DEFAULT_TIMEOUT
 from waiter.readiness.criteria import Criteria
 from waiter.resources.builtin import BUILT_IN
 from waiter.resources.model import Resource
+from waiter.resources.workloads import CONTROLLERS
+from waiter.targets.coverage import Coverage
 from waiter.targets.model import Clue, Flags, Part, Target
 from waiter.targets.overrides import Overrides, is_same_type, without_replaced
 
@@ -28,6 +30,8 @@ class Plan(NamedTuple):
     give_up_after: float | None
     is_by_marks: bool
     logs: bool
+    coverage: Coverage
+    """Says which of a release's workloads may keep its operator from acting."""
 
     @classmethod
     def build(
@@ -45,7 +49,8 @@ class Plan(NamedTuple):
             )
         defined = tuple(resource for part in parts for resource in part.defined)
         known = (*served, *defined, *BUILT_IN)
-        overrides = Overrides([override for part in parts for override in part.overrides], known)
+        exceptions = [override for part in parts for override in part.overrides]
+        overrides = Overrides(exceptions, known)
         placed = [
             each if each.namespace else replace(each, namespace=default_namespace()) for each in _targets(parts, flags)
         ]
@@ -62,6 +67,7 @@ class Plan(NamedTuple):
             first([flags.give_up_after, *(part.give_up_after for part in parts)]),
             any(part.is_by_marks for part in parts),
             flags.logs or any(part.logs for part in parts),
+            Coverage(() if any(part.leaves_workloads_out for part in parts) else CONTROLLERS, exceptions, known),
         )
 
     def streams(self) -> list[tuple[Target, ...]]:

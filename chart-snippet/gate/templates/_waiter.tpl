@@ -883,7 +883,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
     {{- include "waiter.targetGrants" (dict "c" $c "grants" $grants "done" $done "watches" $watches "isMain" $stage.isMain "target" $target "place" $place) -}}
   {{- end -}}
   {{- $document := include "waiter.document" . | fromJson -}}
-  {{- $step := dict "step" "wait" "document" $document -}}
+  {{- $step := dict "step" "wait" "document" $document "workloads" $c.v.release.workloads -}}
   {{- if $stage.release -}}
     {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
   {{- end -}}
