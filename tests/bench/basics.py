@@ -136,12 +136,11 @@ class Bench:
                 f"{seconds:.2f} s ({seconds / hundred:.1f}x), {megabytes:.0f} MB",
                 seconds <= 2.5 * hundred and megabytes <= 80,
             )
-        ((seconds, megabytes),) = self.measure([*self.waiter, *self.fill(10_000)[0], "-l", "app=x"], runs=15)
-        row(
-            "10,000",
-            f"{seconds:.2f} s ({seconds / results[0][0]:.1f}x), {megabytes:.0f} MB",
-            seconds <= 10 * results[0][0] and megabytes <= 120,
-        )
+        for count, where, runs in ((1000, self.thousand, 11), (10_000, self.fill(10_000)[0], 5)):
+            command = [*self.waiter, *where, "-l", "app=x"]
+            (seconds, megabytes), (bare, _) = self.measure(command, [*command, "--no-owned"], runs=runs)
+            said = f"{seconds:.2f} s, {megabytes:.0f} MB; --no-owned {bare:.2f} s ({seconds / bare:.2f}x)"
+            row(f"{count:,} that own nothing", said, seconds <= 1.25 * bare and megabytes <= 120)
 
     def latency(self):
         namespace = self.api.namespace()

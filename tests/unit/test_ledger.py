@@ -131,6 +131,19 @@ def owning():
     return wait
 
 
+@pytest.mark.parametrize(("pod_changes_at", "is_listed_again"), [(1, False), (3, True)])
+def test_targets_are_listed_again_unless_their_workloads_were_known_before(pod_changes_at, is_listed_again):
+    wait = Wait().put(BAD)
+    wait.at(0)
+    wait.now = pod_changes_at
+    wait.put_pod("a", "ready").put(GOOD)
+    wait.seen[0][0] = wait.seen[0][0]._replace(owning=None)
+    wait.ledger.read(0, list(wait.seen[0].values()), 4, asked=2)
+    assert wait.ledger.decide(4) is None
+    assert wait.feeds["Pod"] in wait.ledger.confirmation.unread
+    assert (0 in wait.ledger.confirmation.unread) is is_listed_again
+
+
 def test_an_unready_workload_holds_a_ready_owner(owning):
     assert owning.put_pod("a", "ready").put_pod("b", "crashing").put(GOOD).at(100) is None
     assert "it owns Pod b" in owning.reason

@@ -22,7 +22,7 @@ class Confirmation:
         self._owed: dict[int, tuple[float, set[tuple[Hashable, Hashable]]]] = {}
 
     def shown(self, feed: int, slot: Hashable, identity: Hashable, now: float) -> None:
-        self._shown[feed].add((slot, identity))
+        self._shown.setdefault(feed, set()).add((slot, identity))
         if feed in self._owed:
             self._owed[feed] = now + self._patience, self._owed[feed][1]
             self._owed[feed][1].discard((slot, identity))

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from waiter.base.errors import InputError, as_a_bug
-from waiter.base.timing import FIRST_SILENCE, READY_POLLED_EVERY, SHARED_FOR
+from waiter.base.timing import FIRST_SILENCE, HEAD_START, READY_POLLED_EVERY, SHARED_FOR
 from waiter.engine.confirmation import Confirmation
 from waiter.engine.ledger import Activity, Ledger, Problem
 from waiter.engine.model import Change, Feed, Link, Observer, Reading
@@ -92,8 +92,10 @@ class Followers:
         order = random.Random(0).sample(range(len(feeds)), len(feeds)) if self._is_wide else range(len(feeds))
         self._rank = dict(enumerate(order))
         self._schedule: list[tuple[float, int, int]] = []
+        self._gives_way = ledger.awaits_the_graph
+        """Workloads that are read before the targets spare those a second list."""
         for feed in range(len(feeds)):
-            self._read_at(feed, 0.0)
+            self._read_at(feed, time.monotonic() + HEAD_START if self._gives_way else 0.0)
 
     def close(self) -> None:
         self._is_over = True
@@ -103,6 +105,11 @@ class Followers:
     def tend(self, now: float) -> float:
         """Start what is due, and return when to call again."""
         ledger = self._ledger
+        if self._gives_way and not ledger.awaits_the_graph:
+            self._gives_way = False
+            for feed in range(self._width):
+                if self._tracks[feed].settled == -math.inf:
+                    self._read_at(feed, now)
         while ledger.wanted:
             self._tracks.setdefault(feed := ledger.wanted.pop(), _Track())
             self._read_at(feed, now)

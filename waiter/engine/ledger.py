@@ -60,6 +60,7 @@ class _FeedBook:
     problems: dict[Activity, tuple[Problem, float]] = field(default_factory=dict)
     unready: set[Hashable] = field(default_factory=set)
     status: FeedStatus = field(default_factory=FeedStatus)
+    changed_at: float = math.inf
 
 
 class Ledger:
@@ -177,10 +178,26 @@ class Ledger:
             self._ready_since = now
         if now < self._ready_since + self._hold:
             return End.NOT_READY if looks_once and self._terms.stable_for else None
-        # A single list is a fresh read of everything at one moment, and so its own confirmation.
-        is_the_only_one = len(self._feeds) - len(self._indexes) == 1 and len(self._required) <= 1
-        is_enough = just_read and is_the_only_one and not self._terms.stable_for
-        return End.READY if is_enough else self._confirm(now)
+        if self.confirmation is None:
+            doubted = self._required - self._find_proven(just_read=just_read)
+            if not doubted and just_read:
+                return End.READY
+            self.confirmation = Confirmation({feed: self.identities(feed) for feed in doubted}, now, self._catch_up)
+        return self._confirm(self.confirmation, now)
+
+    def _find_proven(self, *, just_read: bool) -> set[int]:
+        """A list shows all its objects at one moment, so the only list of targets needs no second one.
+
+        All else must have been read before it. If that is then confirmed to be unchanged, it was so at that moment.
+        """
+        if not just_read or len(self._feeds) - len(self._indexes) != 1 or self._terms.stable_for:
+            return set()
+        asked = self._feeds[0].status.read_at
+        return {0} if all(self._feeds[feed].changed_at <= asked for feed in self._required - {0}) else set()
+
+    @property
+    def awaits_the_graph(self) -> bool:
+        return any(self._feeds[feed].status.state is FeedState.UNREAD for feed in self._indexes.values())
 
     @property
     def _hold(self) -> float:
@@ -223,14 +240,10 @@ class Ledger:
                 self._blind.add(feed)
                 self._unheard.add(feed)
 
-    def _confirm(self, now: float) -> End | None:
-        if self.confirmation is None:
-            self.confirmation = Confirmation(
-                {feed: self.identities(feed) for feed in self._required}, now, self._catch_up
-            )
-        if self.confirmation.complete:
+    def _confirm(self, confirmation: Confirmation, now: float) -> End | None:
+        if confirmation.complete:
             return End.READY
-        if lagging := self.confirmation.lagging(now):
+        if lagging := confirmation.lagging(now):
             self._catch_up = min(2 * self._catch_up, MOST_LAG)
         for feed in lagging:
             self.troubled(feed, Problem(Activity.READ, "its watch had fallen behind, so it is being read again"), now)
@@ -262,6 +275,8 @@ class Ledger:
     def _apply(self, feed: int, change: Change, now: float) -> None:
         entries = self._feeds[feed].entries
         assert entries is not None
+        if change.seen or change.gone or self._feeds[feed].changed_at == math.inf:
+            self._feeds[feed].changed_at = now
         for slot in change.gone:
             if old := entries.pop(slot, None):
                 self._pass_on(feed, old.observation, None, now)

@@ -112,6 +112,7 @@ class Session:
         deadline = self.deadline
         terms = Terms(self.timeout, stable_for, lambda: self.link.clock_offset, deadline)
         ledger = Ledger(feeds, terms, now, owners)
+        ledger.consult_owners(now)
         followers = Followers(feeds, ledger, self.link, self.observer, self.inbox.put, repeatable=repeatable)
         if not repeatable:  # a timeout that start-up has used up still gets a report that names the targets
             deadline = max(deadline, now + LOCAL_READ)

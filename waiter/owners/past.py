@@ -6,6 +6,8 @@ from typing import NamedTuple
 from waiter.owners.giving_up import PodFaults
 from waiter.readiness.owned import Presence, Workload
 
+_NONE = frozenset[str]()
+
 
 class Past(NamedTuple):
     spec: int
@@ -17,6 +19,8 @@ class Past(NamedTuple):
     faults: PodFaults | None = None
 
     def with_workloads(self, workloads: Sequence[Workload]) -> "Past":
+        if not workloads and not self.live_workloads:  # as for most objects
+            return self._replace(live_workloads=_NONE)
         uids = {state: frozenset(each.uid for each in workloads if each.presence is state) for state in Presence}
         live = uids[Presence.LIVE]
         before = live | uids[Presence.LEAVING_UNREADY] if self.live_workloads is None else self.live_workloads

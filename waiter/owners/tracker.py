@@ -19,6 +19,7 @@ from waiter.owners.past import Past
 from waiter.owners.snapshot import RELATIVES, KindKey, SeenLease, Snapshot
 from waiter.readiness.owned import with_workloads
 from waiter.resources.builtin import plural_of
+from waiter.resources.workloads import WORKLOADS
 from waiter.rules.verdict import Rule, Verdict
 
 
@@ -50,6 +51,7 @@ class Tracker:
         self._give_up_after = give_up_after
         self._feeds: dict[KindKey, KindFeed] = {}
         self._interests: set[Interest] = set()
+        self._expected: list[KindKey] = []
         self._is_complete = True
         """Whether all that the verdicts require has been read."""
         self._began: float | None = None
@@ -82,6 +84,11 @@ class Tracker:
             f"could not look at the {kinds} in {places}, so a status that says ready over a broken workload passes. "
             "Grant what `waiter rbac` prints, or set `owned` to false"
         ]
+
+    def read_ahead(self, scope: str) -> None:
+        """Read the workloads there before any target has asked for them."""
+        self._expected = [key for kind in WORKLOADS for key in self._snapshot.keys_for(kind, {scope})]
+        self._choose_feeds()
 
     def finish(self) -> bool:
         """The wait is over. Return whether all that can explain its end has been read."""
@@ -228,6 +235,7 @@ class Tracker:
 
     def _find_needs(self) -> Iterator[tuple[KindKey, Need]]:
         yield from find_kinds_beneath(self._interests, self._snapshot)
+        yield from ((key, Need.CONSULT) for key in self._expected)
         for query in self._operators:
             yield from ((key, Need.CONSULT) for key in operators.find_kinds_to_consult(query, self._snapshot))
         for key in self._explainer.wanted:

@@ -19,11 +19,12 @@ from waiter.owners.feeds import KindFeed
 from waiter.owners.snapshot import MOST_NAMESPACES_APART, Reach, Snapshot
 from waiter.owners.tracker import Tracker
 from waiter.report import summary
+from waiter.resources.builtin import BUILT_IN
 from waiter.resources.workloads import FOLLOWED
 from waiter.steps.model import Context, Step
-from waiter.targets.model import Flags, Part, Release
+from waiter.targets.model import Flags, Part, Release, Target
 from waiter.targets.overrides import types_to_compare
-from waiter.targets.plan import Plan, timeout_of
+from waiter.targets.plan import Plan, timeout_of, watched_name
 
 _CANNOT_GIVE_UP = (
     "giveUpAfter cannot work, since pods or their controllers may not be read, so the whole timeout may be used: "
@@ -89,6 +90,8 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     diagnosis = Diagnosis(snapshot, diagnosed)
     open_feed = partial(KindFeed, connection.client, connection.discovery, plan.coverage)
     tracker = Tracker(snapshot, open_feed, connection.client, diagnosis, plan.give_up_after)
+    if first := _find_one_long_list(plan):
+        tracker.read_ahead("" if first.all_namespaces else first.namespace)
     pass_warnings = events.PassWarnings(connection.client)
     session.on_confirming = pass_warnings.ask_early
     reporter.go_live()
@@ -103,6 +106,16 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     if logs:
         return logs.added_to(outcome, [group[0] for group in summary.bad_news(outcome)], session.deadline)
     return outcome
+
+
+def _find_one_long_list(plan: Plan) -> Target | None:
+    """Its first target, if the wait is for many custom resources of one kind, whose workloads count."""
+    streams = plan.streams()
+    if len(streams) != 1 or len(streams[0]) != len(plan.targets) or watched_name(streams[0]):
+        return None
+    first = streams[0][0]
+    counts = any(each.owned or (each.owned is None and not each.goal) for each in first.custom_criteria)
+    return first if counts and not first.type.pick(BUILT_IN) else None
 
 
 def _cluster_for(plan: Plan, context: Context) -> Cluster:
