@@ -16,6 +16,7 @@ from waiter.rules.holds import Hold, HoldPolicy
 from waiter.rules.verdict import State, Verdict
 
 SETTLE = 0.3
+pytestmark = pytest.mark.usefixtures("own_clock")
 
 
 class Observer:
