@@ -1,3 +1,4 @@
+import itertools
 import threading
 import time
 
@@ -13,6 +14,7 @@ class OwnClock:
 
     def __init__(self):
         self._now = 1000.0
+        self._readings = itertools.count()
         self.is_running = True
         threading.Thread(target=self._tick, daemon=True).start()
 
@@ -22,7 +24,8 @@ class OwnClock:
             self._now += self.TICK
 
     def monotonic(self):
-        return self._now
+        """No two readings are equal, as on a real clock."""
+        return self._now + next(self._readings) * 1e-9
 
     def sleep(self, seconds):
         until = self._now + seconds
