@@ -11,6 +11,14 @@ from tests.support.tools import tool
 RECORDED = Path(__file__).with_name("pod_statuses.json")
 UNPROBED = {"name": "app", "image": "none"}
 PROBED = UNPROBED | {"readinessProbe": {"tcpSocket": {"port": 80}}}
+SEALED = {
+    "phase": "Running",
+    "conditions": [{"type": "Ready", "status": "False", "reason": "ContainersNotReady"}],
+    "containerStatuses": [
+        {"name": "app", "image": "none", "imageID": "", "restartCount": 0, "ready": False, "state": {"running": {}}}
+    ],
+}
+"""Running, and failing its readiness probe."""
 
 
 def pod_status(name):

@@ -20,8 +20,8 @@ from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.needs import find_owning
 from waiter.readiness.order import Order, Version
-from waiter.readiness.owned import Presence, Workload
 from waiter.readiness.precedence import judge
+from waiter.readiness.workload import Presence, Workload
 from waiter.rules.verdict import State, Verdict
 
 

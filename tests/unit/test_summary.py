@@ -30,3 +30,11 @@ def test_markdown_fits_a_comment_however_much_there_is_to_say():
     written = markdown.render_outcome(Outcome(End.NOT_READY, lines, warnings=("|" * 900,) * 20))
     assert len(written) < 65_536
     assert "more rows are not shown" in written
+
+
+@pytest.mark.parametrize("notes", [("a kind, " * 2000,), ("a hint " * 20,) * 200])
+def test_long_hints_are_whole_in_the_log_and_fit_the_termination_message(notes):
+    full, short = summary.summaries(Outcome(End.REFUSED, [], notes=notes))
+    assert notes[0] in full
+    assert short.startswith("waiter: access refused")
+    assert len(short.encode()) <= summary.TERMINATION_BYTES

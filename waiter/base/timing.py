@@ -118,6 +118,8 @@ EVENTS_GOOD_FOR = 3.0
 
 DIAGNOSIS_PACE = 1.0
 """How long an object is unready before it is looked into, and the least time between two conclusions."""
+STILL_MOVING = 30.0
+"""A rollout is, if a pod has turned ready within this, or within half of the timeout."""
 QUIET_PROGRESS = 1.0
 """How long a source may take before anything is said of it."""
 FIRST_PROGRESS = 15.0

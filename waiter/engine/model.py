@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from waiter.base.fields import Json, mappings, text
-from waiter.readiness.owned import Owning, Workload
+from waiter.readiness.owned import Owning
 from waiter.readiness.pods import Complaint, Log, Progress
+from waiter.readiness.workload import OwnRollout, PodState, Workload
 from waiter.resources.marks import Mark
 from waiter.rules.verdict import State, Verdict
 
@@ -100,6 +101,7 @@ class Node(NamedTuple):
     rollout: Rollout | None = None
     release: Mark | None = None
     lease: Lease | None = None
+    pod: PodState | None = None
     is_left_out: bool = False
     """For a release's workload that the user does not wait for."""
 
@@ -136,6 +138,10 @@ class Observation(NamedTuple):
     """Changes when the spec does, and not when a kind with no status subresource gets a status."""
     owning: Owning | None = None
     """Set where the workloads beneath it count."""
+    rollout: OwnRollout | None = None
+    """Set where its own pods count."""
+    resource: str = ""
+    """Its plural and group."""
     lasted: float | None = None
     events: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()

@@ -10,7 +10,7 @@ from waiter.base.timing import DIAGNOSIS_PACE
 from waiter.engine.model import Cause, Observation, Outcome, Subject
 from waiter.explain.causes import Causes
 from waiter.owners.snapshot import RELATIVES, KindKey, Snapshot
-from waiter.readiness.owned import Presence
+from waiter.readiness.workload import Presence
 from waiter.resources.builtin import BUILT_IN_GROUPS, plural_of
 from waiter.resources.workloads import CLAIM, DIAGNOSED, FOLLOWED
 from waiter.rules.verdict import Rule, State

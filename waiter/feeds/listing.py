@@ -148,9 +148,21 @@ class Listing:
             case = self._with_all_it_needs(item, criteria)
             verdict = self._judge(self._targets[index], case)
             slot = index, place, name
-            owning = needs.find_owning(case, verdict)
+            beneath = needs.find_owning(case, verdict), needs.find_rollout(case, verdict)
             observations.append(
-                Observation(subject, verdict, slot, version, node, scope, written, generation, spec, owning)
+                Observation(
+                    subject,
+                    verdict,
+                    slot,
+                    version,
+                    node,
+                    scope,
+                    written,
+                    generation,
+                    spec,
+                    *beneath,
+                    self._resource.name,
+                )
             )
         return observations
 

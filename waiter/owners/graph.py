@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from waiter.engine.model import Node, Subject
-from waiter.readiness.owned import Workload
 from waiter.readiness.pods import Complaint
+from waiter.readiness.workload import PodState, Workload
 from waiter.resources.marks import Mark
 from waiter.resources.workloads import CLAIM
 
@@ -70,6 +70,9 @@ class Graph:
             found += [owner.uid for owner in self._owners_of(each) if owner.uid not in found]
         return found
 
+    def namespace_of(self, workload: Workload) -> str:
+        return self._known(workload.uid).subject.namespace
+
     def workloads(self, owner: Subject) -> Iterator[Workload]:
         """Its own, and those of the custom resources of its group beneath it. So a Job's pod is not among them."""
         parents = [owner.uid]
@@ -79,6 +82,18 @@ class Graph:
                     yield child.workload
                 elif child.subject.group == owner.group and child.subject.uid not in parents:
                     parents.append(child.subject.uid)
+
+    def pods_of(self, workload: Workload) -> list[PodState]:
+        """A Deployment's ReplicaSets have the revision. Other controllers write it on the pods."""
+        strategy = workload.strategy
+        # A paused Deployment keeps its old revision, though its template has changed.
+        revision = strategy.revision if strategy and (strategy.updated or not strategy.manual) else None
+        found = []
+        for child in self.children(workload.uid):
+            is_new = bool(child.rollout and child.rollout.revision == revision)
+            pods = [child] if child.pod else self.children(child.subject.uid)
+            found += [each.pod._replace(is_new=is_new) for each in pods if each.pod]
+        return found
 
     def _known(self, uid: str) -> Node:
         return self._nodes.get(uid) or self._targets[uid]

@@ -6,10 +6,10 @@ from waiter.engine.model import Lease, Node, Rollout, Subject
 from waiter.kube.events import describe_event, time_of_event
 from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
-from waiter.readiness.owned import Workload
 from waiter.readiness.pods import PAST_THE_VOLUMES, Complaint, Progress, examine_pod, fault_in_event
 from waiter.readiness.precedence import judge
-from waiter.readiness.unprobed import unprobed_container
+from waiter.readiness.unprobed import unprobed_containers
+from waiter.readiness.workload import REVISIONS, PodState, Workload
 from waiter.resources.builtin import BUILT_IN_GROUPS, EVENT
 from waiter.resources.types import group_of
 from waiter.resources.workloads import LEASE, WORKLOADS
@@ -18,11 +18,8 @@ from waiter.rules.verdict import Basis, Rule, State
 from waiter.targets.coverage import Coverage
 
 _LONGEST = 600
-_REVISIONS = {
-    "Deployment": ("metadata", "annotations", "deployment.kubernetes.io/revision"),
-    "ReplicaSet": ("metadata", "annotations", "deployment.kubernetes.io/revision"),
-    "StatefulSet": ("status", "updateRevision"),
-    "DaemonSet": ("metadata", "annotations", "deprecated.daemonset.template.generation"),
+_REVISIONS = REVISIONS | {
+    "ReplicaSet": REVISIONS["Deployment"],
     "Pod": ("metadata", "labels", "controller-revision-hash"),
     "Job": (),
 }
@@ -47,6 +44,9 @@ def node_of(obj: Json, coverage: Coverage | None = None) -> Node | None:
     if kind == "Pod" and not text(obj, "spec", "nodeName"):
         claims = (text(each, "persistentVolumeClaim", "claimName") for each in mappings(obj, "spec", "volumes"))
         node = node._replace(claims=tuple(filter(None, claims)))
+    is_a_controllers = any(owner.group == "apps" for owner in node.owners)
+    if kind == "Pod" and is_a_controllers and text(obj, "status", "phase") not in ("Succeeded", "Failed"):
+        node = node._replace(pod=PodState.from_object(obj))
     if kind in _REVISIONS:
         return node._replace(rollout=_rollout(obj))
     is_of_use = node.complaint.reason if is_built_in else node.owners
@@ -85,7 +85,7 @@ def _rollout(obj: Json) -> Rollout:
     progress: Progress | None = Progress.STARTING
     if text(obj, "metadata", "deletionTimestamp") or text(obj, "status", "phase") == "Failed":
         progress = None
-    elif not examine_pod(obj).reason and not unprobed_container(obj):  # with no probe, Ready means only running
+    elif not examine_pod(obj).reason and not unprobed_containers(obj):  # with no probe, Ready means only running
         progress = Progress.READY
     elif containers and all(dig(each, "state", "running") is not None for each in containers):
         progress = Progress.RUNNING

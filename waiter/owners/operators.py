@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from waiter.base.timing import LEASE_LIVE_BEFORE, LONG_AGO
 from waiter.engine.model import FeedState, Node
-from waiter.owners.snapshot import KindKey, SeenLease, Snapshot
+from waiter.owners.snapshot import KindKey, SeenLease, Snapshot, kinds_beneath
 from waiter.resources.marks import Mark
 from waiter.resources.workloads import CONTROLLERS, LEASE
-from waiter.rules.holds import Hold
+from waiter.rules.holds import Hold, Settle
 from waiter.rules.verdict import Verdict
 
 
@@ -53,7 +53,14 @@ def _given(hold: Hold, operator: OperatorState) -> Hold:
 def find_kinds_to_consult(query: OperatorQuery, snapshot: Snapshot) -> list[KindKey]:
     places = {query.namespace, snapshot.reach.namespace, query.release.namespace if query.release else ""} - {""}
     controllers = [key for kind in CONTROLLERS if query.release for key in snapshot.keys_for(kind, places)]
-    return [*snapshot.keys_for(LEASE, {"", *places}), *controllers]
+    pods = [
+        key
+        for node in (snapshot.graph.workloads_of_release(query.release) if query.release else ())
+        if node.workload and node.workload.holds_back and not node.is_left_out
+        for kind in kinds_beneath(node.workload)
+        for key in snapshot.keys_for(kind, {node.subject.namespace})
+    ]
+    return [*snapshot.keys_for(LEASE, {"", *places}), *controllers, *pods]
 
 
 def judge_operator(query: OperatorQuery, snapshot: Snapshot, now: float) -> OperatorState:
@@ -75,7 +82,9 @@ def _find_rollouts(workloads: list[Node], snapshot: Snapshot) -> Iterator[str]:
         return  # as an init container, the waiter is itself what the rollout waits for
     for node in workloads:
         if node.workload and node.workload.holds_back and not node.is_left_out:
-            yield f"the release's {node.workload.name} is rolling out"
+            workload = snapshot.with_pods(node.workload, node.subject.namespace, Settle(), has_an_operator=False)
+            if workload.holds_back:
+                yield f"the release's {workload.name} is rolling out"
 
 
 def _find_leases(query: OperatorQuery, workloads: list[Node], snapshot: Snapshot, now: float) -> list[SeenLease]:

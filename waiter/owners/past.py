@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from waiter.owners.giving_up import PodFaults
-from waiter.readiness.owned import Presence, Workload
+from waiter.readiness.workload import Presence, Workload
 
 _NONE = frozenset[str]()
 

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from waiter.engine.model import FeedState, FeedStatus, Lease, Subject
 from waiter.owners.graph import Graph
+from waiter.readiness import rollout
+from waiter.readiness.workload import Workload
+from waiter.resources.builtin import POD, REPLICA_SET
 from waiter.resources.model import Resource
+from waiter.rules.holds import Settle
 
 MOST_NAMESPACES_APART = 8
 RELATIVES = "*"
@@ -39,6 +43,10 @@ class SeenLease(NamedTuple):
     """An operator that steps down empties the holder."""
 
 
+def kinds_beneath(workload: Workload) -> tuple[Resource, ...]:
+    return (POD, REPLICA_SET) if workload.name.startswith("Deployment ") else (POD,)
+
+
 @dataclass
 class Snapshot:
     reach: Reach
@@ -69,6 +77,14 @@ class Snapshot:
         """All under which these kinds are being read."""
         wanted = {(each.group, each.kind) for each in kinds}
         return [key for key in self.statuses if (key.group, key.kind) in wanted]
+
+    def with_pods(self, workload: Workload, namespace: str, settle: Settle, *, has_an_operator: bool) -> Workload:
+        """As it is, unless all its pods are known."""
+        for kind in kinds_beneath(workload):
+            keys = (KindKey(kind.group, kind.kind, place) for place in ("", namespace))
+            if not any(self.status(key).was_read and not self.is_forbidden(key) for key in keys):
+                return workload
+        return rollout.with_pods(workload, self.graph.pods_of(workload), settle, has_an_operator=has_an_operator)
 
     def clusters_time(self, now: float) -> float:
         return now + (self.clock_offset or 0.0)

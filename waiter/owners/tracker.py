@@ -16,10 +16,14 @@ from waiter.owners.feeds import KindFeed
 from waiter.owners.needs import Interest, Need, find_kinds_beneath, is_required
 from waiter.owners.operators import OperatorQuery, OperatorState
 from waiter.owners.past import Past
-from waiter.owners.snapshot import RELATIVES, KindKey, SeenLease, Snapshot
+from waiter.owners.snapshot import RELATIVES, KindKey, SeenLease, Snapshot, kinds_beneath
+from waiter.readiness import rollout
 from waiter.readiness.owned import with_workloads
+from waiter.readiness.workload import Workload
 from waiter.resources.builtin import plural_of
+from waiter.resources.model import Resource
 from waiter.resources.workloads import WORKLOADS
+from waiter.rules.holds import Settle
 from waiter.rules.verdict import Rule, Verdict
 
 
@@ -51,6 +55,8 @@ class Tracker:
         self._give_up_after = give_up_after
         self._feeds: dict[KindKey, KindFeed] = {}
         self._interests: set[Interest] = set()
+        self._pods_wanted: set[tuple[Resource, str]] = set()
+        """The kinds and scopes that show the pods of a workload whose counts do not decide."""
         self._expected: list[KindKey] = []
         self._is_complete = True
         """Whether all that the verdicts require has been read."""
@@ -123,7 +129,12 @@ class Tracker:
             return False
         if place and old:
             self._places.get(old.subject.uid, set()).discard(place)
-        if place and new and new.subject.uid and (new.owning or new.verdict.holds or self._give_up_after is not None):
+        if (
+            place
+            and new
+            and new.subject.uid
+            and (new.owning or new.rollout or new.verdict.holds or self._give_up_after is not None)
+        ):
             self._places[new.subject.uid].add(place)
         before = old.node if old else None
         after = new.node if new else None
@@ -166,11 +177,26 @@ class Tracker:
         past = self._remember(target, began, now)
         verdict = target.verdict
         if target.owning:
-            workloads = list(snapshot.graph.workloads(target.subject)) if self._is_complete else None
+            settle = target.owning.settle
+            owned = [self._with_pods(each, target, settle, now) for each in snapshot.graph.workloads(target.subject)]
+            workloads = owned if self._is_complete else None
             verdict = with_workloads(verdict, target.owning, workloads, has_lost_one=bool(past.lost_workloads))
+        elif target.rollout:
+            workload = self._with_pods(target.rollout.workload, target, target.rollout.settle, now)
+            verdict = verdict if workload is target.rollout.workload else rollout.apply_to(verdict, workload)
         if any(operators.waits_for_the_operator(hold, began) for hold in verdict.holds):
             verdict = operators.with_operator(verdict, self._ask_about_operator(target, past, now), began)
         return giving_up.with_faults(verdict, past.faults, snapshot, now) if past.faults else verdict
+
+    def _with_pods(self, workload: Workload, target: Observation, settle: Settle, now: float) -> Workload:
+        if not rollout.depends_on_pods(workload, self._snapshot.clusters_time(now)):
+            return workload
+        wanted = {(kind, target.scope) for kind in kinds_beneath(workload)}
+        if not wanted <= self._pods_wanted and not target.verdict.optional:
+            self._pods_wanted |= wanted
+            self._choose_feeds()
+        namespace = self._snapshot.graph.namespace_of(workload)
+        return self._snapshot.with_pods(workload, namespace, settle, has_an_operator=not target.rollout)
 
     def _note_interest(self, target: Observation) -> None:
         if target.owning:
@@ -235,6 +261,8 @@ class Tracker:
 
     def _find_needs(self) -> Iterator[tuple[KindKey, Need]]:
         yield from find_kinds_beneath(self._interests, self._snapshot)
+        for kind, scope in self._pods_wanted:
+            yield from ((key, Need.REQUIRE) for key in self._snapshot.keys_for(kind, {scope}))
         yield from ((key, Need.CONSULT) for key in self._expected)
         for query in self._operators:
             yield from ((key, Need.CONSULT) for key in operators.find_kinds_to_consult(query, self._snapshot))

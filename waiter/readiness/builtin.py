@@ -1,6 +1,7 @@
 """The rules of Kubernetes' own kinds, CRDs aside."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from waiter.base.fields import Json, dig, integer, mappings, show, text
 from waiter.readiness.pods import examine_pod
@@ -62,34 +63,50 @@ def _counts(obj: Json, want: int, *fields: str, surplus: str = "") -> Verdict:
     return _ready_if(True, f"status.{fields[-1]} is {want} of {want}", Field(f"status.{fields[-1]}"), expected)
 
 
-def _replicas(obj: Json) -> int:
+def wanted_replicas(obj: Json) -> int:
     replicas = integer(obj, "spec", "replicas")
     return 1 if replicas is None else replicas
 
 
+def find_manual_setting(obj: Json) -> str:
+    """What leaves a workload's rollout to a person, in words."""
+    if dig(obj, "spec", "paused") is True:
+        return "it is paused"
+    return "its updateStrategy is OnDelete" if text(obj, "spec", "updateStrategy", "type") == "OnDelete" else ""
+
+
+def _warn_of_old_pods(obj: Json, verdict: Verdict, wanted: int, updated: str) -> Verdict:
+    have = integer(obj, "status", updated) or 0
+    if verdict.state is not State.READY or have >= wanted:
+        return verdict
+    return replace(verdict, warning=f"{have} of {wanted} pods run this revision, since {find_manual_setting(obj)}")
+
+
 def _deployment(obj: Json) -> Verdict:
     # ProgressDeadlineExceeded is not final: the controller keeps trying, and a slow rollout recovers from it.
-    return _counts(obj, _replicas(obj), "updatedReplicas", "availableReplicas", surplus="replicas")
+    return _counts(obj, wanted_replicas(obj), "updatedReplicas", "availableReplicas", surplus="replicas")
 
 
 def _replica_set(obj: Json) -> Verdict:
-    return _counts(obj, _replicas(obj), "availableReplicas", surplus="replicas")
+    return _counts(obj, wanted_replicas(obj), "availableReplicas", surplus="replicas")
 
 
 def _stateful_set(obj: Json) -> Verdict:
-    ready = _counts(obj, _replicas(obj), "readyReplicas", surplus="replicas")
+    ready = _counts(obj, wanted_replicas(obj), "readyReplicas", surplus="replicas")
     if ready.state is State.READY and integer(obj, "spec", "minReadySeconds"):
-        ready = _counts(obj, _replicas(obj), "availableReplicas")
-    if ready.state is not State.READY or text(obj, "spec", "updateStrategy", "type") == "OnDelete":
-        return ready
+        ready = _counts(obj, wanted_replicas(obj), "availableReplicas")
+    if ready.state is not State.READY or find_manual_setting(obj):
+        return _warn_of_old_pods(obj, ready, wanted_replicas(obj), "updatedReplicas")
     held_back = integer(obj, "spec", "updateStrategy", "rollingUpdate", "partition") or 0
-    updated = _counts(obj, max(_replicas(obj) - held_back, 0), "updatedReplicas")
+    updated = _counts(obj, max(wanted_replicas(obj) - held_back, 0), "updatedReplicas")
     return ready if updated.state is State.READY else updated
 
 
 def _daemon_set(obj: Json) -> Verdict:
-    updated = () if text(obj, "spec", "updateStrategy", "type") == "OnDelete" else ("updatedNumberScheduled",)
-    return _counts(obj, integer(obj, "status", "desiredNumberScheduled") or 0, *updated, "numberAvailable")
+    wanted = integer(obj, "status", "desiredNumberScheduled") or 0
+    if find_manual_setting(obj):
+        return _warn_of_old_pods(obj, _counts(obj, wanted, "numberAvailable"), wanted, "updatedNumberScheduled")
+    return _counts(obj, wanted, "updatedNumberScheduled", "numberAvailable")
 
 
 def _job(obj: Json) -> Verdict:

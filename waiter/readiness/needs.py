@@ -1,15 +1,18 @@
 """What must be read, besides the object itself, before it is judged."""
 
+from dataclasses import replace
+
 from waiter.base.fields import integer
 from waiter.base.timing import AFTER_A_LOOK
 from waiter.readiness import crd, evidence, freshness
 from waiter.readiness.case import Case
 from waiter.readiness.owned import Owning
 from waiter.readiness.stands_for import Named
+from waiter.readiness.workload import REVISIONS, OwnRollout, Workload
 from waiter.resources.types import is_crd
 from waiter.rules import status
 from waiter.rules.holds import after
-from waiter.rules.verdict import Basis, State, Verdict
+from waiter.rules.verdict import Basis, Rule, State, Verdict
 
 
 def needs_the_schema(case: Case) -> bool:
@@ -68,6 +71,17 @@ def find_owning(case: Case, own: Verdict) -> Owning | None:
         status_written=order.latest.writes.status or order.latest.writes.anything,
         is_run=case.is_run,
     )
+
+
+def find_rollout(case: Case, own: Verdict) -> OwnRollout | None:
+    """For a workload whose pods may change its verdict."""
+    is_a_controller = not case.is_custom and case.obj["kind"] in REVISIONS
+    if not is_a_controller or case.criteria.goal or own.rule not in (Rule.BUILTIN, Rule.FRESHNESS):
+        return None
+    if own.state is State.READY and not own.holds:
+        return None
+    complaint = "" if own.state is State.READY else own.reason
+    return OwnRollout(replace(Workload.from_object(case.obj), complaint=complaint), case.settle)
 
 
 def _reads_the_status(case: Case) -> bool:

@@ -10,10 +10,11 @@ from waiter.readiness.belief import once_settled
 from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.needs import find_owning, find_stood_for
-from waiter.readiness.owned import Workload, with_workloads
+from waiter.readiness.owned import with_workloads
 from waiter.readiness.precedence import judge
 from waiter.readiness.shape import Shape
 from waiter.readiness.stands_for import Named, Other
+from waiter.readiness.workload import Workload
 from waiter.resources.types import group_of, versions_in
 from waiter.rules.jsonpath import JsonPath
 from waiter.rules.verdict import Verdict

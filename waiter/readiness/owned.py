@@ -1,16 +1,13 @@
 """The verdict on an object, given the workloads beneath it."""
 
 import math
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from dataclasses import replace
 from typing import NamedTuple
 
-from waiter.base.fields import Json, integer, listing, text
+from waiter.base.fields import listing
 from waiter.base.timing import WORKLOAD_GRACE
-from waiter.readiness import builtin, pause
-from waiter.readiness.freshness import stale
-from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
-from waiter.readiness.writes import Writes
+from waiter.readiness.unprobed import held_until_they_stay_up
+from waiter.readiness.workload import Presence, Workload
 from waiter.rules.holds import Hold, HoldPolicy, Settle, after, latest
 from waiter.rules.verdict import Basis, Field, Gap, Rule, State, Verdict
 
@@ -39,45 +36,6 @@ class Owning(NamedTuple):
     is_run: bool
 
 
-class Presence(Enum):
-    LIVE = auto()
-    FINISHED = auto()
-    LEAVING = auto()
-    LEAVING_UNREADY = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Workload:
-    name: str
-    uid: str
-    presence: Presence
-    complaint: str
-    """Empty once it is rolled out."""
-    generation: int
-    written: float | None = field(compare=False)
-    unprobed: Unprobed | None = None
-
-    @classmethod
-    def from_object(cls, obj: Json) -> "Workload":
-        counted = builtin.judge(obj)
-        verdict = pause.judge_built_in(obj) or stale(obj, counted) or counted
-        complaint = "" if verdict.state is State.READY else verdict.reason
-        presence = {"Succeeded": Presence.FINISHED, "Failed": Presence.LEAVING}.get(
-            text(obj, "status", "phase"), Presence.LIVE
-        )
-        if presence is Presence.LIVE and text(obj, "metadata", "deletionTimestamp"):
-            presence = Presence.LEAVING_UNREADY if complaint else Presence.LEAVING
-        name = f"{obj['kind']} {text(obj, 'metadata', 'name')}"
-        uid = text(obj, "metadata", "uid")
-        generation = integer(obj, "metadata", "generation") or 0
-        writes = Writes.from_object(obj)
-        return cls(name, uid, presence, complaint, generation, writes.anything, Unprobed.from_object(obj))
-
-    @property
-    def holds_back(self) -> bool:
-        return self.presence is Presence.LIVE and bool(self.complaint)
-
-
 def has_no_word(own: Verdict) -> bool:
     """Whether the status says nothing of health."""
     return own.gap in (Gap.STATUS, Gap.MEANING) or own.basis in (Basis.EXISTENCE, Basis.WRITTEN)
@@ -96,14 +54,17 @@ def with_workloads(
     workloads = [each for each in found if each.presence is Presence.LIVE]
     if workloads and own.state is State.READY:
         own = own.held(_grace(owning))
+    their_holds = [hold for each in workloads for hold in each.holds]
     if behind := [each for each in workloads if each.complaint]:
         first = min(behind, key=lambda each: each.name)
         others = f" (and {len(behind) - 1} more)" if behind[1:] else ""
-        return _held(own, f"it owns {first.name}: {first.complaint}{others}")
+        return _held(own, f"it owns {first.name}: {first.complaint}{others}").held(*their_holds)
     verdict = _with_rolled_out(own, owning, workloads, cannot_tell=cannot_tell)
     verdict = held_until_they_stay_up(verdict, [each.unprobed for each in workloads if each.unprobed], owning.settle)
+    warnings = [verdict.warning, *(f"it owns {each.name}: {each.warning}" for each in workloads if each.warning)]
+    verdict = replace(verdict.held(*their_holds), warning="; ".join(filter(None, warnings)))
     if has_lost_one and verdict.state is State.READY and own.basis is not Basis.PAUSED:
-        settle = owning.settle if owning.settle.seconds < math.inf else Settle.choose(None)
+        settle = owning.settle.finite()
         reason = "a workload has gone, and another may take its place within"
         return verdict.held(settle.hold(_WORKLOAD_HAS_GONE, reason, _content(owning, workloads), None))
     return verdict

@@ -75,6 +75,11 @@ def examine_pod(pod: Json) -> Complaint:
     is_ready = status.condition_value(status.find_condition(pod, "Ready")) == "true"
     if is_ready or text(pod, "status", "phase") == "Succeeded" or is_cast_off(pod):
         return Complaint()
+    if node := find_lost_node(pod):
+        phase = text(pod, "status", "phase") or "Pending"
+        return Complaint(
+            f"it is {phase}, and its node {node} does not report on it, so that may be lost", is_vague=True
+        )
     scheduled = status.find_condition(pod, "PodScheduled")
     if text(scheduled, "reason") == "SchedulingGated":
         gates = ", ".join(text(each, "name") for each in mappings(pod, "spec", "schedulingGates"))
@@ -86,6 +91,21 @@ def examine_pod(pod: Json) -> Complaint:
     complaints = sorted((each for each in complaints if each.reason), key=lambda each: (each.is_vague, not each.fault))
     phase = status.with_message(f"it is {text(pod, 'status', 'phase') or 'Pending'}", text(pod, "status", "message"))
     return complaints[0] if complaints else Complaint(phase, is_vague=True)
+
+
+def find_lost_node(pod: Json) -> str:
+    """The name of its node, if the status is one that no working kubelet leaves. The hook may not read Nodes."""
+    containers = mappings(pod, "status", "containerStatuses")
+    ready = status.find_condition(pod, "Ready")
+    was_never_reported = not containers and not ready and text(pod, "status", "phase") in ("", "Pending")
+    # The node controller turns Ready off, and leaves the containers as the kubelet last saw them.
+    is_overruled = (
+        status.condition_value(ready) in ("false", "unknown")
+        and text(ready, "reason") not in ("ReadinessGatesNotReady", "ContainersNotReady")
+        and bool(containers)
+        and all(each.get("ready") for each in containers)
+    )
+    return text(pod, "spec", "nodeName") if was_never_reported or is_overruled else ""
 
 
 def _examine_container(pod: Json, container: Json) -> Complaint:

@@ -1,6 +1,6 @@
 """A container with no probe is Ready from the moment that it runs, and so again between any two crashes."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration
@@ -11,7 +11,7 @@ from waiter.rules.holds import Hold, HoldPolicy, Settle, after, latest
 from waiter.rules.verdict import Verdict
 
 _CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController")
-_MAY_CRASH = HoldPolicy("a container with no probe has only just started")
+_MAY_CRASH = HoldPolicy("a container with no probe has only just started", goes_by_the_servers_times=True)
 
 
 class Unprobed(NamedTuple):
@@ -25,29 +25,34 @@ class Unprobed(NamedTuple):
     @classmethod
     def from_object(cls, obj: Json) -> "Unprobed | None":
         """For an object of a built-in kind."""
-        container = unprobed_container(obj)
+        container = next(iter(unprobed_containers(obj)), "")
         if not container or not _is_up(obj) or (integer(obj, "spec", "minReadySeconds") or 0) >= MUST_STAY_UP:
             return None
         return cls(text(obj, "metadata", "uid"), container, Writes.from_object(obj).status)
 
 
-def unprobed_container(obj: Json) -> str:
-    """The name of the first, in a pod or in a workload's template."""
+def unprobed_containers(obj: Json) -> list[str]:
+    """Their names, in a pod or in a workload's template."""
     spec = mapping(obj, "spec") if obj["kind"] == "Pod" else mapping(obj, "spec", "template", "spec")
     sidecars = [each for each in mappings(spec, "initContainers") if text(each, "restartPolicy") == "Always"]
     containers = (*mappings(spec, "containers"), *sidecars)
     unprobed = (each for each in containers if not each.get("readinessProbe") and not each.get("startupProbe"))
-    return text(next(unprobed, None), "name")
+    return [text(each, "name") for each in unprobed]
 
 
 def held_until_they_stay_up(verdict: Verdict, workloads: Sequence[Unprobed], settle: Settle) -> Verdict:
-    seconds = min(MUST_STAY_UP, settle.seconds)
-    if not workloads or not seconds:
+    """For where the pods are not known, so that only the time of the workload's status can show a restart."""
+    if not workloads:
         return verdict
     container = min(each.container for each in workloads)
-    reason = f"but container {container} has no readiness probe, so it must stay up for {format_duration(seconds)}"
     written = latest([each.status_written for each in workloads])
-    return verdict.held(Hold(_MAY_CRASH, reason, seconds, frozenset(workloads), after(written, seconds), least=0.0))
+    return verdict.held(*hold_until_up(container, frozenset(workloads), written, settle))
+
+
+def hold_until_up(container: str, restarts_with: Hashable, started: float | None, settle: Settle) -> list[Hold]:
+    seconds = min(MUST_STAY_UP, settle.seconds)
+    reason = f"but container {container} has no readiness probe, so it must stay up for {format_duration(seconds)}"
+    return [Hold(_MAY_CRASH, reason, seconds, restarts_with, after(started, seconds), least=0.0)] if seconds else []
 
 
 def _is_up(obj: Json) -> bool:

@@ -129,7 +129,7 @@ def _write(outcome: Outcome, blocks: list[tuple[int, list[str]]], shown: int, wi
     rows = [f"waiter: {headline(outcome)}"]
     for _, block in blocks[:shown]:
         rows += [row[: len(row) - len(row.lstrip())] + clip(printable(row.lstrip()), width) for row in block]
-    rows += [f"hint: {note}" for note in outcome.notes]
+    rows += [f"hint: {clip(printable(note), width)}" for note in outcome.notes]
     rows += [f"warning: {clip(printable(warning), width)}" for warning in outcome.warnings[:MOST_ALONE]]
     if rest := sum(count for count, _ in blocks[shown:]):
         rows.append(f"... and {rest} more that are not ready")
@@ -145,7 +145,9 @@ def summaries(outcome: Outcome) -> tuple[str, str]:
     sizes = [(MOST_GROUPS, width) for width in (100_000, 1000)] + [(shown, 500) for shown in range(MOST_GROUPS, 0, -1)]
     versions = (_write(outcome, blocks, *size) for size in [*sizes, (1, 250), (1, 120), (1, 40)])
     full = _write(outcome, _blocks(outcome, with_logs=True), *sizes[0])
-    return full, next(each for each in versions if len(each.encode()) <= TERMINATION_BYTES)
+    return full, next(
+        (each for each in versions if len(each.encode()) <= TERMINATION_BYTES), f"waiter: {headline(outcome)}\n"
+    )
 
 
 def worst_news(outcome: Outcome, with_hints: int = 0) -> str:

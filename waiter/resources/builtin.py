@@ -66,4 +66,4 @@ def kind_named(kind: str) -> Resource:
 
 
 CRD, SECRET, CONFIG_MAP, EVENT = map(kind_named, ("CustomResourceDefinition", "Secret", "ConfigMap", "Event"))
-JOB, POD = map(kind_named, ("Job", "Pod"))
+JOB, POD, REPLICA_SET = map(kind_named, ("Job", "Pod", "ReplicaSet"))

@@ -18,6 +18,8 @@ class HoldPolicy(NamedTuple):
     """It starts again if the object has changed unseen, since that may have been unready in between."""
     ends_with_a_watched_run: bool = False
     """A run that was seen under way belongs to this wait, which settles the doubt."""
+    goes_by_the_servers_times: bool = False
+    """Whatever restarts it also moves its `over_at`, so that counts even after a change that the waiter has seen."""
     outlasts_a_rollout: bool = False
     """It keeps running while the object's workloads hold it back."""
 
@@ -37,6 +39,14 @@ class Hold(NamedTuple):
     """When it is over by the cluster's clock, though the waiter was not there to watch all of it."""
     least: float | None = None
     """How short the deadline may cut it, if it may."""
+    awaits: frozenset[str] = frozenset()
+    """It does not end while one of these has been here ever since it started."""
+    excuses: frozenset[str] = frozenset()
+    """Those of `awaits` that do not count for now."""
+
+    def about(self, uid: str) -> "Hold":
+        """So that one verdict can have such a hold for each of several objects."""
+        return self._replace(policy=self.policy._replace(name=f"{self.policy.name}: {uid}"))
 
 
 class Settle(NamedTuple):
@@ -49,6 +59,10 @@ class Settle(NamedTuple):
     def choose(cls, asked_for: float | None) -> "Settle":
         """What the user or the catalogue has asked for is never cut short."""
         return cls(DEFAULT_SETTLE, LEAST_SETTLE) if asked_for is None else cls(asked_for)
+
+    def finite(self) -> "Settle":
+        """`never` is about unproven statuses. Any other hold then takes the default."""
+        return self if self.seconds < math.inf else self.choose(None)
 
     def hold(self, policy: HoldPolicy, reason: str, restarts_with: Hashable, written: float | None) -> Hold:
         """`reason` is a sentence that the duration completes."""

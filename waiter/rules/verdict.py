@@ -115,8 +115,8 @@ class Verdict:
     def by_existence(cls, reason: str, rule: Rule) -> "Verdict":
         return cls(State.READY, reason, rule, NAME, basis=Basis.EXISTENCE)
 
-    def held(self, hold: Hold) -> "Verdict":
-        return dataclasses.replace(self, holds=(*self.holds, hold))
+    def held(self, *holds: Hold) -> "Verdict":
+        return dataclasses.replace(self, holds=(*self.holds, *holds))
 
     @property
     def field(self) -> str:

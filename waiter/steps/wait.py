@@ -2,13 +2,15 @@
 
 import shlex
 import socket
+import time
 from dataclasses import dataclass
 from functools import partial
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import counted
+from waiter.base.timing import STILL_MOVING
 from waiter.engine.model import End, Feed, Outcome
-from waiter.explain import events
+from waiter.explain import events, way_out
 from waiter.explain.diagnosis import Diagnosis, Found
 from waiter.explain.logs import Logs
 from waiter.feeds.admits import AdmitsFeed
@@ -99,7 +101,10 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
         return pass_warnings.added_to(outcome, session.deadline)
-    outcome = outcome._replace(notes=_it_may_have_left(outcome, plan))
+    recently = snapshot.clusters_time(time.monotonic()) - max(plan.timeout / 2, STILL_MOVING)
+    outcome = outcome._replace(
+        notes=(*way_out.suggest(outcome, snapshot.graph, recently), *_it_may_have_left(outcome, plan))
+    )
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
     said = {} if outcome.signal else events.fetch_for_unready(connection.client, shown, session.deadline)
     outcome = diagnosis.explained(outcome, said)
