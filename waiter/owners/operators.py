@@ -14,6 +14,10 @@ from waiter.resources.workloads import CONTROLLERS, LEASE
 from waiter.rules.holds import Hold, Settle
 from waiter.rules.verdict import Verdict
 
+_LONGEST_PREFIX = 58
+_LONGEST_HASH = 10
+_POD_OF_A_DEPLOYMENT = re.compile(r"(.+)-[a-z0-9]{1,10}-[a-z0-9]{5}(_|$)")
+
 
 class OperatorQuery(NamedTuple):
     """All that the answer depends on, which many targets share."""
@@ -88,13 +92,28 @@ def _find_rollouts(workloads: list[Node], snapshot: Snapshot) -> Iterator[str]:
 
 
 def _find_leases(query: OperatorQuery, workloads: list[Node], snapshot: Snapshot, now: float) -> list[SeenLease]:
-    fitting = [
-        seen
-        for seen in snapshot.leases.values()
-        if query.domain in seen.subject.name or any(_is_pod_of(seen.last_holder, each) for each in workloads)
-    ]
+    held = [seen for seen in snapshot.leases.values() if any(_is_held_by(seen, each) for each in workloads)]
+    named = [seen for seen in snapshot.leases.values() if query.domain in seen.subject.name and seen not in held]
+    own = held + [seen for seen in named if seen.subject.namespace == query.namespace]
+    elsewhere = [seen for seen in named if seen not in own and not _has_a_likelier_namesake(seen, own, named)]
+    fitting = own + elsewhere
     earliest = max(query.written - LEASE_LIVE_BEFORE, snapshot.clusters_time(now) - LONG_AGO)
-    return [each for each in fitting if each.renewed >= earliest and not _is_left_behind(each, fitting)]
+    return [
+        each for each in fitting if each.renewed >= earliest and not any(_replaces(other, each) for other in fitting)
+    ]
+
+
+def _is_held_by(seen: SeenLease, workload: Node) -> bool:
+    """Some operators keep their Lease in kube-system. In any other namespace, it is that of a namesake's pod."""
+    return seen.subject.namespace in (workload.subject.namespace, "kube-system") and _is_pod_of(
+        seen.last_holder, workload
+    )
+
+
+def _has_a_likelier_namesake(seen: SeenLease, own: list[SeenLease], named: list[SeenLease]) -> bool:
+    """An operator may be installed once for each team. One that has stopped elsewhere says nothing of this one."""
+    alive = [each for each in named if each.renewed > seen.renewed + seen.lease.duration / 2]
+    return any(each.subject.name == seen.subject.name for each in (*own, *alive))
 
 
 def _is_overdue(seen: SeenLease, query: OperatorQuery, keys: list[KindKey], snapshot: Snapshot, now: float) -> bool:
@@ -107,12 +126,24 @@ def _is_overdue(seen: SeenLease, query: OperatorQuery, keys: list[KindKey], snap
     return seen.renewed + 1 < query.written or seen.renewed + seen.lease.duration + 1 < known_until
 
 
-def _is_left_behind(seen: SeenLease, leases: list[SeenLease]) -> bool:
-    """A new version of an operator may take a Lease of another name."""
-    return any(other is not seen and other.lease.created > seen.renewed for other in leases)
+def _replaces(new: SeenLease, old: SeenLease) -> bool:
+    """A new version of an operator may take a Lease of another name. In a rolling update both are renewed for a while."""
+    if new is old or new.lease.created < old.lease.created:
+        return False
+    if new.lease.created > old.renewed:
+        return True
+    workloads = {found[1] for each in (new, old) if (found := _POD_OF_A_DEPLOYMENT.match(each.last_holder))}
+    is_alike = new.subject.namespace == old.subject.namespace and len(workloads) <= 1
+    return is_alike and new.lease.created > old.renewed - LEASE_LIVE_BEFORE and new.renewed > old.renewed
 
 
 def _is_pod_of(name: str, workload: Node, ends: str = "(?![a-z0-9])") -> bool:
     """By the names that controllers give their pods. A Lease's holder is often that name and a suffix."""
-    own = r"[0-9]+" if workload.subject.kind == "StatefulSet" else r"([a-z0-9]{1,10}-)?[a-z0-9]{5}"
-    return bool(re.match(f"{re.escape(workload.subject.name)}-{own}{ends}", name))
+    prefix = f"{workload.subject.name}-"
+    if workload.subject.kind == "StatefulSet":
+        return bool(re.match(f"{re.escape(prefix)}[0-9]+{ends}", name))
+    # The server cuts the name of the ReplicaSet or the DaemonSet short, and then adds five characters.
+    kept = prefix[:_LONGEST_PREFIX]
+    room = _LONGEST_PREFIX - len(kept)
+    cut_hash = f"|[a-z0-9]{{{room}}}" if room <= _LONGEST_HASH else ""
+    return bool(re.match(f"{re.escape(kept)}(|[a-z0-9]{{1,{_LONGEST_HASH}}}-{cut_hash})[a-z0-9]{{5}}{ends}", name))
