@@ -810,3 +810,37 @@
   spec: {mode: daemonset, replicas: 1}
   ready: [{scale: {statusReplicas: 0/0}, conditions: Ready=True@1}]
   pending: [{scale: {statusReplicas: 0/2}}]
+- operator: Argo Rollouts
+  kinds: [argoproj.io/v1alpha1 Rollout]
+  spec: {replicas: 2, strategy: {blueGreen: {autoPromotionEnabled: false}}}
+  ready: [{phase: Paused, pauseConditions: [{reason: BlueGreenPause}], availableReplicas: 2}]
+  pending:
+    - {phase: Paused, pauseConditions: [{reason: BlueGreenPause}], availableReplicas: 1}
+    - {phase: Paused, pauseConditions: [{reason: InconclusiveAnalysisRun}], availableReplicas: 2}
+- operator: Argo Rollouts
+  kinds: [argoproj.io/v1alpha1 Rollout]
+  spec: {strategy: {canary: {steps: [{pause: {duration: 1m}}, {pause: {}}]}}}
+  ready: [{phase: Paused, pauseConditions: [{reason: CanaryPauseStep}], currentStepIndex: 1, availableReplicas: 1}]
+  pending: [{phase: Paused, pauseConditions: [{reason: CanaryPauseStep}], currentStepIndex: 0, availableReplicas: 1}]
+- operator: Gateway API
+  kinds: [gateway.networking.k8s.io/v1 HTTPRoute GRPCRoute]
+  spec: {hostnames: [spare.example.com]}
+  ready: [null, {parents: []}]
+- operator: Gateway API
+  kinds: [gateway.networking.k8s.io/v1 BackendTLSPolicy]
+  ready:
+    - null
+    - ancestors:
+        - {controllerName: a, conditions: Accepted=True}
+        - {controllerName: b, conditions: Accepted=False/TargetNotFound}
+  pending:
+    - ancestors: [{controllerName: b, conditions: Accepted=False/TargetNotFound}]
+    - ancestors: [{controllerName: a, conditions: Accepted=True}, {controllerName: b, conditions: Accepted=False/Invalid}]
+    - ancestors:
+        - {controllerName: a, conditions: Accepted=True}
+        - {controllerName: a, conditions: Accepted=False/TargetNotFound}
+- operator: KubeVirt
+  kinds: [kubevirt.io/v1 VirtualMachine]
+  metadata: {generation: 3}
+  ready: [{observedGeneration: 2, desiredGeneration: 3, conditions: Ready=True RestartRequired=True}]
+  pending: [{observedGeneration: 2, desiredGeneration: 2, conditions: Ready=True}]

@@ -1,8 +1,10 @@
 """The parts of the guard and of `apply-crds` that need no cluster."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.support.kinds import Kind, with_fields
+from tests.support.kinds import OPEN, Kind, with_fields
 from waiter.crds.age import STAMP, Chart, why_newer
 from waiter.crds.change import CrdChange
 from waiter.crds.checks import refusals_by_manifests
@@ -10,9 +12,12 @@ from waiter.crds.migration import in_one_version
 from waiter.crds.sending import to_send
 from waiter.helm.descendants import Member, descendants, key_of
 from waiter.helm.record import is_kept, outlives_an_uninstall
+from waiter.readiness.crd import Needs
+from waiter.rules.verdict import State, Verdict
 from waiter.schemas.defaults import with_defaults
 from waiter.schemas.limits import Takes
 from waiter.schemas.narrowing import narrowing
+from waiter.schemas.plain import plain_published
 
 GENERATOR = "controller-gen.kubebuilder.io/version"
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
@@ -145,3 +150,37 @@ def test_a_child_goes_only_with_all_its_owners():
     objects = [obj("grandchild", "child"), obj("child", "root"), obj("shared", "root", "other"), obj("other")]
     found = descendants({key_of(obj("root"))}, map(Member.from_object, objects))
     assert [each.key.name for each in found] == ["child", "grandchild"]
+
+
+@pytest.mark.parametrize(
+    ("live", "spec"),
+    [
+        (
+            {"x-kubernetes-validations": [{"rule": "!has(self.a) || self.a != ''"}], "properties": {"a": TEXT}},
+            {"a": None},
+        ),
+        ({"properties": {"a": TEXT}}, {"b": None}),
+        ({"required": ["a"], "properties": {"a": TEXT | {"default": "x"}}}, {}),
+        (
+            {
+                "properties": {
+                    "o": {
+                        "type": "object",
+                        "default": {},
+                        "required": ["a"],
+                        "properties": {"a": TEXT | {"default": "x"}},
+                    }
+                }
+            },
+            {},
+        ),
+        (None, {"a": "x", "b": "y"}),
+    ],
+    ids=["an empty key under a rule", "an empty key that is pruned", "a default", "a nested default", "no schema"],
+)
+def test_what_the_server_accepts_is_not_called_outdated(live, spec):
+    manifest = Kind(schema=with_fields(a=TEXT, b=TEXT, o=OPEN))
+    published = {"type": "object"} | ({"properties": {"spec": {"type": "object"} | live}} if live else {})
+    needs = replace(Needs.like(manifest.crd(), only_warns=True), in_use=[manifest.object("a") | {"spec": spec}])
+    found = needs.applied_to(Verdict(State.READY, ""), ["v1"], lambda _: plain_published(published))
+    assert found.state is State.READY, found.reason

@@ -1,3 +1,5 @@
+import pytest
+
 from waiter.engine.model import Cause, End, Observation, Outcome, Subject
 from waiter.report import markdown
 from waiter.report.summary import summaries
@@ -34,7 +36,7 @@ def test_markdown_fits_a_comment_however_much_there_is_to_say():
 
 @pytest.mark.parametrize("notes", [("a kind, " * 2000,), ("a hint " * 20,) * 200])
 def test_long_hints_are_whole_in_the_log_and_fit_the_termination_message(notes):
-    full, short = summary.summaries(Outcome(End.REFUSED, [], notes=notes))
+    full, short = summaries(Outcome(End.REFUSED, [], notes=notes))
     assert notes[0] in full
     assert short.startswith("waiter: access refused")
-    assert len(short.encode()) <= summary.TERMINATION_BYTES
+    assert len(short.encode()) <= 4096

@@ -22,6 +22,8 @@ AFTER_A_LOOK = 5.0
 """For a status that differs from the last one only in its generation."""
 WORKLOAD_GRACE = 2.0
 """How long after an operator has said ready it may still be about to change the workloads."""
+EVENT_MAY_FOLLOW = 2.0
+"""How long after kopf has marked a spec as handled its Event about a permanent error may still come."""
 MUST_STAY_UP = 10.0
 """For a container with no probe. One that fails at its start does so within this, and the kubelet has reported it."""
 CONFLICT_GRACE = 15.0

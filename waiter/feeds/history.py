@@ -51,7 +51,10 @@ class Histories:
         return self._keep(resource, obj, order._replace(is_final=True))
 
     def _since_the_last_change(self, resource: Resource, obj: Json, until: float) -> list[Version]:
-        """Newest first, back to the one before a change of spec or of status, or to the oldest that is kept."""
+        """Newest first, back to the one before a change of spec or of status, or to the oldest that is kept.
+
+        Nothing, if heartbeats or labels have used up the search.
+        """
         versions = [_version(resource, obj)]
         while len(versions) <= MOST_VERSIONS and time.monotonic() < until:
             if not (earlier := self._before(resource, obj)):
@@ -61,8 +64,7 @@ class Histories:
             versions.append(_version(resource, obj))
             if later.asks_for_more_than(versions[-1]) or later.says_more_than(versions[-1]):
                 return versions
-        has_changed = versions[0].status != versions[-1].status
-        return versions if has_changed else []
+        return []
 
     def _before(self, resource: Resource, obj: Json) -> Item | None:
         """The version before this one, if there was one and the server still has it."""

@@ -15,6 +15,7 @@ from waiter.feeds.finished import FinishedJobs
 from waiter.feeds.shapes import NOT_PUBLISHED
 from waiter.kube.collection import Collection, Item, View
 from waiter.kube.errors import ApiError
+from waiter.kube.events import fetch_errors
 from waiter.readiness import needs
 from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits
@@ -180,6 +181,8 @@ class Listing:
         if needs.needs_discovery(case):
             served = cluster.discovery.served(text(item.obj, "metadata", "name"), self._since)
             traits = traits._replace(discovered={each.version for each in served})
+        if needs.needs_error_events(case):
+            traits = traits._replace(errors=fetch_errors(cluster.client, item.obj))
         if named := needs.find_stood_for(case):
             traits = traits._replace(other=self._fetch_other(named, text(item.obj, "metadata", "namespace")))
         return case._replace(traits=traits)

@@ -20,7 +20,7 @@ from waiter.resources.builtin import CRD
 from waiter.resources.grants import LIST
 from waiter.rules.holds import lasting
 from waiter.rules.verdict import Gap, Rule, State, Verdict
-from waiter.schemas.plain import plain
+from waiter.schemas.plain import plain_published
 from waiter.targets.model import Target
 
 FEW = 10
@@ -83,7 +83,7 @@ class _ServedFeed(Feed):
         def schemas(version: str) -> dict[str, Json]:
             published = self._cluster.discovery.schemas(self._targets[0].name.partition(".")[2], version)
             try:
-                return {kind: plain(schema) for kind, schema in published}
+                return {kind: plain_published(schema) for kind, schema in published}
             except ApiError as error:
                 if not error.is_forbidden or not all(each.criteria.needs.only_warns for each in self._targets):
                     raise

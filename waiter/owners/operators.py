@@ -127,7 +127,7 @@ def _is_overdue(seen: SeenLease, query: OperatorQuery, keys: list[KindKey], snap
 
 
 def _replaces(new: SeenLease, old: SeenLease) -> bool:
-    """A new version of an operator may take a Lease of another name. In a rolling update both are renewed for a while."""
+    """A new version of an operator may take a Lease of another name. In a rolling update both live for a while."""
     if new is old or new.lease.created < old.lease.created:
         return False
     if new.lease.created > old.renewed:

@@ -10,7 +10,7 @@ from waiter.kube.discovery import Discovery
 from waiter.readiness.crd import Needs
 from waiter.resources.types import defined_by, group_of
 from waiter.rules.verdict import State, Verdict
-from waiter.schemas.plain import plain
+from waiter.schemas.plain import plain_published
 
 
 class Findings(NamedTuple):
@@ -60,7 +60,8 @@ def _judged(crd: Json, in_use: list[Json], versions: list[str], discovery: Disco
 
     def live_schema(version: str) -> Json | None:
         return next(
-            (plain(schema) for each, schema in discovery.schemas(kind.group, version) if each == kind.kind), None
+            (plain_published(schema) for each, schema in discovery.schemas(kind.group, version) if each == kind.kind),
+            None,
         )
 
     needs = Needs(copies=Needs.like(crd, only_warns=True).copies, only_warns=True, in_use=in_use)

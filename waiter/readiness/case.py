@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from waiter.base.fields import Json, text
 from waiter.readiness import catalogue, runs
+from waiter.readiness.bystanders import without_bystanders
 from waiter.readiness.criteria import Criteria, Traits
 from waiter.readiness.order import Order, Version
 from waiter.resources.builtin import BUILT_IN_GROUPS
@@ -27,6 +28,8 @@ class Case(NamedTuple):
         is_custom = group not in BUILT_IN_GROUPS
         entry = catalogue.find(group, kind, obj) if is_custom and criteria.use_catalogue else catalogue.NONE
         is_automatic = not (criteria.health_check(group, kind) or criteria.goal.checks or criteria.like)
+        if is_custom and is_automatic:
+            obj = entry.with_its_stamp(without_bystanders(obj))
         return cls(obj, criteria, traits, entry, is_custom, is_automatic)
 
     @property

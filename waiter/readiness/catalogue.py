@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from waiter.base.durations import format_duration, parse_duration, parse_settle
-from waiter.base.fields import Json, show, text
+from waiter.base.fields import Json, dig, show, text
 from waiter.base.parsing import parse
 from waiter.base.timing import DEFAULT_SETTLE
 from waiter.readiness.conventions import trouble
@@ -67,7 +67,7 @@ class Entry:
         return {key: Expression(each[4:], is_a_test=False) for key, each in given.items() if each.startswith("cel=")}
 
     def fits(self, obj: Json) -> bool:
-        return bool(self._all("when", obj).holds)
+        return bool(self._all("when", {"status": {}} | obj).holds)
 
     @property
     def fits_by_status(self) -> bool:
@@ -146,6 +146,11 @@ class Entry:
         if self.silence():
             return f"it has no status, or {self.expected or 'one that shows no trouble'}"
         return "its status is written, with no error" if self.holds_facts else self.expected
+
+    def with_its_stamp(self, obj: Json) -> Json:
+        """For an operator whose observedGeneration means something else."""
+        stamp = dig(obj, "status", self.written["stamp"]) if "stamp" in self.written else None
+        return obj if stamp is None else obj | {"status": obj["status"] | {"observedGeneration": stamp}}
 
     def stands_for(self, obj: Json) -> Named | None:
         if not (other := self.written.get("standsFor")):

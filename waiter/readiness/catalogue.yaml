@@ -190,6 +190,12 @@
   failOn:
     - jsonpath={.status.phase}=Cluster is unrecoverable and needs manual intervention
     - jsonpath={.status.phase}=Invalid cluster definition
+  busy:
+    - rule: >-
+        cel=metadata.?annotations[?'cnpg.io/fencedInstances'].orValue('[]') != '[]'
+        && status.?readyInstances.orValue(0) < status.?instances.orValue(0)
+      says: an instance is fenced by the annotation cnpg.io/fencedInstances
+      hint: lift the fence, or give the Cluster an override
   failAfter: 15s  # a stale cache can show it as unrecoverable for one loop
   warnOn: [condition=ContinuousArchiving=False]  # it serves all the same
   diagnosis: [.status.phase, .status.phaseReason]
@@ -338,6 +344,20 @@
       && !p.conditions.exists(c, c.type == 'PartiallyInvalid' && c.status == 'True'))))))
   expected: each of spec.parentRefs Accepted for this generation, with ResolvedRefs and no rule dropped
 
+- operator: Gateway API
+  source: https://github.com/kubernetes-sigs/gateway-api/blob/HEAD/apis/v1/shared_types.go
+  groups: [gateway.networking.k8s.io]
+  kinds: ["*Route"]
+  when: ["cel=size(spec.?parentRefs.orValue([])) == 0 && size(status.?parents.orValue([])) == 0"]
+  noStatus: true  # no controller looks at a route that names no parent
+
+- operator: Gateway API
+  source: https://github.com/kubernetes-sigs/gateway-api/blob/HEAD/apis/v1/backendtlspolicy_types.go
+  groups: [gateway.networking.k8s.io, gateway.networking.x-k8s.io]
+  kinds: [BackendTLSPolicy, BackendLBPolicy, XBackendTrafficPolicy]
+  when: ["cel=size(status) == 0"]
+  noStatus: settle  # none comes until a route uses its Service
+
 # A class may be accepted on a version of the API that its controller does not list.
 - operator: Gateway API
   source: https://github.com/kubernetes-sigs/gateway-api/blob/HEAD/apis/v1/gatewayclass_types.go
@@ -400,6 +420,24 @@
   kinds: [postgresql]
   for: ["jsonpath={.status.PostgresClusterStatus}=Running"]
   failOn: ["jsonpath={.status.PostgresClusterStatus}=Invalid"]
+
+# The controller pauses only once the pods of that step are available.
+- operator: Argo Rollouts
+  source: https://github.com/argoproj/argo-rollouts/blob/HEAD/rollout/pause.go
+  groups: [argoproj.io]
+  kinds: [Rollout]
+  when:
+    - jsonpath={.status.phase}=Paused
+    - >-
+      cel=size(status.pauseConditions) > 0 && status.pauseConditions.all(p,
+      (p.reason == 'BlueGreenPause' && !spec.strategy.blueGreen.?autoPromotionEnabled.orValue(true))
+      || (p.reason == 'CanaryPauseStep' && !has(spec.strategy.canary.steps[status.currentStepIndex].pause.duration)))
+  for: ["cel=status.?availableReplicas.orValue(0) >= spec.?replicas.orValue(1)"]
+  warnOn:
+    - rule: jsonpath={.status.phase}=Paused
+      hint: It waits for a person to promote it
+  expected: paused until a person promotes it, with its pods available
+  stableFor: "cel=duration(has(spec.workloadRef) ? '10s' : '0s')"
 
 - operator: Argo Rollouts
   source: https://github.com/argoproj/argo-rollouts/blob/HEAD/utils/rollout/rolloututil.go
@@ -1194,3 +1232,10 @@
   kinds: [APPolicy, APLogConf]
   when: ["jsonpath={.status.bundle}"]
   for: ["jsonpath={.status.bundle.state}=ready"]
+
+- operator: KubeVirt
+  source: https://github.com/kubevirt/kubevirt/blob/HEAD/staging/src/kubevirt.io/api/core/v1/types.go
+  groups: [kubevirt.io]
+  kinds: [VirtualMachine]
+  stamp: desiredGeneration  # observedGeneration is that of the running instance, and lags until a restart
+  workloads: sometimes

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from waiter.base.fields import Json, listing, text, timestamp
+from waiter.base.fields import Json, dig, listing, text, timestamp
 from waiter.base.timing import CONFLICT_GRACE
 from waiter.resources.types import defined_by
 from waiter.rules import status
 from waiter.rules.holds import lasting
 from waiter.rules.verdict import Condition, Field, Gap, Rule, State, Verdict
+from waiter.schemas.defaults import with_defaults
 from waiter.schemas.limits import Takes
 from waiter.schemas.names import field_tree, missing_fields
 from waiter.schemas.narrowing import Loss, Narrowing, narrowing
@@ -61,7 +62,7 @@ class Needs:
             if lacking := [path for names in wanted for path in missing_fields(field_tree(live), names)]:
                 problems.append(f"the schema of {version} lacks {listing(lacking, 20)}")
             less = narrowing(self.copies.get(version), live)
-            if used := self._used_of(less, version):
+            if used := self._used_of(less, version, live):
                 problems.append(used)
             elif lacks := list(less.lacks()):
                 doubts.append(f"the schema of {version} {_in_words(lacks)}")
@@ -74,9 +75,9 @@ class Needs:
             return replace(ready, warning=f"{warning}. {self.advice}" if self.advice else warning)
         return ready
 
-    def _used_of(self, less: Narrowing, version: str) -> str:
+    def _used_of(self, less: Narrowing, version: str, live: Json) -> str:
         for obj in (each for each in self.in_use if each["apiVersion"].endswith(f"/{version}")):
-            sent = {key: value for key, value in obj.items() if key != "status"}
+            sent = with_defaults({key: value for key, value in obj.items() if key != "status"}, live)
             if harm := list(dict.fromkeys(less.harm_to(sent))):
                 user = f"{obj['kind']} {text(obj, 'metadata', 'name')}"
                 return f"the schema of {version} {_in_words(harm)}, which {user} uses"
@@ -98,7 +99,10 @@ def served_versions(crd: Json) -> list[str]:
 
 def with_needs(crd: Json, ready: Verdict, needs: Needs) -> Verdict:
     schemas = {each.version: entry for each, entry in defined_by(crd)}
-    return needs.applied_to(ready, served_versions(crd), lambda version: schema_of(schemas[version]))
+    keeps_all = dig(crd, "spec", "preserveUnknownFields") and needs.copies
+    return needs.applied_to(
+        ready, served_versions(crd), lambda version: schema_of({} if keeps_all else schemas[version])
+    )
 
 
 def judge(crd: Json) -> Verdict:

@@ -1,6 +1,6 @@
 """What a verdict depends on besides the object: what the user has said, and what is known of the kind."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -78,5 +78,7 @@ class Traits(NamedTuple):
     order: Order | None = None
     """Of this object's writes. None where only the object itself is at hand."""
     plural: str = ""
+    errors: Sequence[Json] = ()
+    """The Events of type Error about it, which kopf writes."""
     other: Other | None = None
     """The object that this one stands for."""

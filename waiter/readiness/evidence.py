@@ -57,7 +57,8 @@ def with_status(obj: Json, traits: Traits, *, is_run: bool) -> Verdict:
         reason = status.with_message(reason, status.controller_message(obj["status"]))
         return Verdict(State.PENDING, reason, Rule.NONE, _STATUS, _EXPECTED, gap=Gap.WORD)
     if signs:
-        return replace(_ready(obj, signs, rule, []), proven=not shape.doubt, warning=shape.doubt)
+        ready = _ready(obj, signs, rule, [])
+        return replace(ready, proven=not shape.doubt, warning=shape.doubt or ready.warning)
     return _written(obj, shape, is_run=is_run) or not_understood(obj, traits.plural, is_run=is_run)
 
 
@@ -77,12 +78,20 @@ def _by_trouble(
 ) -> Verdict | None:
     has_summary = bool(signs) and signs[0].is_summary
     found = [sign for sign in troubles if sign.weight is Weight.GRAVE or not has_summary]
+    if has_summary and _is_stamped(obj, signs[0]):
+        found = [sign for sign in found if not trouble.is_only_a_guess(sign)]
     if found:
         pending = trouble.verdict(obj, found)
         return (is_run and runs.failed(obj, pending, found[0])) or pending
     says_ready = any(str(sign.read).lower().rstrip("]").endswith("ready") for sign in signs)
     found = [sign for sign in trouble.find_in_columns(obj, columns) if sign.weight is Weight.GRAVE or not says_ready]
     return trouble.verdict(obj, found, Rule.COLUMNS) if found else None
+
+
+def _is_stamped(obj: Json, sign: Health) -> bool:
+    own = sign.read.observed if isinstance(sign.read, Condition) else None
+    stamp = integer(obj, "status", "observedGeneration") if own is None else own
+    return stamp is not None and stamp == integer(obj, "metadata", "generation")
 
 
 def _ready(obj: Json, signs: list[Health], rule: Rule, excused: list[Trouble]) -> Verdict:

@@ -84,7 +84,7 @@ def _after_a_look(order: Order, settle: Settle) -> Hold:
 
 def held_while_silent(verdict: Verdict, order: Order, settle: Settle, reason: str) -> Verdict:
     """Make a verdict count only once the object has stood unchanged for `settle`."""
-    content = order.latest.spec, order.latest.status
+    content = order.latest.spec, order.latest.stamps, order.latest.news
     return verdict.held(settle.hold(_SILENT, reason, content, order.changed))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from waiter.base.fields import integer
 from waiter.base.timing import AFTER_A_LOOK
-from waiter.readiness import crd, evidence, freshness
+from waiter.readiness import crd, evidence, freshness, kopf
 from waiter.readiness.case import Case
 from waiter.readiness.owned import Owning
 from waiter.readiness.stands_for import Named
@@ -45,6 +45,10 @@ def needs_earlier_versions(case: Case, clusters_time: float) -> bool:
     looked_until = after(case.order.latest.writes.status, AFTER_A_LOOK)
     is_recent = looked_until is None or looked_until >= clusters_time
     return generation not in stamps or is_recent or bool(case.order.latest.requests)
+
+
+def needs_error_events(case: Case) -> bool:
+    return case.is_custom and _reads_the_status(case) and kopf.has_handled_the_spec(case.obj)
 
 
 def find_stood_for(case: Case) -> Named | None:

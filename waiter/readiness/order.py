@@ -9,7 +9,8 @@ from waiter.base.fields import Json, integer, timestamp
 from waiter.readiness.requests import WorkRequest, requests_in
 from waiter.readiness.writes import Writes
 
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.]*")
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.]*")
+_NAMES_A_TIME = re.compile(r"([Tt]ime|[Tt]imestamp|[Hh]eartbeat|[a-z]At|_at|[._]ts|[Ss]een)$")
 
 
 class OperatorReply(Enum):
@@ -25,7 +26,6 @@ class Version(NamedTuple):
 
     spec: int
     requests: frozenset[WorkRequest]
-    status: int
     stamps: int
     """Changes with the generations in the status."""
     news: int
@@ -36,11 +36,10 @@ class Version(NamedTuple):
     def from_object(cls, obj: Json, *, has_subresource: bool) -> "Version":
         values = tuple(_flatten(obj.get("status")))
         stamps = tuple(each for each in values if _is_a_stamp(*each))
-        news = tuple((key, _without_times(value)) for key, value in values if not _is_a_stamp(key, value))
+        news = tuple((key, _without_times(key, value)) for key, value in values if not _is_a_stamp(key, value))
         return cls(
             spec=spec_of(obj, has_subresource=has_subresource),
             requests=requests_in(obj),
-            status=hash(values),
             stamps=hash(stamps),
             news=hash(news),
             writes=Writes.from_object(obj),
@@ -69,7 +68,9 @@ def _is_a_stamp(path: str, value: object) -> bool:
     return path.lower().endswith("generation") and integer(value) is not None
 
 
-def _without_times(value: object) -> object:
+def _without_times(path: str, value: object) -> object:
+    if _NAMES_A_TIME.search(path) and value:
+        return "a time"
     return _TIME.sub("", value) if isinstance(value, str) else value
 
 
@@ -131,11 +132,8 @@ class Order(NamedTuple):
         time = version.writes.anything if has_moved else None
         if version.asks_for_more_than(earlier):
             # If the status has changed too, a version between the two may show which came first.
-            return Order(version, OperatorReply.NOTHING, time, time, is_the_next or version.status == earlier.status)
-        if version.status == earlier.status:
-            return self._replace(latest=version)
+            return Order(version, OperatorReply.NOTHING, time, time, is_the_next or not version.says_more_than(earlier))
         if version.says_more_than(earlier):
             answer = OperatorReply.STAMP if version.news == earlier.news else OperatorReply.NEWS
             return Order(version, answer, self.written, time, is_final=True)
-        answer = self.answer if self.has_answered else OperatorReply.NEWS  # only a time has changed
-        return Order(version, answer, self.written, time, self.is_final)
+        return self._replace(latest=version)  # a change of times alone may be a heartbeat

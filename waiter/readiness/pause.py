@@ -8,7 +8,7 @@ from waiter.base.fields import Json, dig, integer, mapping, show, text
 from waiter.readiness.conventions import health, trouble
 from waiter.readiness.conventions.health import TABLE
 from waiter.readiness.conventions.signs import Trouble, Weight
-from waiter.readiness.conventions.words import has, is_asked_for, is_bad, is_failure, words
+from waiter.readiness.conventions.words import has, is_asked_for, is_bad, is_failure, names_a_phase, words
 from waiter.resources.types import group_of
 from waiter.rules import status
 from waiter.rules.verdict import Basis, Field, Rule, State, Verdict
@@ -33,11 +33,25 @@ def judge_custom(obj: Json) -> Verdict | None:
     return request.verdict(Rule.CONVENTIONS) if all(_explains(request, sign) for sign in found) else None
 
 
+def judge_resting(obj: Json) -> Verdict | None:
+    """An object whose operator has done all that it can without a person or a pod."""
+    if not (phase := health.find_resting_phase(obj)) or trouble.failures_in(obj):
+        return None
+    reason = f"{phase[0]} is {phase[1]}, where it rests until it is used"
+    return Verdict(State.READY, reason, Rule.CONVENTIONS, (Field(phase[0]),), basis=Basis.PAUSED, warning=reason)
+
+
 def is_left_alone(obj: Json) -> bool:
-    """Whether its operator may never look at the spec again. One that is only asked to stop must look, to do so."""
-    request = _in_annotations(obj)
-    is_paused = any(dig(obj, "spec", key) is True for key in TABLE["pauses"])
-    return is_paused or bool(request and not request.stops)
+    """Whether its operator may never look at the spec again. One that is asked to stop must look until it has."""
+    requests = filter(None, (_find_pause_in_spec(obj), _in_annotations(obj), _in_spec(obj)))
+    return any(not request.stops or _has_stopped(obj) for request in requests)
+
+
+def _has_stopped(obj: Json) -> bool:
+    top = mapping(obj, "status")
+    said = [text(value) for key, value in top.items() if names_a_phase(key)]
+    said += [text(each, key) for each in filter(health.is_true, status.conditions(top)) for key in ("type", "reason")]
+    return any(is_asked_for(words(each)) and words(each)[-1].endswith(("ed", "down", "zero")) for each in said)
 
 
 def mentioned(obj: Json, pending: Verdict) -> Verdict:
@@ -71,7 +85,15 @@ def _in_spec(obj: Json) -> PauseRequest | None:
     for key in TABLE["sizes"]:
         if type(spec.get(key)) is int and spec[key] == 0 and not _is_sized_by_another(obj):
             return PauseRequest(f"spec.{key}", 0, stops=True)
-    return next((PauseRequest(f"spec.{key}", True) for key in TABLE["pauses"] if spec.get(key) is True), None)
+    return _find_pause_in_spec(obj)
+
+
+def _find_pause_in_spec(obj: Json) -> PauseRequest | None:
+    for key, value in TABLE["pauses"].items():
+        given = dig(obj, "spec", key)
+        if given is value or (text(value) and text(given).lower() == value):
+            return PauseRequest(f"spec.{key}", given)
+    return None
 
 
 def _is_sized_by_another(obj: Json) -> bool:

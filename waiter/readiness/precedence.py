@@ -4,12 +4,13 @@ import math
 from dataclasses import replace
 
 from waiter.base.fields import Json, dig, show, text
-from waiter.readiness import builtin, crd, evidence, freshness, like, pause, requests
+from waiter.readiness import builtin, crd, evidence, freshness, kopf, like, pause, requests
 from waiter.readiness.case import Case
 from waiter.readiness.criteria import Criteria, Traits, Unknown
 from waiter.readiness.stands_for import with_the_other
+from waiter.readiness.unknown import names_a_state
 from waiter.readiness.unprobed import Unprobed, held_until_they_stay_up
-from waiter.resources.builtin import JOB, SECRET
+from waiter.resources.builtin import JOB, POD, SECRET
 from waiter.resources.types import group_of, is_crd
 from waiter.rules import status
 from waiter.rules.checks import all_hold, failure
@@ -25,15 +26,19 @@ def judge(case: Case) -> Verdict:
     2. One of the user's healthCheckExprs.
     3. The rule of a built-in kind.
     4. A failure for good.
-    5. A pause that the spec asks for.
+    5. A pause that the spec asks for, or a resting phase.
     6. There is no status.
     7. The catalogue.
     8. The conventions.
 
-    The user's `like`, `for`, `failOn` and `unknown` may then replace that verdict. The kind's holds, freshness and the
-    object that it stands for can only hold it back.
+    The user's `like`, `for` and `failOn`, kopf's annotations and then `unknown` may replace that verdict. The kind's
+    holds, freshness and the object that it stands for can only hold it back.
     """
-    verdict = _by_presence(case.obj, case.criteria) or _with_likely_cause(case, _once_fresh(case, _by_status(case)))
+    verdict = _by_presence(case.obj, case.criteria)
+    if not verdict:
+        verdict = _by_status(case)
+        verdict = _by_kopf(case, verdict) or _once_fresh(case, _with_kinds_holds(case, _if_unknown(case, verdict)))
+        verdict = _with_likely_cause(case, verdict)
     verdict = _with_what_it_stands_for(case, verdict)
     verdict = _if_usable(case, verdict)
     return _without_secrets(case, verdict)
@@ -50,9 +55,17 @@ def _by_status(case: Case) -> Verdict:
         or _by_conventions(case)
     )
     verdict = _with_examples(case, verdict)
-    verdict = _with_users_rules(case, verdict)
-    verdict = _if_unknown(case, verdict)
-    return _with_kinds_holds(case, verdict)
+    return _with_users_rules(case, verdict)
+
+
+def _by_kopf(case: Case, by_status: Verdict) -> Verdict | None:
+    if not case.is_custom or case.criteria.ignore_generation or by_status.basis is Basis.PAUSED:
+        return None
+    if trouble := kopf.find_trouble(case.obj, case.traits.errors):
+        return trouble
+    has_no_word = by_status.gap is Gap.STATUS or (by_status.gap is Gap.MEANING and not names_a_state(case.obj))
+    is_handled = case.is_automatic and not case.is_run and has_no_word and kopf.has_handled_the_spec(case.obj)
+    return kopf.judge_handled(case.obj) if is_handled else None
 
 
 def _by_presence(obj: Json, criteria: Criteria) -> Verdict | None:
@@ -91,7 +104,9 @@ def _by_failure(case: Case) -> Verdict | None:
 
 def _by_pause(case: Case) -> Verdict | None:
     has_only_examples = case.criteria.like and not case.criteria.goal.checks
-    return pause.judge_custom(case.obj) if (case.is_automatic or has_only_examples) and not case.is_run else None
+    if not (case.is_automatic or has_only_examples) or case.is_run:
+        return None
+    return pause.judge_custom(case.obj) or pause.judge_resting(case.obj)
 
 
 def _by_silence(case: Case) -> Verdict | None:
@@ -142,10 +157,13 @@ def _with_users_rules(case: Case, automatic: Verdict) -> Verdict:
 
 
 def _can_never_change(case: Case, read: Evidence) -> bool:
-    """The status of a Job that has completed is final."""
-    is_a_job = (group_of(case.obj), case.obj.get("kind")) == (JOB.group, JOB.kind)
-    is_complete = status.condition_value(status.find_condition(case.obj, "Complete")) == "true"
-    return is_a_job and is_complete and bool(read) and all(str(each).startswith("status.") for each in read)
+    """The status of a Job or a Pod that has completed is final."""
+    kind = "" if case.is_custom else case.obj["kind"]
+    has_completed = kind in (JOB.kind, POD.kind) and (
+        status.condition_value(status.find_condition(case.obj, "Complete")) == "true"
+        or text(case.obj, "status", "phase") == "Succeeded"
+    )
+    return has_completed and bool(read) and all(str(each).startswith("status.") for each in read)
 
 
 def _if_unknown(case: Case, verdict: Verdict) -> Verdict:
@@ -195,7 +213,12 @@ def _once_fresh(case: Case, verdict: Verdict) -> Verdict:
 def _with_likely_cause(case: Case, verdict: Verdict) -> Verdict:
     if verdict.state is not State.PENDING or not case.is_custom:
         return verdict
-    return pause.mentioned(case.obj, replace(verdict, hint=_why_silent(case.obj)) if case.is_silent else verdict)
+    return pause.mentioned(
+        case.obj,
+        replace(verdict, hint=_why_silent(case.obj))
+        if case.is_silent and not kopf.find_trouble(case.obj, case.traits.errors)
+        else verdict,
+    )
 
 
 def _why_silent(obj: Json) -> str:

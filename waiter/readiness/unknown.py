@@ -38,5 +38,11 @@ def not_understood(obj: Json, plural: str, *, is_run: bool) -> Verdict:
     return Verdict(State.PENDING, reason, Rule.NONE, (read,), "a status that says ready", hint, gap=Gap.MEANING)
 
 
+def names_a_state(obj: Json) -> bool:
+    """Whether the status has a phase or a condition, understood or not."""
+    top = mapping(obj, "status")
+    return bool(status.conditions(top)) or any(names_a_phase(key) and isinstance(top[key], str) for key in top)
+
+
 def _is_plain(value: object) -> bool:
     return not isinstance(value, bool) and bool(_PLAIN.fullmatch(str(value)))

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from waiter.base.fields import Json, mapping
+from waiter.schemas.plain import PRESERVES
 
 _RESERVED = frozenset((
     "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if", "import", "let",
@@ -16,13 +17,13 @@ def with_defaults(value: Any, schema: Json) -> Any:
     """At every depth, drop the nulls that the schema does not allow, and then apply its defaults."""
     if isinstance(value, list):
         return [with_defaults(item, mapping(schema, "items")) for item in value]
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or not schema:
         return value
     fields = mapping(schema, "properties")
     filled = {name: field["default"] for name, field in fields.items() if "default" in field}
     for name, inner in value.items():
         field = _field(schema, name)
-        if inner is not None or not field or field.get("nullable"):
+        if inner is not None or field.get("nullable") or (not field and schema.get(PRESERVES)):
             filled[name] = inner
     return {name: with_defaults(inner, _field(schema, name)) for name, inner in filled.items()}
 

@@ -15,6 +15,11 @@ def plain(schema: Json) -> Json:
     return _add_object_fields(_plain(schema))
 
 
+def plain_published(schema: Json) -> Json:
+    """A CRD from the days of v1beta1 may have no schema. It is published with no field at all, and keeps every one."""
+    return plain(schema if "properties" in schema else ANYTHING)
+
+
 def schema_of(version: Json) -> Json:
     """For an entry of a CRD's `spec.versions`."""
     return plain(mapping(version, "schema", "openAPIV3Schema") or ANYTHING)

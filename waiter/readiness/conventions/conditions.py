@@ -28,6 +28,8 @@ def _weigh(condition: Json, kind: str) -> Weight | None:
     meaning = words.role(name, kind)
     severity = text(condition, "severity")
     complains = reason[-1:] in (("failed",), ("error",)) and words.is_bad(reason) and "not" not in reason
+    if words.has(words.words(name), "notices") and not words.is_bad(words.words(name)):
+        return None
     if meaning in BAD_NEWS or (name, value) == ("Running", "true"):
         return Weight.GRAVE if _is_raised(condition, reason, kind) else None
     if severity == "Error" and value == "false":

@@ -58,11 +58,19 @@ def find_in_status(obj: Json) -> list[Health]:
     if found or status.conditions(top) or any(_phases(top, "status", kind)):
         return found
     for key, value in top.items():
+        if is_listed(key, "wrappers", kind) and (inner := _find_in_holder(mapping(value), f"status.{key}", kind)):
+            return inner
         members = status.parts(value, f"status.{key}") if is_listed(key, "parts", kind) else []
         of_members = [_find_in_holder(part, path, kind) for path, part in members]
         if of_members and all(of_members):
             return [sign._replace(is_summary=False, is_indirect=True) for signs in of_members for sign in signs]
     return []
+
+
+def find_resting_phase(obj: Json) -> tuple[str, str] | None:
+    """Its field and its value."""
+    phases = _phases(mapping(obj, "status"), "status", text(obj, "kind"))
+    return next((each for each in phases if is_listed(each[1], "resting")), None)
 
 
 def find_in_columns(obj: Json, columns: Columns) -> list[Health]:

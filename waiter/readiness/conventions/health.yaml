@@ -12,7 +12,7 @@ summaries:
 conditions:
   [Synced, isSynced, Synchronized, InSync, Reconciled, Accepted, Admitted, Valid, isValid, Deployed, Applied, Installed,
   Provisioned, Bound, UpToDate, Released, Connected, Published, Operational, Online, OK, Active, Compliant, Issued,
-  Promoted, Passed, Stable, Serving, RolledOut, Converged,
+  Promoted, Passed, Stable, Serving, RolledOut, Converged, Attached,
   KINDReady, KINDAvailable, KINDHealthy, KINDSynced, KINDSynchronized, KINDReconciled, KINDDeployed, KINDApplied,
   KINDAccepted, KINDValid, KINDInstalled, KINDProvisioned, KINDSucceeded, KINDComplete, KINDCompleted,
   AllReady, AllReplicasReady, ReplicasReady, PodsReady, ResourceReady, ResourcesReady, ResourcesAvailable,
@@ -81,6 +81,19 @@ parts:
   KIND, KINDStatus, KINDState, cluster, clusters, clusterStatus, application, applicationState, deployment, deployments,
   jobStatus, components, members, nodes, instances, resources, shards, racks, zones, datacenters, targets]
 
+# Of such parts, one that only wraps the whole status, so that its summary is the operator's own word.
+wrappers:
+  [conditionStatus, conditionsStatus, conditionedStatus, statusConditions, readiness, readinessStatus, commonStatus,
+  observedStatus, overallStatus, resourceStatus, KINDStatus]
+
+# Phases in which all that was asked for is up, and the next step is a person's or a pod's. They pass with a warning.
+resting:
+  [UploadReady, WaitForFirstConsumer, WaitingForFirstConsumer, PendingPopulation, AwaitingPromotion, ProposalReady,
+  ScaledToZero]
+
+# Why one of several controllers does not accept an object that is another's business.
+notMine: [TargetNotFound, NoMatchingParent, NoMatchingTarget, ParentNotFound, GatewayNotFound, NotManaged]
+
 # Printer columns that show a phase or a flag of the whole.
 columns: [Ready, Available, Healthy, Status, State, Phase, Health]
 
@@ -93,8 +106,11 @@ facts:
   uri, url, urls, uuid, version, zone]
 
 # Switches in the spec that take an object out of its controller's care, or out of service.
-pauses: [paused, pause, suspend, suspended]
-stops: {stop: true, stopped: true, hibernate: true, hibernated: true, shutdown: true, running: false, runStrategy: Halted}
+pauses:
+  {paused: true, pause: true, suspend: true, suspended: true, unmanaged: true, managementState: unmanaged}
+stops:
+  {stop: true, stopped: true, hibernate: true, hibernated: true, shutdown: true, running: false, runStrategy: Halted,
+  managementState: Removed}
 sizes: [replicas, replicaCount, instances, numberOfInstances]
 
 # The same as annotations, by the name after the slash.

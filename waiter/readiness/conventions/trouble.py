@@ -84,7 +84,23 @@ def excused(obj: Json, found: list[Trouble]) -> str:
         for sign in found
         if status.condition_value(sign.condition) != "unknown" and words.words(sign.name)[-1:] != ("active",)
     ]
+    said += find_requests_to_a_person(obj)
     return f"it is ready, though {'; '.join(said[:3])}" if said else ""
+
+
+def find_requests_to_a_person(obj: Json) -> list[str]:
+    """Such as RestartRequired. They hold nothing back."""
+    raised = filter(health.is_true, status.conditions(obj.get("status")))
+    asking = (each for each in raised if words.has(words.words(text(each, "type"))[-1:], "asksForAPerson"))
+    return list(map(status.describe_condition, asking))
+
+
+def is_only_a_guess(sign: Trouble) -> bool:
+    """Whether a condition was taken for bad news by a word that is not its head, as in ErrorBudgetTracked."""
+    named = words.words(sign.name)
+    is_plain = words.is_bad(named[-1:]) or words.is_plainly_bad(words.words(sign.said)) or "not" in named
+    tells_of_an_event = named[:1] == ("failed",) or words.has(named[-1:], "happened")
+    return bool(sign.condition) and words.is_bad(named) and not is_plain and not tells_of_an_event
 
 
 def _echoes_a_setting(sign: Trouble, obj: Json) -> bool:

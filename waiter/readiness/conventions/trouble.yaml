@@ -61,6 +61,18 @@ settings:
   [allow, auto, automatic, automatically, continue, enable, enabled, fast, ignore, mode, "on", open, policy, protection,
   skip, strategy, tolerate, use]
 
+# A condition with one of these in its type is a notice for a person, and no trouble now.
+notices: [deprecated, deprecation, future, recommended, upgradable, upgradeable]
+
+# A true condition that ends so waits for a person. It gets a warning.
+asksForAPerson: [needed, required]
+
+# After a bad word, these say that it has happened.
+happened: [condition, detected, encountered, found, mode, observed, occurred, present, reached, reported, state]
+
+# A bad word before one of these is no bad news, as in ErrorFree.
+denials: [absent, cleared, free, resolved, safe, tolerant]
+
 # A list whose name ends so may be a log.
 logs: [changes, journal, phases, records, states, timeline, trail, updates]
 

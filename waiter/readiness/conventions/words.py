@@ -147,8 +147,10 @@ def tone(value: str, kind: str) -> Tone | None:
 @lru_cache(maxsize=4096)
 def role(name: str, kind: str) -> Role | None:
     said = words(name.rpartition("/")[2])
-    if not said or _is_an_offer(said) or {"warning", "warnings"} & set(said):
+    if not said or _is_an_offer(said) or {"warning", "warnings"} & set(said) or has(said, "notices"):
         return None
+    if has(said[-1:], "denials") and is_bad(said[:-1]) and "not" not in said:
+        return Role.PART
     if said[0] == "no" or "not" in said:
         rest = tuple(word for word in said if word not in ("no", "not"))
         return Role.PART if is_bad(rest) or has(rest, "busy") or has(rest, "switchedOff") else Role.NEGATIVE
