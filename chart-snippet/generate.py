@@ -12,6 +12,7 @@ from waiter.helm.records import LOOK_AHEAD
 from waiter.readiness.catalogue import stood_for
 from waiter.readiness.criteria import Unknown
 from waiter.resources.builtin import BUILT_IN, BUILT_IN_GROUPS, CRD
+from waiter.resources.marks import LAST_WEIGHT
 from waiter.resources.workloads import CHILD_GROUPS, CONTROLLERS, DIAGNOSED, MADE_BY_OPERATORS, OF_A_RELEASE, WORKLOADS
 from waiter.targets import document
 from waiter.targets.plan import MOST_WATCHED_BY_NAME
@@ -47,8 +48,6 @@ SHAPES: dict[object, dict[str, Any]] = {
 """The JSON schema for each of the document's readers."""
 MOST_EARLIER_RECORDS = 2000
 """The last deployed one can be any earlier one, and a Role must name each."""
-LAST_WEIGHT = 2**31 - 1
-"""The highest weight of a hook that every client can read."""
 MOST_APPLIED_BYTES = 180_000
 """What `kubectl apply` can copy into its annotation of 256 KiB, once the quotes are escaped."""
 MOST_COMPARED_BYTES = 6_000_000

@@ -35,14 +35,14 @@ overrides: []
 targets: []
 hook:
   events: [post-install, post-upgrade]
-  weight: 0
+  weight: ""  # after all of the chart's own hooks. With `targets`, 0.
 
 # The whole release: its CRDs, custom resources, Deployments, StatefulSets and DaemonSets.
 release:
   enabled: ""     # while this is empty, it is waited for unless there are `targets`
   by: auto        # Helm's `record` where it can be read, and otherwise the `annotations` that mark the objects
   name: ""        # another release in the namespace, for the gate chart. Under Argo CD, the Application.
-  workloads: ""   # true adds APIServices, and waits even if a later hook may be what they need. false leaves them all out.
+  workloads: ""   # true adds APIServices. false leaves them all out.
   # The hook may read every custom group in its namespaces, until you list a namespaced kind or a group.
   resources: []   # kinds to grant besides those of crds/: plural.group, or {resource, scope: Cluster, owned: false}
   apiGroups: []   # whole groups to grant; the installer must itself hold resources: ["*"] in them
@@ -95,7 +95,7 @@ rbac:
 
 # Where the reason goes, besides the hook's log.
 report:
-  log: failure      # when Helm's own command prints the log: failure, always or never. Flux is never asked to.
+  log: always       # when Helm's own command prints the log: always, failure or never. Flux is never asked to.
   events: false     # Events on the hook's Job
   object: {}        # Events on this instead, such as a HelmRelease: {apiVersion, kind, name, namespace}
   jobStatus: false  # into Helm 3's own error, and so Terraform's. A failed hook's pod is then deleted, with its log.

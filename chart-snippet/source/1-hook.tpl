@@ -35,9 +35,14 @@
 {{- define "waiter.stages" -}}
   {{- $v := .v -}}
   {{- $release := not (empty (include "waiter.waitsForRelease" .)) -}}
+  {{- /* The release's workloads and custom resources may need any of the chart's own hooks. */ -}}
+  {{- $weight := $v.hook.weight -}}
+  {{- if has (toString $weight) (list "" "<nil>") -}}
+    {{- $weight = ternary .facts.lastWeight 0 (empty $v.targets) -}}
+  {{- end -}}
   {{- $given := list
     (dict "name" "prerequisites" "place" "waiter.prerequisites" "events" (list "pre-install" "pre-upgrade") "weight" -10 "targets" $v.prerequisites)
-    (dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $v.hook.weight "targets" $v.targets "isMain" true "release" $release)
+    (dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $weight "targets" $v.targets "isMain" true "release" $release)
   -}}
   {{- range $name, $stage := $v.stages -}}
     {{- if not (kindIs "invalid" $stage) -}}

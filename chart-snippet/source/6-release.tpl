@@ -67,7 +67,7 @@ values list a namespaced kind or a group, `groups` has all the custom ones that 
   {{- if and .v.release.name (eq $by "auto") }}annotations{{ else }}{{ $by }}{{ end -}}
 {{- end -}}
 
-{{- /* Adds what the release's objects take to `grants`, and says as JSON how the Job `name` is to find them. */ -}}
+{{- /* Adds what the release's objects take to `grants`, and says as JSON how the Job is to find them. */ -}}
 {{- define "waiter.release" -}}
   {{- $c := .c -}}
   {{- $reach := include "waiter.reach" $c | fromJson -}}
@@ -103,7 +103,7 @@ values list a namespaced kind or a group, `groups` has all the custom ones that 
   {{- $release := dict
     "name" ($another | default $c.root.Release.Name) "namespace" $c.root.Release.Namespace "isAnothers" (not (empty $another))
     "by" (include "waiter.by" $c) "resources" $resources "workloads" $c.v.release.workloads
-    "excludedCrds" $c.v.crds.exclude "hook" .name "weight" (int .weight)
+    "excludedCrds" $c.v.crds.exclude
   -}}
   {{- if hasKey $reach "groups" -}}
     {{- $_ := set (set $release "groups" $reach.groups) "namespaces" $reach.namespaces -}}

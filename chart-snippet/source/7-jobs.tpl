@@ -24,7 +24,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $document := include "waiter.document" . | fromJson -}}
   {{- $step := dict "step" "wait" "document" $document "workloads" $c.v.release.workloads -}}
   {{- if $stage.release -}}
-    {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
+    {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done) | fromJson) -}}
   {{- end -}}
   {{- $readsRecords := and $stage.release (ne (include "waiter.by" $c) "annotations") -}}
   {{- $another := ternary (include "waiter.anotherRelease" $c) "" (not (empty $stage.isMain)) -}}
@@ -33,7 +33,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
       {{- include "waiter.grant" (dict "grants" $grants "namespace" ($c.v.storageNamespace | default $c.root.Release.Namespace) "resource" . "verbs" "get list") -}}
     {{- end -}}
   {{- else if $readsRecords -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" 0) -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" $c.facts.history) -}}
   {{- end -}}
   {{- dict
     "name" $name "stage" $stage.name "place" $stage.place "events" $stage.events "weight" $stage.weight "grants" $grants
@@ -192,7 +192,7 @@ applied. Other namespaces may not exist yet.
       {{- $isBeforeApply := or (has "pre-install" $job.events) (has "pre-upgrade" $job.events) -}}
       {{- if or $isBeforeApply (has "post-install" $job.events) (has "post-upgrade" $job.events) -}}
         {{- $_ := set $job "steps" (prepend $job.steps (dict "step" "stakes" "failurePolicy" $policy "isBeforeApply" $isBeforeApply)) -}}
-        {{- $_ := set (set $job "readsRecords" true) "alwaysLog" true -}}
+        {{- $_ := set $job "readsRecords" true -}}
         {{- include "waiter.grantRecords" (dict "c" $.c "grants" $job.grants "events" $job.events "back" $.c.facts.history) -}}
       {{- end -}}
     {{- end -}}

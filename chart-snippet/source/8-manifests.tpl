@@ -115,7 +115,7 @@ subjects:
 
 {{- /* The annotation that makes Helm print the hook's log. It crashes Flux's helm-controller, so Flux never gets it. */ -}}
 {{- define "waiter.logPolicy" -}}
-  {{- $log := .v.report.log | default "failure" -}}
+  {{- $log := .v.report.log | default "always" -}}
   {{- if not (has $log (list "failure" "always" "never")) -}}
     {{- fail "waiter.report.log must be failure, always or never" -}}
   {{- end -}}

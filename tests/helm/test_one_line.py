@@ -32,14 +32,6 @@ def test_the_whole_release_is_held_passed_and_failed(api, helm, namespace, widge
     upgrading.ends(1, "quota exceeded", "> Pod db-")
 
 
-def test_workloads_that_may_need_a_later_hook_are_left_out(helm, chart):
-    hook = {"apiVersion": "v1", "kind": "ConfigMap"}
-    hook["metadata"] = {"name": "a", "annotations": {"helm.sh/hook": "post-install", "helm.sh/hook-weight": "5"}}
-    written = chart({"report": {"log": "always"}}, templates=[unowned(), hook])
-    helm.deploy(written).ends(0, "may need the later hook a", "waiter.hook.weight to 6")
-    helm.deploy(written, "--set=waiter.timeout=5s").ends(1, "Deployment")  # an upgrade does not run that hook
-
-
 @pytest.mark.parametrize("is_kept", [False, True])
 @pytest.mark.both_helms
 def test_a_crd_that_moves_to_crds_is_not_deleted(api, helm, namespace, chart, is_kept):
@@ -71,3 +63,44 @@ def test_an_outdated_crd_fails_the_release_only_if_that_uses_what_it_lacks(api, 
     if helm.name == "helm3":
         deploy(new, size="l").ends(1, "spec.size cannot be l, which Widget app uses")
         deploy(new, "--set=waiter.crds.compare=true", size="s").ends(1, "spec.size cannot be l")
+
+
+def test_the_wait_comes_after_the_charts_own_hooks(api, helm, namespace, chart):
+    hook = {"apiVersion": "v1", "kind": "ConfigMap"}
+    hook["metadata"] = {
+        "name": "zz",
+        "annotations": {"helm.sh/hook": "post-install,post-upgrade", "helm.sh/hook-weight": "5"},
+    }
+    written = chart({"timeout": "4s"}, templates=[unowned(), hook])
+    installing = helm.deploy(written)
+    set_pods(api, namespace, "crashing")
+    installing.ends(1, "keeps crashing")
+    assert api.list("v1", "ConfigMap", namespace, "fieldSelector=metadata.name=zz")
+    helm.deploy(written, "--set=waiter.hook.weight=0").ends(1, "still to run: zz")
+
+
+def test_a_clean_pass_is_one_line_and_a_job_in_trouble_gets_a_warning(api, helm3, namespace, widgets, chart, live):
+    written = chart(templates=[widgets.object("app"), unowned("seed", "Job")])
+    helm3.deploy(written, "--no-hooks").ends(0)
+    api.set_status(live(), ready())
+    said = helm3.deploy(written).ends(0, "waiter: ready after").err.splitlines()
+    assert all("waiter: ready after" in line for line in said if line), said
+    set_pods(api, namespace, "no-image", "seed")
+    helm3.deploy(written).ends(0, f"warning: Job {namespace}/seed is in trouble", "cannot pull the image")
+
+
+@pytest.mark.both_helms
+def test_going_back_to_the_old_values_does_not_pass_the_failed_spec(api, helm, widgets, chart, live):
+    written = chart(templates=[widgets.object("app", spec={"size": "{{ .Values.size }}"})], values={"size": "s"})
+    helm.deploy(written, "--no-hooks").ends(0)
+    upgrading = helm.deploy(written, "--set=size=hunter2")
+    api.set_status(live(generation=2), stalled(2))
+    upgrading.ends(1)
+    api.set_status(live(generation=2), ready(2))
+    if helm.name == "helm3":
+        refused = helm.deploy(written, "--set=size=s").ends(1, "left spec.size as the failed revision 2 set it")
+        assert "hunter2" not in refused.err
+        helm(*refused.err.partition("`helm ")[2].partition("`")[0].split()).ends(0)
+    upgrading = helm.deploy(written, "--set=size=s")
+    assert api.set_status(live(generation=3), ready(3))["spec"] == {"size": "s"}
+    upgrading.ends(0)

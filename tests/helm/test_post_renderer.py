@@ -130,10 +130,12 @@ def test_it_refuses_what_it_cannot_honour(helm4, chart, tmp_path, values, said):
     helm4("template", chart(snippet=None, templates=[SETTINGS]), *POST_RENDERER, flag).ends(1, said)
 
 
-def test_it_leaves_out_workloads_that_a_later_hook_may_be_for(helm4, chart):
+def test_its_hook_comes_after_the_charts_own(helm4, chart):
     hook = SETTINGS | {"metadata": {"name": "migrate", "annotations": {"helm.sh/hook": "post-upgrade"}}}
-    written = chart(snippet=None, templates=[unowned(), hook])
-    assert helm4.render(written, *POST_RENDERER) == helm4.render(written)
+    rendered = helm4.render(chart(snippet=None, templates=[unowned(), hook]), *POST_RENDERER)
+    (job,) = (obj for obj in rendered if obj["kind"] == "Job")
+    assert job["metadata"]["annotations"]["helm.sh/hook-weight"] == str(2**31 - 1)
+    assert [each["name"] for each in targets_document(rendered)["targets"]] == ["db"]
 
 
 def test_under_helm_3_it_refuses(helm4, widgets, chart, tmp_path):

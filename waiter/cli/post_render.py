@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, dig, integer, listing, mapping
+from waiter.base.fields import Json, dig, listing, mapping
 from waiter.base.parsing import parse
 from waiter.cli.options import Options
 from waiter.cli.sources import connect
@@ -14,11 +14,11 @@ from waiter.engine.model import End, Outcome, Subject
 from waiter.engine.session import NotYetError, Session
 from waiter.preflight.hook import hook_for, image_values
 from waiter.preflight.kinds import custom_types, kinds_of
-from waiter.preflight.leftout import workloads_to_wait_for
 from waiter.report.log import print_result
 from waiter.report.output import Reporter
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.types import TypeName, defined_in, group_of
+from waiter.resources.workloads import choose_workloads
 from waiter.targets.coverage import Coverage
 from waiter.targets.manifests import helms_objects, is_hook, read_bytes
 from waiter.targets.rbac import Known
@@ -46,7 +46,7 @@ def run(options: Options, session: Session, reporter: Reporter) -> Outcome:
     session.timeout = 0
     known = Known(connection.served(custom_types(objects), with_relatives=True), defined_in(objects))
     release = mapping(values, "release")
-    workloads = workloads_to_wait_for(objects, release.get("workloads"), integer(values, "hook", "weight") or 0)
+    workloads = choose_workloads(release.get("workloads"))
     kinds = [] if release.get("enabled") is False else kinds_of(objects, known, Coverage(workloads))
     for kind in (each for each in kinds if each.is_guessed):
         reporter.log.warning("guessed", object=kind.resource.kind, reason=f"it is taken to be {kind.resource.name}")

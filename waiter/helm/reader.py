@@ -57,6 +57,10 @@ class ReleaseReader:
 
         return next(iter(self._connection.session.fetch(self.records.subject(None), read)), None)
 
+    @property
+    def record_if_read(self) -> Record | None:
+        return self.record if "record" in vars(self) else None
+
     @cached_property
     def history(self) -> ReleaseHistory | None:
         return ReleaseHistory(self.records, self.record) if self.record else None

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from waiter.base.errors import at
 from waiter.base.fields import Json, text
-from waiter.helm.record import Record, RecordedHook, outlives_an_uninstall
+from waiter.helm.record import Record, outlives_an_uninstall
 from waiter.readiness.crd import Needs
 from waiter.readiness.criteria import Criteria
 from waiter.resources.model import Resource
@@ -21,10 +21,8 @@ APPLY_CRDS = "helm show crds CHART | waiter apply-crds -f -"
 
 
 def from_release(record: Record, release: Release, *, compare_crds: bool = False, wants_it_gone: bool = False) -> Part:
-    later = _later_hook(record, release)
-    workloads = () if later else release.workloads
+    coverage = Coverage(release.workloads)
     warnings = []
-    is_left_out = False
     targets = []
     clues = []
     defined: list[Resource] = []
@@ -34,20 +32,13 @@ def from_release(record: Record, release: Release, *, compare_crds: bool = False
         is_excluded = file and any(fnmatchcase(text(obj, "metadata", "name"), each) for each in release.excluded_crds)
         if is_excluded or (wants_it_gone and outlives_it):
             continue
-        if not Coverage(workloads).includes(obj):
-            is_left_out |= Coverage(release.workloads).includes(obj)
-        elif target := target_for(obj, compare_crds=compare_crds):
+        if coverage.includes(obj) and (target := target_for(obj, compare_crds=compare_crds)):
             targets.append(place_in_release(target, record.namespace, file, wants_it_gone=wants_it_gone))
         if file and is_crd(obj):
             words = frozenset(word for each, _ in defined_by(obj) for word in (*each.spellings, each.group))
             why = f"its CRD is in the chart's {file}, which Helm passes over on an upgrade and under --skip-crds"
             clues.append(Clue(words, f"{why}. Apply it: {APPLY_CRDS}"))
     clues += _dropped_hooks(record)
-    if later and is_left_out:
-        warnings.append(
-            f"the release's workloads are not waited for, since they may need the later hook {later.name}. "
-            f"To wait for them, set waiter.hook.weight to {later.weight + 1}"
-        )
     if record.status == "failed":
         warnings.append(
             f"Helm marks revision {record.revision} as failed, so what is live may differ from what its record lists"
@@ -60,15 +51,6 @@ def from_release(record: Record, release: Release, *, compare_crds: bool = False
         may_be_empty=True,
         warnings=tuple(warnings),
     )
-
-
-def _later_hook(record: Record, release: Release) -> RecordedHook | None:
-    """The last of the chart's own hooks that run after the waiter's."""
-    if not release.position or not record.is_at_work:
-        return None
-    event = record.status.replace("pending-", "post-")
-    own = (hook for hook in record.hooks() if not hook.stage and event in hook.events)
-    return max((hook for hook in own if (hook.weight, hook.name) > release.position), default=None)
 
 
 def _dropped_hooks(record: Record) -> Iterator[Clue]:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from waiter.base.errors import InputError
-from waiter.base.fields import Json, dig, mapping, mappings, show, text
+from waiter.base.fields import Json, dig, integer, mapping, mappings, show, text
 from waiter.base.parsing import parse
 from waiter.base.timing import RENDER_PATIENCE
 from waiter.base.writing import to_yaml
@@ -22,6 +22,7 @@ from waiter.preflight.kinds import GatedKind
 from waiter.preflight.pods import with_what_the_pods_share
 from waiter.readiness.crd import served_versions
 from waiter.resources.builtin import CRD
+from waiter.resources.marks import LAST_WEIGHT
 from waiter.targets.manifests import is_hook
 
 _HERE = "the-namespace-of-the-release"
@@ -47,6 +48,8 @@ def hook_for(objects: Sequence[Json], kinds: Sequence[GatedKind], values: Json, 
     # The targets take the release's place, but its `workloads` and each kind's `owned` still bear on the permissions.
     release = mapping(values, "release") | {"enabled": False}
     values = with_what_the_pods_share(values, objects) | {"targets": [*own, *given], "release": release}
+    if not given and integer(values, "hook", "weight") is None:  # the targets stand for the whole release
+        values["hook"] = mapping(values, "hook") | {"weight": LAST_WEIGHT}
     values["guard"] = {"enabled": False}
     render = partial(_render, values, _release_name(objects), _fingerprint(objects))
     hook = render(namespace or _HERE)

@@ -10,7 +10,6 @@ from waiter.preflight.kinds import GatedKind
 from waiter.resources.builtin import BUILT_IN_GROUPS
 from waiter.resources.model import Resource
 from waiter.resources.types import group_of, is_crd
-from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
 from waiter.targets.manifests import hook_events, is_hook
 
 _WORKLOADS = "set waiter.release.workloads to true"
@@ -57,12 +56,3 @@ def _applies_crds(obj: Json) -> bool:
         return False
     said = text(obj, "metadata", "name") + json.dumps(obj.get("spec")) if obj["kind"] in ("Job", "Pod") else ""
     return is_crd(obj) or bool(re.search("(?<![a-z])crds?(?![a-z])|customresourcedefinition", said.lower()))
-
-
-def workloads_to_wait_for(objects: Sequence[Json], choice: object, weight: int) -> tuple[Resource, ...]:
-    """As the hook chooses from Helm's record. `choice` is the value of release.workloads."""
-    if isinstance(choice, bool):
-        return OF_A_RELEASE if choice else ()
-    others = (obj for obj in objects if not text(obj, "metadata", "labels", "waiter/hook"))
-    post_hooks = (obj for obj in others if hook_events(obj) & {"post-install", "post-upgrade"})
-    return () if any(_weight(obj) >= weight for obj in post_hooks) else CONTROLLERS

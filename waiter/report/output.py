@@ -35,6 +35,9 @@ class Reporter:
         self._output = output
         self._verbose = verbose
         self._said: Counter[object] = Counter()
+        self._routine: list[str] | None = None
+        """The lines that are kept back while the wait may still turn out to be a quick, clean pass."""
+        self._is_routine = False
         self._silence = 0.0
         self._table: LiveTable | None = None
         self.log = logger(self._show, as_json=json_logs, verbose=verbose)
@@ -58,7 +61,25 @@ class Reporter:
             self._table.close()
             self._table = None
 
+    def keep_routine_back(self) -> None:
+        """Helm prints a hook's log after a pass too, so a quick, clean one is only its summary."""
+        self._routine = None if self._verbose else []
+
+    def routine(self, event: str, **more: object) -> None:
+        self._is_routine = True
+        self.log.info(event, **more)
+        self._is_routine = False
+
+    def _show_routine(self) -> None:
+        kept = self._routine or []
+        self._routine = None
+        write(sys.stderr, "".join(f"{line}\n" for line in kept))
+
     def _show(self, line: str) -> None:
+        if self._routine is not None and self._is_routine:
+            self._routine.append(line)
+            return
+        self._show_routine()
         if self._table:
             self._table.print_above(line)
         else:
@@ -89,7 +110,8 @@ class Reporter:
             if not self._verbose:
                 reason = clip(reason, LONGEST_LINE if self._is_new(reason) else REPEATED_LINE)
             if not self._table:
-                self.log.info(verdict.state.value, object=name, reason=reason, rule=verdict.rule)
+                say = self.routine if verdict.state is State.READY else self.log.info
+                say(verdict.state.value, object=name, reason=reason, rule=verdict.rule)
             is_too_early_to_tell = verdict.gap in (Gap.STATUS, Gap.WORD) or verdict.rule is Rule.FRESHNESS
             if verdict.state is State.PENDING and not is_too_early_to_tell:
                 self._aside("hint", name, verdict.hint)
@@ -145,6 +167,9 @@ class Reporter:
 
     def _conclude(self, full: str, short: str, *, good: bool) -> None:
         self.end_live()
+        if good:
+            self._routine = None
+        self._show_routine()
         with suppress(OSError):
             descriptor = os.open(TERMINATION_LOG, os.O_WRONLY | os.O_TRUNC)
             os.write(descriptor, short.encode()[: summary.TERMINATION_BYTES].decode(errors="ignore").encode())

@@ -6,6 +6,8 @@ from waiter.base.fields import Json, mapping, text
 
 RELEASE_NAME, RELEASE_NAMESPACE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
 POLICY, HOOK = "helm.sh/resource-policy", "helm.sh/hook"
+LAST_WEIGHT = 2**31 - 1
+"""The highest weight of a hook that every client can read."""
 ARGO_TRACKING = "argocd.argoproj.io/tracking-id"
 
 

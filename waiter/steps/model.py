@@ -42,7 +42,7 @@ class Context:
             namespace = self.storage_namespace or self.connection.namespace
             own = Records(client, namespace, self.release, self.revision, self.hook)
             records = Records(client, namespace, another) if another else own
-            self._readers[another] = ReleaseReader(self.connection, records, self.hook, self.reporter.log.info)
+            self._readers[another] = ReleaseReader(self.connection, records, self.hook, self.reporter.routine)
         return self._readers[another]
 
     def open_channels(self, opening: str) -> None:

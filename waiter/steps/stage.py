@@ -8,7 +8,7 @@ from waiter.base.errors import InputError
 from waiter.base.fields import Json, integer, mapping, mappings, show, text
 from waiter.base.parsing import parse
 from waiter.helm.own_hook import OwnHook
-from waiter.resources.workloads import CONTROLLERS, OF_A_RELEASE
+from waiter.resources.workloads import choose_workloads
 from waiter.steps.apply_crds import ApplyChartsCrds
 from waiter.steps.chart_crds import ChartCrds
 from waiter.steps.flux import CheckFlux
@@ -80,8 +80,7 @@ def _release(written: Json) -> Release:
         namespaces=tuple(written.get("namespaces") or ()),
         application=text(written, "name") if is_anothers else "",
         is_anothers=is_anothers,
-        workloads={True: OF_A_RELEASE, False: (), None: CONTROLLERS}[workloads],
-        position=(written["weight"], written["hook"]) if workloads is None and not is_anothers else None,
+        workloads=choose_workloads(workloads),
         excluded_crds=tuple(written.get("excludedCrds") or ()),
     )
 

@@ -3,26 +3,30 @@
 import shlex
 import socket
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from waiter.base.durations import format_duration
-from waiter.base.fields import counted
-from waiter.base.timing import STILL_MOVING
+from waiter.base.fields import counted, listing
+from waiter.base.timing import FINISHING, OVERTIME, STILL_MOVING
 from waiter.engine.model import End, Feed, Outcome
 from waiter.explain import events, way_out
 from waiter.explain.diagnosis import Diagnosis, Found
+from waiter.explain.jobs import find_troubled_jobs
 from waiter.explain.logs import Logs
 from waiter.feeds.admits import AdmitsFeed
 from waiter.feeds.cluster import Cluster
 from waiter.feeds.objects import object_feeds
 from waiter.feeds.served import served_feeds
+from waiter.helm.marks import is_marked
 from waiter.owners.feeds import KindFeed
 from waiter.owners.snapshot import MOST_NAMESPACES_APART, Reach, Snapshot
 from waiter.owners.tracker import Tracker
 from waiter.report import summary
 from waiter.resources.builtin import BUILT_IN
 from waiter.resources.workloads import FOLLOWED
+from waiter.steps.failed_spec import refuse_a_failed_spec
 from waiter.steps.model import Context, Step
 from waiter.targets.model import Flags, Part, Release, Target
 from waiter.targets.overrides import types_to_compare
@@ -50,7 +54,27 @@ class Wait(Step):
     def take(self, context: Context) -> Outcome:
         reader = context.reader(self.another)
         parts = [self.document, reader.part(self.release)] if self.release else [self.document]
-        return wait_for(plan_of(parts, context), context)
+        plan = plan_of(parts, context)
+        outcome = refuse_a_failed_spec(plan, context) or wait_for(plan, context)
+        if not self.release:
+            return outcome
+        if outcome.end is not End.READY:
+            return outcome._replace(notes=(*outcome.notes, *_name_later_hooks(context)))
+        budget = min(FINISHING / 3, context.session.deadline + OVERTIME / 2 - time.monotonic())
+        is_its_own = partial(is_marked, release=self.release, hook=context.hook)
+        jobs = find_troubled_jobs(context.connection.client, self.release.namespace, is_its_own, budget)
+        return outcome._replace(warnings=(*outcome.warnings, *jobs))
+
+
+def _name_later_hooks(context: Context) -> Iterator[str]:
+    """From the record, if that has been read: no time is left to ask for it."""
+    record = context.reader().record_if_read
+    hooks = (
+        [each for each in record.hooks() if record.status.replace("pending-", "post-") in each.events] if record else []
+    )
+    own = max(((each.weight, each.name) for each in hooks if each.name == context.hook.name), default=None)
+    if later := [each.name for each in hooks if own and not each.stage and (each.weight, each.name) > own]:
+        yield f"these hooks were still to run: {listing(later, 5)}. If the release needs them, unset waiter.hook.weight"
 
 
 def plan_of(parts: list[Part], context: Context) -> Plan:
@@ -63,7 +87,7 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     reporter = context.reporter
     session = context.session
     opening = f"waiting up to {format_duration(plan.timeout)} for {counted(len(plan.targets), 'target')}"
-    reporter.log.info(opening)
+    reporter.routine(opening)
     warnings: list[str] = []
     logs = Logs(connection.client) if plan.logs else None
 

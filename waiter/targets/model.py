@@ -171,8 +171,6 @@ class Release(NamedTuple):
     is_anothers: bool = False
     """A gate's hook waits for it, so Helm may not have begun with it, or finished."""
     workloads: tuple[Resource, ...] = ()
-    position: tuple[int, str] | None = None
-    """The weight and the name of the hook, if its workloads are to be left out where another hook comes later."""
     excluded_crds: tuple[str, ...] = ()
     """Patterns, for those of crds/."""
 

@@ -167,9 +167,14 @@ is forbidden fails the whole render, so each is made only where the installer mu
 {{- define "waiter.stages" -}}
   {{- $v := .v -}}
   {{- $release := not (empty (include "waiter.waitsForRelease" .)) -}}
+  {{- /* The release's workloads and custom resources may need any of the chart's own hooks. */ -}}
+  {{- $weight := $v.hook.weight -}}
+  {{- if has (toString $weight) (list "" "<nil>") -}}
+    {{- $weight = ternary .facts.lastWeight 0 (empty $v.targets) -}}
+  {{- end -}}
   {{- $given := list
     (dict "name" "prerequisites" "place" "waiter.prerequisites" "events" (list "pre-install" "pre-upgrade") "weight" -10 "targets" $v.prerequisites)
-    (dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $v.hook.weight "targets" $v.targets "isMain" true "release" $release)
+    (dict "name" "targets" "place" "waiter.targets" "events" $v.hook.events "weight" $weight "targets" $v.targets "isMain" true "release" $release)
   -}}
   {{- range $name, $stage := $v.stages -}}
     {{- if not (kindIs "invalid" $stage) -}}
@@ -815,7 +820,7 @@ values list a namespaced kind or a group, `groups` has all the custom ones that 
   {{- if and .v.release.name (eq $by "auto") }}annotations{{ else }}{{ $by }}{{ end -}}
 {{- end -}}
 
-{{- /* Adds what the release's objects take to `grants`, and says as JSON how the Job `name` is to find them. */ -}}
+{{- /* Adds what the release's objects take to `grants`, and says as JSON how the Job is to find them. */ -}}
 {{- define "waiter.release" -}}
   {{- $c := .c -}}
   {{- $reach := include "waiter.reach" $c | fromJson -}}
@@ -851,7 +856,7 @@ values list a namespaced kind or a group, `groups` has all the custom ones that 
   {{- $release := dict
     "name" ($another | default $c.root.Release.Name) "namespace" $c.root.Release.Namespace "isAnothers" (not (empty $another))
     "by" (include "waiter.by" $c) "resources" $resources "workloads" $c.v.release.workloads
-    "excludedCrds" $c.v.crds.exclude "hook" .name "weight" (int .weight)
+    "excludedCrds" $c.v.crds.exclude
   -}}
   {{- if hasKey $reach "groups" -}}
     {{- $_ := set (set $release "groups" $reach.groups) "namespaces" $reach.namespaces -}}
@@ -885,7 +890,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
   {{- $document := include "waiter.document" . | fromJson -}}
   {{- $step := dict "step" "wait" "document" $document "workloads" $c.v.release.workloads -}}
   {{- if $stage.release -}}
-    {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done "name" $name "weight" $stage.weight) | fromJson) -}}
+    {{- $_ := set $step "release" (include "waiter.release" (dict "c" $c "grants" $grants "done" $done) | fromJson) -}}
   {{- end -}}
   {{- $readsRecords := and $stage.release (ne (include "waiter.by" $c) "annotations") -}}
   {{- $another := ternary (include "waiter.anotherRelease" $c) "" (not (empty $stage.isMain)) -}}
@@ -894,7 +899,7 @@ Each Job as JSON: its `name`, `stage`, `events`, `weight` and `grants`, the `sec
       {{- include "waiter.grant" (dict "grants" $grants "namespace" ($c.v.storageNamespace | default $c.root.Release.Namespace) "resource" . "verbs" "get list") -}}
     {{- end -}}
   {{- else if $readsRecords -}}
-    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" 0) -}}
+    {{- include "waiter.grantRecords" (dict "c" $c "grants" $grants "events" $stage.events "back" $c.facts.history) -}}
   {{- end -}}
   {{- dict
     "name" $name "stage" $stage.name "place" $stage.place "events" $stage.events "weight" $stage.weight "grants" $grants
@@ -1053,7 +1058,7 @@ applied. Other namespaces may not exist yet.
       {{- $isBeforeApply := or (has "pre-install" $job.events) (has "pre-upgrade" $job.events) -}}
       {{- if or $isBeforeApply (has "post-install" $job.events) (has "post-upgrade" $job.events) -}}
         {{- $_ := set $job "steps" (prepend $job.steps (dict "step" "stakes" "failurePolicy" $policy "isBeforeApply" $isBeforeApply)) -}}
-        {{- $_ := set (set $job "readsRecords" true) "alwaysLog" true -}}
+        {{- $_ := set $job "readsRecords" true -}}
         {{- include "waiter.grantRecords" (dict "c" $.c "grants" $job.grants "events" $job.events "back" $.c.facts.history) -}}
       {{- end -}}
     {{- end -}}
@@ -1255,7 +1260,7 @@ subjects:
 
 {{- /* The annotation that makes Helm print the hook's log. It crashes Flux's helm-controller, so Flux never gets it. */ -}}
 {{- define "waiter.logPolicy" -}}
-  {{- $log := .v.report.log | default "failure" -}}
+  {{- $log := .v.report.log | default "always" -}}
   {{- if not (has $log (list "failure" "always" "never")) -}}
     {{- fail "waiter.report.log must be failure, always or never" -}}
   {{- end -}}
@@ -1426,7 +1431,7 @@ reportOnly: false
 healthCheckExprs: []
 overrides: []
 targets: []
-hook: {"events": ["post-install", "post-upgrade"], "weight": 0}
+hook: {"events": ["post-install", "post-upgrade"], "weight": ""}
 release: {"enabled": "", "by": "auto", "name": "", "workloads": "", "resources": [], "apiGroups": [], "namespaces": []}
 prerequisites: []
 crds: {"auto": true, "apply": false, "allowLoss": [], "compare": "", "exclude": [], "weight": -20, "timeout": "1m"}
@@ -1436,7 +1441,7 @@ guard: {"enabled": "", "allowDelete": [], "timeout": "1m"}
 storageNamespace: ""
 serviceAccount: {"create": true, "name": ""}
 rbac: {"create": true, "leases": true, "logs": false, "events": "", "diagnose": "", "children": []}
-report: {"log": "failure", "events": false, "object": {}, "jobStatus": false}
+report: {"log": "always", "events": false, "object": {}, "jobStatus": false}
 networkPolicy: {"enabled": false, "ports": [443, 6443], "to": []}
 resources: {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "500m", "memory": "256Mi"}}
 podSecurityContext: {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}}
