@@ -104,3 +104,13 @@ def test_going_back_to_the_old_values_does_not_pass_the_failed_spec(api, helm, w
     upgrading = helm.deploy(written, "--set=size=s")
     assert api.set_status(live(generation=3), ready(3))["spec"] == {"size": "s"}
     upgrading.ends(0)
+
+
+def test_an_object_that_a_failed_upgrade_added_is_not_passed_with_that_spec(api, helm3, widgets, chart, live):
+    helm3.deploy(chart(), "--no-hooks").ends(0)
+    upgrading = helm3.deploy(chart(templates=[widgets.object("app", spec={"size": "bad"})]))
+    api.set_status(live(), stalled())
+    upgrading.ends(1)
+    api.set_status(live(), ready())
+    helm3.deploy(chart(templates=[widgets.object("app", spec={"size": "good"})])).ends(1, "left spec.size")
+    assert live()["spec"] == {"size": "bad"}

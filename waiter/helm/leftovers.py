@@ -25,7 +25,7 @@ def _content(obj: Json) -> Json:
 
 def _compare(path: str, *versions: object, restores_values: bool) -> Iterator[str]:
     deployed, failed, wanted, live = versions
-    if failed == deployed or failed == wanted:
+    if failed in (deployed, wanted):
         return
     if (members := _members(failed)) and _members(live):
         for key in {**members, **_members(wanted)}:

@@ -51,7 +51,8 @@ def _compare_attempts(history: ReleaseHistory, plan: Plan, context: Context) -> 
     wanted = _index_targets(history.current, plan)
     for attempt in attempts:
         for key, failed in _index_targets(attempt, plan).items():
-            versions = (deployed[key], failed, wanted[key]) if key in deployed and key in wanted else None
+            # Helm adopts an object that the failed revision added as if it already had the new spec.
+            versions = (deployed.get(key, wanted[key]), failed, wanted[key]) if key in wanted else None
             live = _fetch_live(key, context.connection) if versions and find_leftovers(*versions) else None
             if versions and live and (fields := find_leftovers(*versions, live)):
                 yield key, Observation(Subject.from_object(live), _refusal(fields, attempt, context.release))
