@@ -60,7 +60,8 @@ version:
 	test -n "$(TO)"
 	sed -i -E 's/^(__version__ = |ARG VERSION=|version: |appVersion: |\{\{- define "waiter.version" \}\})("?)[0-9][0-9a-z.+-]*/\1\2$(TO)/' \
 		waiter/__init__.py Dockerfile chart-snippet/Chart.yaml chart-snippet/gate/Chart.yaml chart-snippet/plugin/plugin.yaml \
-		plugin.yaml chart-snippet/templates/_waiter.tpl chart-snippet/gate/templates/_waiter.tpl
+		plugin.yaml chart-snippet/plugin/helm3/plugin.yaml chart-snippet/plugin/helm4/plugin.yaml \
+		chart-snippet/templates/_waiter.tpl chart-snippet/gate/templates/_waiter.tpl
 
 $(READY): pyproject.toml tests/requirements.lock
 	@echo "Setting up .venv ..."

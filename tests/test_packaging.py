@@ -19,6 +19,8 @@ VERSIONED = (
     "chart-snippet/gate/Chart.yaml",
     "chart-snippet/gate/templates/_waiter.tpl",
     "chart-snippet/plugin/plugin.yaml",
+    "chart-snippet/plugin/helm3/plugin.yaml",
+    "chart-snippet/plugin/helm4/plugin.yaml",
     "plugin.yaml",
 )
 

@@ -13,7 +13,7 @@ from tests.support.workloads import unowned
 def follow(api, namespace, waiter):
     def start(*flags, **access):
         following = waiter("why", "app", "--follow", *flags, kubeconfig=api.kubeconfig(namespace, **access))
-        return following.says("waiting for a hook to begin")
+        return following.says("waiting for Helm to begin")
 
     return start
 

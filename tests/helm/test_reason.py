@@ -71,7 +71,7 @@ def test_a_channel_that_is_refused_changes_nothing(api, namespace, widgets, make
 
 
 def test_why_meanwhile_and_afterwards(api, helm3, held, live, hook_says, why):
-    why().ends(0, "has no waiter hook")
+    why().ends(0, "Nothing of a release app was found")
     installing = helm3.deploy(held())
     hook_says("it has no status yet")
     why().ends(0, "running: Job", "(stage targets)", "it has no status yet")
@@ -84,9 +84,9 @@ def test_why_meanwhile_and_afterwards(api, helm3, held, live, hook_says, why):
     why().ends(0, "failed in an earlier revision: Job", "revision 2 (chart 1.0.0) as deployed")
 
 
-def test_why_lists_the_releases_that_have_a_hook_and_sums_up_one_that_passed(api, helm3, namespace, chart, why, waiter):
+def test_why_lists_the_other_releases_and_sums_up_one_that_passed(api, helm3, namespace, chart, why, waiter):
     helm3.deploy(chart(), release="prod-app").ends(0)
-    why().ends(0, "These releases have one: prod-app.")
+    why().ends(0, "These releases are there: prod-app.")
     summed_up = waiter("why", "prod-app", "-o", "markdown", kubeconfig=api.kubeconfig(namespace))
     summed_up.ends(0, "| passed | `before` |", "| passed | `targets` |", "it took", "as deployed")
 

@@ -191,7 +191,9 @@ def _values(parser: ArgumentParser) -> None:
 
 def _why(parser: ArgumentParser) -> None:
     parser.add_argument("release", type=_typed(check_name), metavar="RELEASE", help="a Helm release")
-    parser.add_argument("--follow", action="store_true", help="show the running hook until it ends, or wait for one")
+    parser.add_argument(
+        "--follow", action="store_true", help="show each change until the revision ends, or wait for one"
+    )
     parser.add_argument(
         "--storage-namespace", type=_typed(check_namespace), metavar="NS", help="where Helm's record is, if not in -n"
     )

@@ -17,7 +17,7 @@ COMMANDS = {
     "wait": "Block until every target is ready.",
     "check": "Judge saved objects with no cluster, and say which rule decided.",
     "plan": "Before a release: say how each kind will be judged, and print the values that gate it.",
-    "why": "Say why a release's hook failed, what it is waiting for, or why it never ran.",
+    "why": "Say why any Helm release has failed, or what it is waiting for. It needs no hook.",
     "apply-crds": "Before Helm: apply CRDs, unless that would downgrade one or harm its stored objects.",
     "migrate-crds": "Move a CRD's objects to its storage version, so that an old version can be dropped.",
     "guard": "Before an upgrade: refuse if Helm is about to delete a CRD, or to harm its objects.",

@@ -1,5 +1,7 @@
 """Gathers the plan from every source of targets on the command line, under the deadline that is known so far."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from waiter.base.errors import InputError, at
@@ -21,9 +23,22 @@ from waiter.targets.model import By, Part, Release, Report, check_name, check_na
 from waiter.targets.overrides import types_to_compare
 from waiter.targets.plan import Plan, first, timeout_of
 
+_NOT_OBEYED = ("HELM_KUBEAPISERVER", "HELM_KUBETOKEN", "HELM_KUBEASUSER", "HELM_KUBEASGROUPS")
+
 
 def connect(options: Options, session: Session) -> Connection:
-    return Connection(session, options.kubeconfig, options.context, options.namespace)
+    helms = _read_helms_settings() if options.command != "post-render" else {}
+    context = options.context or helms.get("HELM_KUBECONTEXT") or None
+    return Connection(session, options.kubeconfig, context, options.namespace or helms.get("HELM_NAMESPACE"))
+
+
+def _read_helms_settings() -> Mapping[str, str]:
+    """As `helm waiter`. Helm takes its own flags off the command line, and passes them in the environment."""
+    if not os.environ.get("HELM_PLUGIN_NAME", "").startswith("waiter"):
+        return {}
+    if given := [name for name in _NOT_OBEYED if os.environ.get(name)]:
+        raise InputError(f"Helm's {given[0]} is not supported: put that into a kubeconfig")
+    return os.environ
 
 
 def context_for(options: Options, session: Session, reporter: Reporter) -> Context:

@@ -1,4 +1,4 @@
-"""For `waiter why --follow`: one change of a release as a feed, which is pending until its hooks have run."""
+"""For `waiter why --follow`: one change of a release as a feed, which is pending until Helm has finished it."""
 
 import time
 from collections.abc import Callable
@@ -34,16 +34,23 @@ class FollowFeed(Feed):
         """The one to follow, where records can be read. A rollback may come after it."""
         self.record: Record | None = None
         self.followed: dict[str, Hook] = {}
+        self.stops_at_the_record = True
+        """At first it is ready once the revision has a record, so that its objects can be followed beside it."""
 
     def read(self, since: float) -> Reading:
         record = self._record()
-        live = [each for each in self._hooks.list_for(self._records.release, record) if each.uid]
+        live = [each for each in self._list_hooks(record) if each.uid]
         if self._old is None:
             self._old = {each.uid for each in live if not each.is_active}
         new = [each for each in live if each.uid not in self._old]
         self.followed |= {each.name: each for each in new}
         state, reason = self._progress(record, new)
+        if self.record and self.stops_at_the_record:
+            state = State.READY
         return Reading([Observation(self.subjects[0], Verdict(state, reason))])
+
+    def _list_hooks(self, record: Record | None) -> list[Hook]:
+        return if_readable(lambda: self._hooks.list_for(self._records.release, record)) or []
 
     def _record(self) -> Record | None:
         latest = if_readable(lambda: self._records.open(None))
@@ -67,25 +74,32 @@ class FollowFeed(Feed):
             self._helm_works_until = now + HELMS_OWN_WAIT if record else 0.0
         if active := next((each for each in reversed(new) if each.is_active), None):
             return State.PENDING, self._relay_from(active)
-        has_failed = any(each.state == "failed" for each in new)
+        # A failed install or upgrade is over only once Helm has marked it so. A failed rollback is never marked.
+        is_to_be_marked = bool(record and record.status in ("pending-install", "pending-upgrade"))
+        has_failed = any(each.state == "failed" for each in new) and not is_to_be_marked
         is_at_work = bool(record and record.is_at_work)
         is_quiet = now >= max(self._quiet_until, self._helm_works_until if is_at_work else 0)
         if has_failed or (self.record and not is_at_work) or is_quiet:
-            return State.READY, "its hooks have ended" if last or self.record else "no hook has begun"
-        return State.PENDING, "waiting for the next hook" if last else "waiting for a hook to begin"
+            return State.READY, "the revision has ended" if last or self.record else "no revision has begun"
+        return State.PENDING, "Helm is at work" if last or record else "waiting for Helm to begin"
 
     def _note_those_gone(self, new: list[Hook]) -> None:
         for name, hook in self.followed.items():
             if hook.uid and not any(each.name == name for each in new):
-                state = "gone" if hook.is_active else hook.state
-                said = ["Helm has removed it, as it does when a hook passes"] if hook.is_active else hook.said
-                self.followed[name] = hook._replace(state=state, said=said, uid="")
+                self.followed[name] = self._once_gone(hook)._replace(uid="")
                 if not hook.comes_first:
                     self._quiet_until = time.monotonic() + BETWEEN_HOOKS
 
+    def _once_gone(self, hook: Hook) -> Hook:
+        if not hook.is_active:
+            return hook
+        return hook._replace(state="gone", said=["it has been removed, as Helm does when a hook passes"])
+
     def _relay_from(self, hook: Hook) -> str:
+        if not hook.stage:
+            return "; ".join([f"the hook {hook.name} is {hook.state}", *hook.said[:1]])
         if hook.state != "running":
-            return "; ".join([f"stage {hook.stage} is {hook.state}", *hook.said[-1:]])
+            return "; ".join([f"stage {hook.stage} is {hook.state}", *hook.said[:1]])
         lines = hook.said
         seen = [index for index, line in enumerate(lines) if line == self._relayed.get(hook.uid)]
         for line in lines[seen[-1] + 1 if seen else 0 :]:

@@ -6,18 +6,23 @@ from typing import NamedTuple
 
 from waiter.base.durations import format_duration
 from waiter.base.fields import Json, integer, mapping, mappings, text, timestamp
-from waiter.helm.record import Record
+from waiter.helm.record import Record, RecordedHook
 from waiter.kube.client import Client, path_of
 from waiter.kube.collection import Collection
 from waiter.kube.errors import ApiError
 from waiter.kube.events import describe_event, time_of_event, warnings_in
 from waiter.readiness.pods import examine_pod
-from waiter.resources.builtin import JOB, POD
+from waiter.readiness.writes import Writes
+from waiter.resources.builtin import EVENT, JOB, POD
 from waiter.resources.grants import LIST
 from waiter.resources.model import Resource
 from waiter.rules import status
+from waiter.targets.manifests import hook_events, is_hook
 
 _OURS = "app.kubernetes.io/name=waiter"
+_INSTANCE = "app.kubernetes.io/instance"
+DELETED = "its Job was deleted before it had ended, so it has shown nothing"
+_OFF_SWITCH = "To deploy without the hook, add --set waiter.enabled=false"
 _LOG_LINES = 8
 _DEADLINE = "Its deadline is waiter.timeout plus waiter.startupTimeout"
 
@@ -25,6 +30,7 @@ _DEADLINE = "Its deadline is waiter.timeout plus waiter.startupTimeout"
 class Hook(NamedTuple):
     name: str
     stage: str
+    """Empty for a hook of the chart's own."""
     state: str
     said: list[str]
     kind: str = JOB.kind
@@ -32,8 +38,14 @@ class Hook(NamedTuple):
     """Empty for one that only Helm's record shows."""
     is_earlier: bool = False
     """It is left from an earlier revision."""
-    comes_first: bool = False
-    """It runs before the release is applied."""
+    events: frozenset[str] = frozenset()
+    changed: float = 0.0
+    """When it was last written, by the cluster's clock."""
+
+    @property
+    def comes_first(self) -> bool:
+        """It runs before the release is applied."""
+        return bool(self.events) and all(each.startswith("pre-") for each in self.events)
 
     @property
     def is_active(self) -> bool:
@@ -47,47 +59,70 @@ class Hooks:
         self._log_lines = log_lines
 
     def list_for(self, release: str, record: Record | None) -> list[Hook]:
-        """Oldest first. The post-renderer can only guess the release's name for its label, so the record counts too."""
-        parts = [each for each in record.hooks() if each.stage] if record else []
-        recorded = {each.name for each in parts}
-        test_pods = self._list(POD, selector=f"{_OURS},waiter/hook,!job-name")
-        own = [
-            obj
-            for obj in (*self._list(JOB, selector=_OURS), *test_pods)
-            if text(obj, "metadata", "labels", "app.kubernetes.io/instance") == release
-            or text(obj, "metadata", "name") in recorded
-        ]
-        own.sort(key=lambda obj: text(obj, "metadata", "creationTimestamp"))
-        hooks = [self._read_live(obj, record) for obj in own]
-        live = {(each.kind, each.name) for each in hooks if not each.is_earlier}
-        gone = [each for each in parts if (each.kind, each.name) not in live]
+        """Oldest first: each of the waiter's hooks, and those of the chart's own that have failed or are running."""
+        recorded = record.hooks() if record else []
+        live = [self._read_live(obj, record) for obj in self._find_live(release, recorded, has_record=bool(record))]
+        current = {(each.kind, each.name) for each in live if not each.is_earlier}
+        gone = [each for each in recorded if (each.kind, each.name) not in current]
         ran = sorted(
             (each for each in gone if record and each.started >= record.deployed), key=lambda each: each.started
         )
         passed = [
-            Hook(each.name, each.stage, "passed", [f"it took {format_duration(round(each.completed - each.started))}"])
+            self._read_passed(each)
             for each in ran
-            if each.kind == JOB.kind and each.phase == "Succeeded"
+            if each.stage and each.kind == JOB.kind and each.phase == "Succeeded"
         ]
         # As is one that the server has refused to create.
         failed = [
-            Hook(each.name, each.stage, "failed", [f"Helm says: {record.description}"], each.kind)
+            Hook(each.name, each.stage, "failed", [f"Helm says: {record.description}"], each.kind, events=each.events)
             for each in ran
             if record and each.phase == "Failed"
         ]
-        return [*passed, *hooks, *failed[:1]]
+        return [*passed, *(each for each in live if each.stage or each.state != "passed"), *failed[:1]]
 
     def releases(self) -> set[str]:
-        """Those that have a hook's Job here."""
-        return {text(job, "metadata", "labels", "app.kubernetes.io/instance") for job in self._list(JOB, _OURS)} - {""}
+        """Those that have a waiter's Job here."""
+        return {text(job, "metadata", "labels", _INSTANCE) for job in self._list(JOB, _OURS)} - {""}
+
+    def _find_live(self, release: str, recorded: list[RecordedHook], *, has_record: bool) -> list[Json]:
+        """The post-renderer can only guess the release's name for its label, so the record counts too."""
+        names = {each.name for each in recorded}
+        pods = [each.name for each in recorded if each.kind == POD.kind and each.phase not in ("", "Unknown")]
+        found = [*self._list(JOB), *(obj for name in pods for obj in self._list(POD, name=name))]
+        if not has_record:
+            found += self._list(POD, f"{_OURS},waiter/hook,!job-name")
+        own = [
+            obj
+            for obj in filter(is_hook, found)
+            if text(obj, "metadata", "name") in names or text(obj, "metadata", "labels", _INSTANCE) == release
+        ]
+        return sorted(own, key=lambda obj: text(obj, "metadata", "creationTimestamp"))
 
     def _read_live(self, obj: Json, record: Record | None) -> Hook:
         hook = self._read_job(obj) if obj["kind"] == JOB.kind else self._read_test_pod(obj)
         created = timestamp(obj, "metadata", "creationTimestamp") or 0
-        return hook._replace(
-            is_earlier=bool(record and created < (record.created or 0)),
-            comes_first=text(obj, "metadata", "annotations", "helm.sh/hook").startswith("pre-"),
+        is_earlier = bool(record and created < (record.created or 0))
+        return hook._replace(is_earlier=is_earlier, events=frozenset(hook_events(obj)), changed=_last_change(obj))
+
+    def _read_passed(self, hook: RecordedHook) -> Hook:
+        if self.was_deleted(hook.name):
+            return Hook(hook.name, hook.stage, "deleted", [DELETED])
+        return Hook(
+            hook.name, hook.stage, "passed", [f"it took {format_duration(round(hook.completed - hook.started))}"]
         )
+
+    def was_deleted(self, name: str) -> bool:
+        """Helm 3 records a Job that someone deletes as a success. Only the Job controller's Events tell them apart."""
+        chosen = f"involvedObject.kind=Job,involvedObject.name={name}"
+        with suppress(ApiError):
+            events = [
+                each.obj for each in Collection(self._client, EVENT, self._namespace, field_selector=chosen).list()
+            ]
+            runs = (each for each in events if text(each, "reason") == "SuccessfulCreate")
+            uid = text(max(runs, key=time_of_event, default=None), "involvedObject", "uid")
+            reasons = [text(each, "reason") for each in events if text(each, "involvedObject", "uid") == uid]
+            return bool(uid) and "Completed" not in reasons
+        return False
 
     def _read_test_pod(self, pod: Json) -> Hook:
         states = {"Succeeded": "passed", "Failed": "failed", "Running": "running"}
@@ -118,6 +153,19 @@ class Hooks:
         return Hook(text(job, "metadata", "name"), _stage_of(job), state, said, uid=text(job, "metadata", "uid"))
 
     def _describe_pod(self, pod: Json) -> Iterator[str]:
+        return self._describe_our_pod(pod) if _stage_of(pod) else self._describe_the_charts_pod(pod)
+
+    def _describe_the_charts_pod(self, pod: Json) -> Iterator[str]:
+        """Its log and its termination message can hold anything, so they are not quoted."""
+        complaint = examine_pod(pod)
+        if complaint.reason:
+            yield f"Pod {text(pod, 'metadata', 'name')}: {complaint.reason}"
+        if complaint.hint:
+            yield f"see: {complaint.hint}"
+        if complaint.is_vague:
+            yield from self._warnings(pod)
+
+    def _describe_our_pod(self, pod: Json) -> Iterator[str]:
         own = next((each for each in mappings(pod, "status", "containerStatuses") if each.get("name") == "waiter"), {})
         ended = mapping(own, "state", "terminated")
         is_running = "running" in mapping(own, "state")
@@ -137,6 +185,8 @@ class Hooks:
                 yield f"its pod has not run: {complaint.reason}"
             if complaint.is_vague or why:
                 yield from self._warnings(pod)
+            if complaint.fault:
+                yield _OFF_SWITCH
 
     def _describe_job_without_a_pod(self, job: Json, end: Json | None) -> Iterator[str]:
         if text(end, "message").startswith("waiter:"):  # report.jobStatus
@@ -166,10 +216,15 @@ class Hooks:
             )
         return []
 
-    def _list(self, resource: Resource, selector: str) -> list[Json]:
-        listed = Collection(self._client, resource, self._namespace, "", selector, verbs=LIST).list()
+    def _list(self, resource: Resource, selector: str = "", name: str = "") -> list[Json]:
+        listed = Collection(self._client, resource, self._namespace, name, selector, verbs=LIST).list()
         return [item.obj for item in listed]
 
 
 def _stage_of(obj: Json) -> str:
-    return text(obj, "metadata", "labels", "app.kubernetes.io/component")
+    labels = mapping(obj, "metadata", "labels")
+    return text(labels, "app.kubernetes.io/component") if "waiter/hook" in labels else ""
+
+
+def _last_change(obj: Json) -> float:
+    return Writes.from_object(obj).anything or timestamp(obj, "metadata", "creationTimestamp") or 0

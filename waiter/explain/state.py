@@ -2,19 +2,20 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TypeVar
 
+from waiter.base.durations import format_duration
 from waiter.base.errors import InputError
 from waiter.base.fields import clip, listing
+from waiter.base.timing import HELMS_OWN_WAIT
 from waiter.explain.hooks import Hook, Hooks
-from waiter.helm.record import Record
+from waiter.helm.record import Record, record_name
 from waiter.helm.records import Records
 from waiter.kube.errors import ApiError
+from waiter.resources.builtin import SECRET
 
 T = TypeVar("T")
 MOST_OPENED = 20
-_GONE = "A hook leaves nothing if it passes, if Helm could not create it, or once it is cleaned up."
 
 
 def if_readable(read: Callable[[], T]) -> T | None:
@@ -37,32 +38,45 @@ def status_of(record: Record | None) -> str:
     return f"Helm marks revision {record.revision} (chart {record.chart_version}) as {record.status}{said}."
 
 
-def without_a_hook(hooks: Hooks, records: Records, namespace: str) -> str:
+def name_other_releases(hooks: Hooks, records: Records, namespace: str) -> str:
     """Flux and Pulumi give a release another name than the one that their users wrote."""
-    names = set(hooks.releases())
-    others = sorted(if_readable(records.names_beside) or (), key=lambda name: records.release not in name)
-    for name in others[:MOST_OPENED]:
-        record = if_readable(partial(Records(records.client, records.namespace, name).open, None))
-        if record and any(each.stage for each in record.hooks()):
-            names.add(name)
-    beside = sorted(names - {records.release}, key=lambda name: (records.release not in name, name))
-    advice = f"These releases have one: {listing(beside, 10)}." if beside else _GONE
-    return f"Release {records.release} has no waiter hook in namespace {namespace}. {advice}"
+    names = {*(if_readable(hooks.releases) or ()), *(if_readable(records.names_beside) or ())} - {records.release}
+    beside = sorted(names, key=lambda name: (records.release not in name, name))
+    others = f" These releases are there: {listing(beside, 10)}." if beside else ""
+    return f"Nothing of a release {records.release} was found in namespace {namespace}.{others}"
 
 
-def way_out(record: Record, hooks: Sequence[Hook], records: Records, namespace: str) -> str:
+def way_out(record: Record, hooks: Sequence[Hook], records: Records, namespace: str, clusters_time: float) -> str:
     """Helm leaves a record at work when a hook fails a rollback or an uninstall, and when it is killed."""
-    if not record.is_at_work or any(each.is_active for each in hooks):
+    if not record.is_at_work or any(each.is_active and not each.is_earlier for each in hooks):
         return ""
-
-    def helm(verb: str, *more: str) -> str:
-        return shlex.join(["helm", verb, records.release, *more, "-n", namespace])
-
-    has_failed = any(each.state == "failed" and not each.is_earlier for each in hooks)
-    locked = "The release is locked" if has_failed else "Unless Helm is still running, the release is locked"
+    verb = {"uninstalling": "delete", "pending-rollback": "rollback"}.get(record.status)
+    failed = (each for each in hooks if each.state == "failed" and not each.is_earlier)
+    has_given_up = any(each.events & {f"pre-{verb}", f"post-{verb}"} for each in failed)
+    idle = clusters_time - max([record.changed, record.created or 0, *(each.changed for each in hooks)])
+    if not has_given_up and idle < HELMS_OWN_WAIT:
+        return ""
+    locked = "The release is locked"
+    if not has_given_up:
+        quiet = f"Nothing has happened for {format_duration(round(idle))}"
+        locked = f"{quiet}. Unless Helm is still running, the release is locked"
     if record.status == "uninstalling":
-        keep = helm("rollback", str(record.revision), "--no-hooks")
-        return f"{locked}. Mend the cause and run `{helm('uninstall')}` again, or keep the release with `{keep}`."
-    asked_for = record.description.removeprefix("Rollback to ")
-    revision = asked_for if asked_for.isdigit() else str(records.deployed_before(record.revision) or record.revision)
-    return f"{locked}, and Helm refuses every upgrade. To unlock it, run `{helm('rollback', revision, '--no-hooks')}`."
+        uninstall = shlex.join(["helm", "uninstall", records.release, "-n", namespace])
+        return f"{locked}. Mend the cause and run `{uninstall}` again."
+    if passed := _find_last_pass(record, records):
+        command = ["helm", "rollback", records.release, str(passed), "--no-hooks", "-n", namespace]
+    else:
+        kind = (records.storage or SECRET).kind.lower()
+        command = ["kubectl", "delete", kind, record_name(records.release, record.revision), "-n", records.namespace]
+    return f"{locked}, and Helm refuses every upgrade. To unlock it, run `{shlex.join(command)}`."
+
+
+def _find_last_pass(record: Record, records: Records) -> int | None:
+    """A rollback is not gated, so it counts only as the revision that it went back to."""
+    revision = record.rolls_back_to or record.revision - 1
+    for _ in range(MOST_OPENED):
+        earlier = records.open(revision) if revision > 0 else None
+        if earlier and earlier.has_passed:
+            return revision
+        revision = (earlier and earlier.rolls_back_to) or revision - 1
+    return None

@@ -73,7 +73,8 @@ class Search:
         missing = [kind for kind, grants in served.items() if grants is None]
         if late := [kind for kind in missing if since < self._missing_since.setdefault(kind, since) + DISCOVERY_GRACE]:
             raise NotYetError(f"the kind {late[0]} is not served yet")
-        is_named = {grant: kind in release.resources for kind, grants in served.items() for grant in grants or ()}
+        required = () if release.sees_what_it_may else release.resources
+        is_named = {grant: kind in required for kind, grants in served.items() for grant in grants or ()}
         warnings = [f"could not look at what is not served: {listing(list(map(str, missing)), 5)}"] if missing else []
         return [Place(*each) for each in is_named.items()], warnings
 

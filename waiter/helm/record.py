@@ -17,7 +17,7 @@ from typing import NamedTuple
 import msgspec
 
 from waiter.base.errors import InputError, at
-from waiter.base.fields import Json, integer, mapping, text, timestamp
+from waiter.base.fields import Json, integer, mapping, mappings, text, timestamp
 from waiter.base.parsing import MAX_BYTES, parse
 from waiter.helm.manifest_text import split_documents
 from waiter.resources.builtin import CRD, SECRET
@@ -108,6 +108,10 @@ class Record:
         """Open the Secret or ConfigMap that Helm keeps."""
         self.created = timestamp(stored, "metadata", "creationTimestamp")
         """By the cluster's clock. Helm makes the record before it changes anything."""
+        self.changed = max(
+            timestamp(each, "time") or 0 for each in [{}, *mappings(stored, "metadata", "managedFields")]
+        )
+        """When Helm last wrote it, by the cluster's clock."""
         self.labels = mapping(stored, "metadata", "labels")
         with _reading():
             self._packed = base64.b64decode(text(stored, "data", "release"))
@@ -132,6 +136,11 @@ class Record:
     def has_passed(self) -> bool:
         """The status cannot tell. A rollback is not gated, and it marks a failed revision superseded."""
         return self.status in ("deployed", "superseded") and not _NOT_A_PASS.match(self.description)
+
+    @property
+    def rolls_back_to(self) -> int | None:
+        revision = self.description.removeprefix("Rollback to ")
+        return int(revision) if revision.isdecimal() else None
 
     @property
     def may_have_been_applied(self) -> bool:

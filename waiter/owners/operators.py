@@ -10,12 +10,10 @@ from waiter.base.timing import LEASE_LIVE_BEFORE, LONG_AGO
 from waiter.engine.model import FeedState, Node
 from waiter.owners.snapshot import KindKey, SeenLease, Snapshot, kinds_beneath
 from waiter.resources.marks import Mark
-from waiter.resources.workloads import CONTROLLERS, LEASE
+from waiter.resources.workloads import CONTROLLERS, LEASE, is_pod_of
 from waiter.rules.holds import Hold, Settle
 from waiter.rules.verdict import Verdict
 
-_LONGEST_PREFIX = 58
-_LONGEST_HASH = 10
 _POD_OF_A_DEPLOYMENT = re.compile(r"(.+)-[a-z0-9]{1,10}-[a-z0-9]{5}(_|$)")
 
 
@@ -82,7 +80,7 @@ def judge_operator(query: OperatorQuery, snapshot: Snapshot, now: float) -> Oper
 
 
 def _find_rollouts(workloads: list[Node], snapshot: Snapshot) -> Iterator[str]:
-    if any(_is_pod_of(snapshot.reach.own_pod, each, ends="$") for each in workloads):
+    if any(is_pod_of(snapshot.reach.own_pod, each.subject.kind, each.subject.name) for each in workloads):
         return  # as an init container, the waiter is itself what the rollout waits for
     for node in workloads:
         if node.workload and node.workload.holds_back and not node.is_left_out:
@@ -105,9 +103,8 @@ def _find_leases(query: OperatorQuery, workloads: list[Node], snapshot: Snapshot
 
 def _is_held_by(seen: SeenLease, workload: Node) -> bool:
     """Some operators keep their Lease in kube-system. In any other namespace, it is that of a namesake's pod."""
-    return seen.subject.namespace in (workload.subject.namespace, "kube-system") and _is_pod_of(
-        seen.last_holder, workload
-    )
+    is_near = seen.subject.namespace in (workload.subject.namespace, "kube-system")
+    return is_near and is_pod_of(seen.last_holder, workload.subject.kind, workload.subject.name, may_go_on=True)
 
 
 def _has_a_likelier_namesake(seen: SeenLease, own: list[SeenLease], named: list[SeenLease]) -> bool:
@@ -135,15 +132,3 @@ def _replaces(new: SeenLease, old: SeenLease) -> bool:
     workloads = {found[1] for each in (new, old) if (found := _POD_OF_A_DEPLOYMENT.match(each.last_holder))}
     is_alike = new.subject.namespace == old.subject.namespace and len(workloads) <= 1
     return is_alike and new.lease.created > old.renewed - LEASE_LIVE_BEFORE and new.renewed > old.renewed
-
-
-def _is_pod_of(name: str, workload: Node, ends: str = "(?![a-z0-9])") -> bool:
-    """By the names that controllers give their pods. A Lease's holder is often that name and a suffix."""
-    prefix = f"{workload.subject.name}-"
-    if workload.subject.kind == "StatefulSet":
-        return bool(re.match(f"{re.escape(prefix)}[0-9]+{ends}", name))
-    # The server cuts the name of the ReplicaSet or the DaemonSet short, and then adds five characters.
-    kept = prefix[:_LONGEST_PREFIX]
-    room = _LONGEST_PREFIX - len(kept)
-    cut_hash = f"|[a-z0-9]{{{room}}}" if room <= _LONGEST_HASH else ""
-    return bool(re.match(f"{re.escape(kept)}(|[a-z0-9]{{1,{_LONGEST_HASH}}}-{cut_hash})[a-z0-9]{{5}}{ends}", name))

@@ -40,8 +40,9 @@ def _as_many_as_fit(pieces: list[str], limit: int) -> list[str]:
     return [piece for piece, length in zip(pieces, lengths, strict=True) if length <= limit]
 
 
-def render_outcome(outcome: Outcome) -> str:
-    good_news = summary.grouped([line for line in outcome.lines if line.verdict.state is State.READY])
+def render_outcome(outcome: Outcome, *, with_good_news: bool = True) -> str:
+    ready = [line for line in outcome.lines if line.verdict.state is State.READY]
+    good_news = summary.grouped([line for line in ready if with_good_news or line.verdict.warning])
     groups = [*summary.bad_news(outcome), *good_news]
     rows = [(summary.label(group[0]), literal(summary.name_of(group)), _said_of(group)) for group in groups[:MOST_ROWS]]
     notes = [f"- Warning: {literal(each)}" for each in outcome.warnings[: summary.MOST_ALONE]]
@@ -50,7 +51,7 @@ def render_outcome(outcome: Outcome) -> str:
         notes.append(f"- {sum(map(len, groups[MOST_ROWS:]))} more are not shown.")
     parts = (
         f"**waiter: {summary.headline(outcome)}**\n",
-        table(("State", "Target", "Reason"), rows),
+        table(("State", "Target", "Reason"), rows) if rows or with_good_news else "",
         "".join(_as_many_as_fit([f"{note}\n" for note in notes], LONGEST_CELL)),
     )
     return "\n".join(filter(None, parts))
@@ -62,5 +63,6 @@ def _said_of(group: list[Observation]) -> str:
     labelled = []
     for cause in first.causes:
         labelled += [("Cause", summary.describe(cause)), *(("Log", line) for line in cause.last_lines)]
+    labelled += [("Event", event) for event in first.events if event not in warning]
     labelled += [("Hint", first.verdict.hint if first.verdict.state is not State.READY else ""), ("Warning", warning)]
     return cell([literal(summary.reason_of(group)), *(f"{name}: {literal(said)}" for name, said in labelled if said)])

@@ -7,8 +7,8 @@ import math
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from waiter.base.durations import format_duration
@@ -38,6 +38,9 @@ class Reporter:
         self._routine: list[str] | None = None
         """The lines that are kept back while the wait may still turn out to be a quick, clean pass."""
         self._is_routine = False
+        self._is_muted = False
+        self.causes: dict[Subject, Sequence[Cause]] = {}
+        """The last that were found beneath each subject."""
         self._silence = 0.0
         self._table: LiveTable | None = None
         self.log = logger(self._show, as_json=json_logs, verbose=verbose)
@@ -49,7 +52,7 @@ class Reporter:
     def go_live(self) -> None:
         """At a terminal, show a table in place of the changes."""
         is_terminal = sys.stderr and sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb"
-        if is_terminal and not (self._json_logs or self._verbose):
+        if is_terminal and not (self._json_logs or self._verbose or self._is_muted):
             with suppress(ImportError):  # the image leaves the library out
                 from waiter.report.table import LiveTable
 
@@ -60,6 +63,15 @@ class Reporter:
         if self._table:
             self._table.close()
             self._table = None
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """For a wait whose outcome is all that is to be shown."""
+        self._is_muted = not self._verbose
+        try:
+            yield
+        finally:
+            self._is_muted = False
 
     def keep_routine_back(self) -> None:
         """Helm prints a hook's log after a pass too, so a quick, clean one is only its summary."""
@@ -76,6 +88,8 @@ class Reporter:
         write(sys.stderr, "".join(f"{line}\n" for line in kept))
 
     def _show(self, line: str) -> None:
+        if self._is_muted:
+            return
         if self._routine is not None and self._is_routine:
             self._routine.append(line)
             return
@@ -117,6 +131,7 @@ class Reporter:
                 self._aside("hint", name, verdict.hint)
 
     def diagnosed(self, causes: Mapping[Subject, Sequence[Cause]]) -> None:
+        self.causes |= causes
         for subject, cause in ((subject, cause) for subject, found in causes.items() for cause in found):
             said = summary.describe(cause) + (f". See: {cause.hint}" if cause.hint else "")
             self._aside("cause", str(subject), said, cause.likeness)

@@ -1,9 +1,10 @@
 """The wait itself."""
 
+import math
 import shlex
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -82,11 +83,13 @@ def plan_of(parts: list[Part], context: Context) -> Plan:
     return Plan.build(parts, Flags(), lambda: connection.namespace, connection.served(types_to_compare(parts)))
 
 
-def wait_for(plan: Plan, context: Context) -> Outcome:
+def wait_for(plan: Plan, context: Context, beside: Sequence[Feed] = ()) -> Outcome:
+    """`beside` are further feeds that must be ready."""
     connection = context.connection
     reporter = context.reporter
     session = context.session
-    opening = f"waiting up to {format_duration(plan.timeout)} for {counted(len(plan.targets), 'target')}"
+    limit = f"up to {format_duration(plan.timeout)} " if math.isfinite(plan.timeout) else ""
+    opening = f"waiting {limit}for {counted(len(plan.targets), 'target')}"
     reporter.routine(opening)
     warnings: list[str] = []
     logs = Logs(connection.client) if plan.logs else None
@@ -116,12 +119,12 @@ def wait_for(plan: Plan, context: Context) -> Outcome:
     diagnosis = Diagnosis(snapshot, diagnosed)
     open_feed = partial(KindFeed, connection.client, connection.discovery, plan.coverage)
     tracker = Tracker(snapshot, open_feed, connection.client, diagnosis, plan.give_up_after)
-    if first := _find_one_long_list(plan):
+    if not beside and (first := _find_one_long_list(plan)):
         tracker.read_ahead("" if first.all_namespaces else first.namespace)
     pass_warnings = events.PassWarnings(connection.client)
     session.on_confirming = pass_warnings.ask_early
     reporter.go_live()
-    outcome = session.run(_feeds(plan, _cluster_for(plan, context)), plan.stable_for, tracker)
+    outcome = session.run([*_feeds(plan, _cluster_for(plan, context)), *beside], plan.stable_for, tracker)
     outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
         return pass_warnings.added_to(outcome, session.deadline)

@@ -171,6 +171,8 @@ class Release(NamedTuple):
     is_anothers: bool = False
     """A gate's hook waits for it, so Helm may not have begun with it, or finished."""
     workloads: tuple[Resource, ...] = ()
+    sees_what_it_may: bool = False
+    """A kind that may not be read is a warning, even one of `resources`."""
     excluded_crds: tuple[str, ...] = ()
     """Patterns, for those of crds/."""
 

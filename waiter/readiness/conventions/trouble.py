@@ -100,7 +100,12 @@ def is_only_a_guess(sign: Trouble) -> bool:
     named = words.words(sign.name)
     is_plain = words.is_bad(named[-1:]) or words.is_plainly_bad(words.words(sign.said)) or "not" in named
     tells_of_an_event = named[:1] == ("failed",) or words.has(named[-1:], "happened")
-    return bool(sign.condition and health.is_true(sign.condition)) and words.is_bad(named) and not is_plain and not tells_of_an_event
+    return (
+        bool(sign.condition and health.is_true(sign.condition))
+        and words.is_bad(named)
+        and not is_plain
+        and not tells_of_an_event
+    )
 
 
 def _echoes_a_setting(sign: Trouble, obj: Json) -> bool:
