@@ -1,6 +1,8 @@
 # These go under `waiter:` in the chart that includes "waiter.hook".
 
-enabled: true
+# These two are unset, so that global.waiter.enabled and global.waiter.reportOnly apply unless you set them here.
+# enabled: true
+# reportOnly: false  # wait and report as usual, but let the release pass. It does not switch off the guard.
 
 # There is no default repository: build the image and push it to your own registry.
 # What is empty here is taken from global.waiter.image. Each field may be a template: "{{ .Values.global.imageRegistry }}".
@@ -25,8 +27,6 @@ unknown: ""
 owned: ""
 # Fail once a pod beneath a target has been crashing, or unable to start, for this long. It grants what rbac.diagnose does.
 giveUpAfter: ""
-# Wait and report as usual, but let the release pass. It does not switch off the guard.
-reportOnly: false
 healthCheckExprs: []
 # Exceptions. The first that fits is used: {resource, name, namespace} with skip, optional, for, failOn, owned, ...
 overrides: []
@@ -76,7 +76,7 @@ guard:
   timeout: 1m
 
 # Where Helm keeps its records, if not in the release's namespace.
-# Flux uses the HelmRelease's.
+# Under Flux the hook finds that by itself, if the installer may list HelmReleases.
 storageNamespace: ""
 
 serviceAccount:

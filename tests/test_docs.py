@@ -3,13 +3,14 @@
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support.helm import IMAGE, write_chart
+from tests.support.helm import write_chart
 from tests.support.process import Process
 from tests.support.tools import ROOT
 from tests.unit import operators_table
@@ -35,7 +36,9 @@ def test_values_render_into_documents_that_the_waiter_accepts(offline_helm, tmp_
     (include,) = blocks("yaml", "# templates")
     for block in blocks("yaml", "waiter:"):
         chart = write_chart(
-            tmp_path / "app", yaml.safe_load(block)["waiter"], values={"global": {"imageRegistry": "a"}}
+            tmp_path / "app",
+            yaml.safe_load(block)["waiter"],
+            values={"global": {"imageRegistry": "a"} | yaml.safe_load(block).get("global", {})},
         )
         (chart / "templates/waiter.yaml").write_text(include)
         stages = stages_in(offline_helm.render(chart))
@@ -43,23 +46,32 @@ def test_values_render_into_documents_that_the_waiter_accepts(offline_helm, tmp_
         validate(stages)
 
 
-@pytest.mark.parametrize("way", ["helm package", "cp"])
-def test_the_readmes_ways_to_add_the_snippet(offline_helm, tmp_path, way):
-    values = {"waiter": yaml.safe_load(blocks("yaml", "waiter:")[0])["waiter"] | {"image": IMAGE}}
-    chart = write_chart(tmp_path / "my-chart", snippet=None, templates=blocks("yaml", "# templates"), values=values)
-    (tmp_path / "chart-snippet").symlink_to(ROOT / "chart-snippet")
-    if way == "helm package":
-        metadata = yaml.safe_load((chart / "Chart.yaml").read_text()) | yaml.safe_load(
-            blocks("yaml", "dependencies")[0]
-        )
-        (chart / "Chart.yaml").write_text(yaml.safe_dump(metadata))
-    (line,) = (line for line in blocks("sh", "helm package")[0].splitlines() if line.startswith(way))
+@pytest.mark.parametrize("way", ["copied", "dependency"])
+def test_the_steps_to_add_the_hook_as_they_are_written(offline_helm, tmp_path, way):
+    chart = tmp_path / "my-chart"
+    offline_helm("create", chart).ends(0)
+    (chart / "templates/waiter.yaml").write_text(blocks("yaml", "# templates")[0])
+    with (chart / "values.yaml").open("a") as values:
+        values.write(blocks("yaml", "waiter:")[0])
+    for place in (tmp_path, tmp_path / "waiter"):
+        shutil.copytree(ROOT / "chart-snippet", place / "chart-snippet")
+    if way == "copied":
+        (command,) = blocks("sh", "cp ")
+    else:
+        (command,) = re.findall("`(helm dependency update .*?)`", PAGES[ROOT / "docs/chart.md"])
+        with (chart / "Chart.yaml").open("a") as metadata:
+            metadata.write(blocks("yaml", "dependencies")[0])
     path = f"{Path(offline_helm.program).parent}{os.pathsep}{os.environ['PATH']}"
-    Process(["sh", "-c", f"cd {shlex.quote(str(tmp_path))} && {line}"], offline_helm.environment | {"PATH": path}).ends(
-        0
-    )
+    script = f"cd {shlex.quote(str(tmp_path))} && {command}"
+    Process(["sh", "-c", script], offline_helm.environment | {"PATH": path}).ends(0)
+    offline_helm("dependency", "build", chart).ends(0)
     offline_helm("lint", chart).ends(0)
     assert "Job" in [obj["kind"] for obj in offline_helm.render(chart)]
+
+
+def test_the_values_for_a_security_review_are_the_tested_recipe():
+    recipe = (ROOT / "chart-snippet/examples/recipes/least-rbac.values.yaml").read_text()
+    assert yaml.safe_load(recipe) in map(yaml.safe_load, blocks("yaml", "waiter:"))
 
 
 def test_documents_and_command_lines_are_accepted():

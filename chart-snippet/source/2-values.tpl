@@ -26,6 +26,14 @@
 
 {{- define "waiter.applyValues" -}}
   {{- $v := .into -}}
+  {{- $global := (.root.Values.global | default dict).waiter | default dict -}}
+  {{- range $key, $default := dict "enabled" true "reportOnly" false -}}
+    {{- $value := index $global $key -}}
+    {{- if not (has (kindOf $value) (list "bool" "invalid")) -}}
+      {{- fail (printf "global.waiter.%s must be true or false" $key) -}}
+    {{- end -}}
+    {{- $_ := set $v $key (ternary $value $default (kindIs "bool" $value)) -}}
+  {{- end -}}
   {{- $given := deepCopy (.root.Values.waiter | default dict) -}}
   {{- include "waiter.checkKeys" (dict "place" "waiter" "given" $given "known" (concat (keys $v) (list "global" "preexisting"))) -}}
   {{- range $key, $value := omit $given "global" -}}
@@ -44,7 +52,7 @@
       {{- $_ := set $v . dict -}}
     {{- end -}}
   {{- end -}}
-  {{- $shared := ((.root.Values.global | default dict).waiter | default dict).image | default dict -}}
+  {{- $shared := $global.image | default dict -}}
   {{- include "waiter.checkKeys" (dict "place" "global.waiter.image" "given" $shared "known" (keys $v.image)) -}}
   {{- include "waiter.overlay" (dict "given" $given "into" $v) -}}
   {{- $_ := merge $v.image $shared -}}

@@ -51,6 +51,9 @@ metadata:
 {{- /* Policies ask this of every account. The hook's own pod overrides it. */}}
 automountServiceAccountToken: false
 {{- end }}
+{{- range $stage.steps }}
+{{- if hasKey (.release | default dict) "groups" }}{{ $_ := set $hook "readsEveryGroup" true }}{{ end }}
+{{- end }}
 {{- if $v.rbac.create }}
 {{- include "waiter.roles" $hook }}
 {{- end }}
@@ -95,6 +98,10 @@ data:
 {{- $kind := ternary "ClusterRole" "Role" (empty $namespace) }}
 {{- include "waiter.head" (dict "hook" $ "apiVersion" "rbac.authorization.k8s.io/v1" "kind" $kind "namespace" $namespace) }}
 rules:
+  {{- if and $namespace $.readsEveryGroup }}
+  # With a cluster, this also has list and watch on "*" in every custom API group that it serves, which plain
+  # `helm template` cannot know. waiter.release.resources replaces that with your list.
+  {{- end }}
   {{- range $rule, $named := $rules }}
   {{- $words := splitList " " $rule }}
   {{- $type := splitList "." (first $words) }}

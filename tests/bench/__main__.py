@@ -17,6 +17,7 @@ PARTS = [
     ["crds"],
     ["stored"],
     ["release"],
+    ["why"],
 ]
 
 print(f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}\n")

@@ -11,6 +11,8 @@ from tests.bench.limits import Limits
 from tests.support.helm import Helm, write_chart
 from tests.support.kinds import Kind, ready, with_fields
 from tests.support.node import Node
+from tests.support.process import Process
+from tests.support.workloads import pod, pod_status, unowned, workload
 
 
 class MeteredNode(Node):
@@ -92,3 +94,39 @@ class Releases(Limits):
         (path := self.api.folder / "crd.json").write_text(json.dumps(new.crd()))
         ((seconds, megabytes),) = self.measure([self.waiter[0], "apply-crds", "--dry-run", "-f", path], runs=3)
         row("Removing a field from a CRD with 50,000 objects", f"{seconds:.1f} s, {megabytes:.0f} MB", megabytes <= 128)
+        stored = {"name": "v2", "served": True, "storage": True, "schema": {"openAPIV3Schema": old.schema}}
+        versions = [old.crd()["spec"]["versions"][0] | {"storage": False}, stored]
+        self.api.patch(old.crd(), {"spec": {"versions": versions}})
+        ((seconds, megabytes),) = self.measure([self.waiter[0], "migrate-crds", old.name], runs=1)
+        row("Migrating those objects", f"{seconds:.0f} s, {megabytes:.0f} MB", megabytes <= 128)
+
+    def why(self):
+        """A third each of Deployments, Services and custom resources. The first Deployment's image is wrong."""
+        namespace = self.api.namespace()
+        self.api.account(namespace, "default")
+        service = {"apiVersion": "v1", "kind": "Service", "spec": {"ports": [{"port": 80}]}}
+        templates = [unowned(f"d{index}") for index in range(66)]
+        templates += [service | {"metadata": {"name": f"s{index}"}} for index in range(67)]
+        templates += [self.kind.object(f"w{index}") for index in range(67)]
+        helm = Helm("helm3", self.api.folder, self.api.kubeconfig(namespace))
+        helm.deploy(write_chart(self.api.folder / "plain", snippet=None, templates=templates)).ends(0)
+        for widget in self.api.list(f"{self.kind.group}/v1", self.kind.kind, namespace):
+            self.api.set_status(widget, ready())
+        deployments = self.api.list("apps/v1", "Deployment", namespace)
+        pods = []
+        for index, deployment in enumerate(deployments):
+            counts = dict.fromkeys(("replicas", "updatedReplicas"), 1) | {"observedGeneration": 1}
+            self.api.set_status(
+                deployment, counts | dict.fromkeys(("readyReplicas", "availableReplicas"), min(index, 1))
+            )
+            replica_set = self.api.create(workload(deployment, f"r{index}", "ReplicaSet"))
+            pods += [
+                pod(replica_set, f"p{index}-{each}") | {"status": pod_status("ready" if index else "no-image")}
+                for each in range(77 if index else 1)
+            ]
+        self.create(pods)
+        command = [self.waiter[0], "why", "app", "-n", namespace]
+        Process(command, self.environment).ends(0, "1 pending, 199 ready", "Pod p0-0", "cannot pull the image")
+        ((seconds, megabytes),) = self.measure(command)
+        work = f"`why` for 200 objects among {len(pods):,} pods"
+        row(work, f"{seconds:.1f} s, {megabytes:.0f} MB", seconds <= 3 and megabytes <= 128)

@@ -27,6 +27,8 @@ def test_what_is_generated_is_current_and_the_schema_has_every_value():
     assert set(schema["properties"]) == {
         "global",
         "preexisting",
+        "enabled",
+        "reportOnly",
         *yaml.safe_load((SNIPPET / "values.yaml").read_text()),
     }
 

@@ -1,6 +1,6 @@
 {{- $given := deepCopy (.Values.waiter | default dict) }}
 {{- $release := $given.release | default dict }}
-{{- $isOn := dig "enabled" true $given }}
+{{- $isOn := dig "enabled" (dig "waiter" "enabled" true (.Values.global | default dict)) $given }}
 {{- if and $isOn $release.enabled (not $release.name) }}
 {{- fail "this gate's own release is empty: set waiter.release.name to the release that it is to wait for" }}
 {{- end }}
