@@ -7,7 +7,7 @@ import json
 import pytest
 import yaml
 
-from tests.support.kinds import Kind, with_fields
+from tests.support.kinds import Kind, absent, with_fields
 from tests.support.proxy import Proxy
 
 TEXT = {"type": "string"}
@@ -218,6 +218,7 @@ def test_it_says_that_a_subresource_goes_and_takes_any_text(api, kind, crd, appl
     apply(new).ends(0, "lost the status subresource")
     schema = api.get(new)["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
     assert schema["properties"]["spec"]["properties"]["a"]["description"] == text
+    absent(api, kind)  # with such a text, the server cannot serve its OpenAPI v2 to other tests' Helm
 
 
 @pytest.mark.parametrize("field", [{"type": "text"}, TEXT | {"maxLength": "one"}, TEXT | {"maxLenght": 1}])

@@ -183,7 +183,7 @@ def test_markdown_keeps_a_controllers_text_as_text(widgets, make, wait, waiter):
     waited = wait(f"{widgets.name}/a", "--timeout=0", "-o", "markdown")
     for done in (waited, waiter("check", "-f", "-", "-o", "markdown", stdin=json.dumps(made))):
         tokens = MarkdownIt("commonmark").enable("table").parse(done.ends(1).out)
-        state, _, reason = [each.children for each in tokens if each.type == "inline"][-3:]
+        state, _, reason = [each.children for each in tokens if each.type == "inline" and each.level == 4][-3:]
         assert [each.content for each in state] == ["pending"]
         assert [(each.type, each.content) for each in reason] == [
             ("code_inline", "Ready is False: " + said.replace("\n", " "))

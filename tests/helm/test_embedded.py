@@ -8,7 +8,7 @@ EVERY_STAGE = {
     "prerequisites": [{"crd": "widgets.example.com"}],
 }
 AS_EMBEDDED = """
-{{- $capabilities := dict "HelmVersion" (dict "GitCommit" "") }}
+{{- $capabilities := dict "HelmVersion" (dict "GitCommit" "") "APIVersions" .Capabilities.APIVersions }}
 {{ include "waiter.hook" (set (merge dict .) "Capabilities" $capabilities) }}
 """
 
@@ -33,9 +33,9 @@ def test_an_embedded_helm_is_never_asked_for_the_log(jobs, values):
 @pytest.mark.parametrize(
     ("values", "policy"),
     [
-        ({}, "hook-failed"),
+        ({}, "hook-succeeded,hook-failed"),
+        ({"report": {"log": "failure"}}, "hook-failed"),
         ({"reportOnly": True}, "hook-succeeded,hook-failed"),
-        ({"report": {"log": "always"}}, "hook-succeeded,hook-failed"),
         ({"report": {"log": "never"}, "reportOnly": True}, None),
     ],
 )

@@ -31,7 +31,7 @@ def test_a_move_is_refused_until_the_printed_command_is_run(api, helm, namespace
         refused = helm.deploy(moved, "--history-max=2").ends(1, kind.name, REFUSED, "it is in revision 1")
     command = shlex.split(re.search(r"kubectl annotate .*?--overwrite", refused.err)[0])
     Process([tools.tool("kubectl"), *command[1:], f"--cache-dir={api.folder}/cache"], helm.environment).ends(0)
-    helm.deploy(moved).ends(0, "marked to be kept")
+    helm.deploy(moved).ends(0)
     assert "deletionTimestamp" not in api.get(kind.crd())["metadata"]
     assert api.get(kind.object("precious", namespace))
 

@@ -145,7 +145,7 @@ def test_the_guards_refusal_is_an_event_that_names_its_stage(api, helm3, namespa
     values = {"guard": {"enabled": True}, "report": {"events": True}}
     helm3.deploy(chart(values, templates=[Kind().crd()])).ends(0)
     helm3.deploy(chart(values)).ends(1)
-    (refusal,) = (each["message"] for each in ours(api, namespace) if each["type"] == "Warning")
+    (refusal,) = (each["message"] for each in ours(api, namespace) if each["reason"] == "WaiterFailed")
     assert refusal.startswith("stage before: ")
     assert "this upgrade would delete it" in refusal
 

@@ -48,7 +48,8 @@ def _steps_of_the_hook(config_map: str, context: Context) -> list[Step]:
     context.revision = stage.revision
     context.storage_namespace = stage.storage_namespace
     context.reporter.bind(release=stage.release, stage=stage.name)
-    context.reporter.keep_routine_back()
+    if "test" not in stage.hook.events:  # `helm test --logs` asks for all of it
+        context.reporter.keep_routine_back()
     if stage.hook.runner is Runner.APPLY:
         context.reporter.log.warning("warning", reason=stage.hook.not_helm)
     else:

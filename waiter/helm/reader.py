@@ -26,7 +26,10 @@ _USE_ANNOTATIONS = "set application.resourceTrackingMethod to annotation in argo
 
 
 class ReleaseReader:
-    def __init__(self, connection: Connection, records: Records, hook: OwnHook, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, connection: Connection, records: Records, hook: OwnHook, say: Callable[[str, bool], None]
+    ) -> None:
+        """`say` also gets whether the line is routine."""
         self._connection = connection
         self.records = records
         self._hook = hook
@@ -86,7 +89,7 @@ class ReleaseReader:
         found = self._connection.session.fetch(self.records.subject(self.records.revision), read)
         self.grants += self.records.grants()
         if release.by is By.AUTO:
-            self._say("the release's objects are those in Helm's record")
+            self._say("the release's objects are those in Helm's record", True)
         return found[0] if found else self._still_going(release)
 
     def marked(self, release: Release) -> Part:
@@ -109,7 +112,7 @@ class ReleaseReader:
         search = self._search(release)
         found = search.find()
         why = f" ({self.why_no_record})" if release.by is By.AUTO else ""
-        self._say(f"the release's objects are those with its marks{why}. Looked at {found.where}")
+        self._say(f"the release's objects are those with its marks{why}. Looked at {found.where}", bool(found.objects))
         may_be_empty = release.served_groups is not None and not release.is_anothers
         if not found.objects and not may_be_empty:
             found = self._until_there_are_some(search, release)

@@ -48,8 +48,10 @@ def _given(hold: Hold, operator: OperatorState) -> Hold:
     hold = hold._replace(restarts_with=(hold.restarts_with, operator))
     if operator.is_known and not operator.obstacle:
         return hold
-    reason = f"{hold.reason}, which does not start while {operator.obstacle}" if operator.obstacle else hold.reason
-    return hold._replace(reason=reason, lasts=math.inf, over_at=None, least=None)
+    stopped = hold._replace(lasts=math.inf, over_at=None)
+    if not operator.obstacle:  # nothing is known yet, so the deadline may still cut it short
+        return stopped
+    return stopped._replace(reason=f"{hold.reason}, which does not start while {operator.obstacle}", least=None)
 
 
 def find_kinds_to_consult(query: OperatorQuery, snapshot: Snapshot) -> list[KindKey]:

@@ -97,7 +97,8 @@ def find_lost_node(pod: Json) -> str:
     """The name of its node, if the status is one that no working kubelet leaves. The hook may not read Nodes."""
     containers = mappings(pod, "status", "containerStatuses")
     ready = status.find_condition(pod, "Ready")
-    was_never_reported = not containers and not ready and text(pod, "status", "phase") in ("", "Pending")
+    is_scheduled = status.condition_value(status.find_condition(pod, "PodScheduled")) != "false"
+    was_never_reported = is_scheduled and not (containers or ready) and text(pod, "status", "phase") in ("", "Pending")
     # The node controller turns Ready off, and leaves the containers as the kubelet last saw them.
     is_overruled = (
         status.condition_value(ready) in ("false", "unknown")

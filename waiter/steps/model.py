@@ -42,8 +42,11 @@ class Context:
             namespace = self.storage_namespace or self.connection.namespace
             own = Records(client, namespace, self.release, self.revision, self.hook)
             records = Records(client, namespace, another) if another else own
-            self._readers[another] = ReleaseReader(self.connection, records, self.hook, self.reporter.routine)
+            self._readers[another] = ReleaseReader(self.connection, records, self.hook, self._say)
         return self._readers[another]
+
+    def _say(self, line: str, is_routine: bool) -> None:
+        (self.reporter.routine if is_routine else self.reporter.log.info)(line)
 
     def open_channels(self, opening: str) -> None:
         """Only the first call counts."""
