@@ -51,8 +51,10 @@ def keep_only_bytecode(folder: Path, root: Path) -> None:
     remove(folder, "**/*.py")
 
 
-def linked_libraries(binaries: list[Path]) -> set[Path]:
-    return {Path(found) for binary in binaries for found in re.findall(r"(/\S+) \(0x", output("ldd", binary))}
+def system_libraries(binaries: list[Path], root: Path) -> set[Path]:
+    """A library that a wheel brings is in the root already."""
+    linked = {Path(found) for binary in binaries for found in re.findall(r"(/\S+) \(0x", output("ldd", binary))}
+    return {path for path in linked if not path.is_relative_to(root)}
 
 
 def record_debian_packages(root: Path, files: set[Path]) -> None:
@@ -79,7 +81,7 @@ def main(packages: Path, root: Path) -> None:
         if Path("/", folder).exists():
             (root / "usr" / folder).mkdir(exist_ok=True)
             (root / folder).symlink_to(f"usr/{folder}")
-    libraries = linked_libraries([python, *root.rglob("*.so")])
+    libraries = system_libraries([python, *root.rglob("*.so")], root)
     trust = Path("/etc/ssl/certs/ca-certificates.crt")
     for path in [python, trust, Path("/etc/os-release"), Path("/etc/debian_version"), *libraries]:
         place(root, path, path)
