@@ -54,7 +54,7 @@ def signal_container(process, number):
 class Node:
     def __init__(self, api, image=None):
         """Without an image, pods run this checkout's code as plain processes."""
-        self._api, self._image = api, image
+        self._api, self._image, self._last_error = api, image, None
         self._running, self._taken, self._stopping = {}, set(), threading.Event()
         self._folder = Path(tempfile.mkdtemp(prefix="waiter-node-"))
         self._folder.chmod(0o755)
@@ -96,6 +96,7 @@ class Node:
 
     def describe(self, namespace):
         lines = [f"now: {now()}; the stand-in is {'alive' if self._thread.is_alive() else 'dead'}"]
+        lines.append(f"its last error: {self._last_error}")
         for obj in (*self._api.list("batch/v1", "Job", namespace), *self._api.list("v1", "Pod", namespace)):
             lines.append(f"{obj['kind']} {obj['metadata']['name']}: {json.dumps(obj['status'])}")
         for event in self._api.list("v1", "Event", namespace)[-20:]:
@@ -104,14 +105,19 @@ class Node:
         return "\n".join(lines)
 
     def _watch(self):
-        """Each watch begins with the pods that are still pending, so one whose binding failed is tried again."""
+        """Each watch begins with the pods that are still pending, so one whose binding failed is tried again.
+
+        With no resourceVersion, the server would first wait for its cache to catch up with etcd, which can stall.
+        """
         selectors = "fieldSelector=status.phase=Pending&labelSelector=waiter/hook,app.kubernetes.io/name=waiter"
         while not self._stopping.is_set():
             for line in self._api.send(
-                "GET", f"/api/v1/pods?watch=1&timeoutSeconds=2&{selectors}", preload_content=False
+                "GET", f"/api/v1/pods?watch=1&resourceVersion=0&timeoutSeconds=2&{selectors}", preload_content=False
             ):
                 event = json.loads(line)
                 pod = event["object"]
+                if event["type"] == "ERROR":
+                    self._last_error = f"{now()}: {pod['message']}"
                 is_ours = event["type"] == "ADDED" and pod["spec"].get("nodeName", NAME) == NAME
                 if is_ours and pod["metadata"]["uid"] not in self._taken:
                     self._taken.add(pod["metadata"]["uid"])
@@ -120,12 +126,12 @@ class Node:
     def _tend(self, pod):
         try:
             binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": NAME}}
-            if (
-                not pod["spec"].get("nodeName")
-                and self._api.send("POST", f"{self._api.path(pod)}/binding", binding).status != 201
-            ):
-                self._taken.remove(pod["metadata"]["uid"])
-                return
+            if not pod["spec"].get("nodeName"):
+                answer = self._api.send("POST", f"{self._api.path(pod)}/binding", binding)
+                if answer.status != 201:
+                    self._last_error = f"{now()}: {answer.data}"
+                    self._taken.remove(pod["metadata"]["uid"])
+                    return
             self._run(pod)
             # Once a pod has ended, the server deletes it without waiting for its node.
             if (live := self._api.get(pod)) and "deletionTimestamp" in live["metadata"]:
