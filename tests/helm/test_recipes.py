@@ -94,15 +94,14 @@ def test_helmfile_holds_the_resources_behind_the_gate(api, three_releases, widge
     assert gate() != before  # which is what makes `helmfile apply` run it
 
 
-def test_opentofu_holds_them_too_and_prints_the_reason(
-    api, three_releases, namespace, widget, live, hook_says, tmp_path
-):
+def opentofu(helm, namespace, tmp_path):
+    """Return what runs it, in the current folder."""
     plugins = tools.install(tools.PACKAGES["terraform-provider-helm"]).parent / "plugins"
     (tmp_path / "tofurc").touch()
     (tmp_path / "providers.tf").write_text(
         'terraform {\n required_providers {\n helm = { source = "registry.terraform.io/hashicorp/helm" }\n }\n}\n'
     )
-    environment = three_releases.environment | {
+    environment = helm.environment | {
         "HELM_NAMESPACE": namespace,
         "TF_CLI_CONFIG_FILE": str(tmp_path / "tofurc"),
     }
@@ -112,6 +111,28 @@ def test_opentofu_holds_them_too_and_prints_the_reason(
         return Process([tools.tool("tofu"), *arguments, "-no-color", "-input=false"], environment)
 
     tofu("init", f"-plugin-dir={plugins}").ends(0)
+    return tofu
+
+
+def test_opentofu_takes_over_a_failed_release_only_with_upgrade_install(
+    api, helm3, namespace, widgets, live, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write_chart(tmp_path / "app", {"timeout": "5s"}, templates=[widgets.object("app")])
+    release = 'resource "helm_release" "app" {{\n name = "app"\n chart = "./app"\n upgrade_install = {}\n}}\n'
+    (tmp_path / "main.tf").write_text(release.format("false"))
+    tofu = opentofu(helm3, namespace, tmp_path)
+    tofu("apply", "-auto-approve").ends(1, "failed post-install")
+    api.set_status(live(), ready())
+    tofu("apply", "-auto-approve").ends(1, "cannot re-use a name")
+    (tmp_path / "main.tf").write_text(release.format("true"))
+    tofu("apply", "-auto-approve").ends(0)
+
+
+def test_opentofu_holds_them_too_and_prints_the_reason(
+    api, three_releases, namespace, widget, live, hook_says, tmp_path
+):
+    tofu = opentofu(three_releases, namespace, tmp_path)
     applying = tofu("apply", "-auto-approve")
     hook_says("not served yet")
     api.create(widget.crd())
