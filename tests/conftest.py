@@ -47,7 +47,8 @@ def pytest_runtest_makereport(item):
     """Helm says only that a hook's Job is in progress, so a failure shows what became of the hooks."""
     report = yield
     node, namespace = (item.funcargs.get(name) for name in ("node", "namespace"))
-    if report.failed and hasattr(report.longrepr, "addsection") and isinstance(node, Node) and namespace:
+    has_failed = report.failed and report.when == "call"  # after the last teardown, the server is gone
+    if has_failed and hasattr(report.longrepr, "addsection") and isinstance(node, Node) and namespace:
         report.longrepr.addsection("the hooks", node.describe(namespace))
     return report
 

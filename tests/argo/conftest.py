@@ -41,7 +41,7 @@ class Argo:
         self._start("redis", "redis-server", "--bind", "127.0.0.1", "--port", str(redis), "--save", "")
         argocd = [self._programs / "argocd", f"--redis=127.0.0.1:{redis}"]
         where = ["--address=127.0.0.1", f"--port={repo}", "--metrics-address=127.0.0.1", f"--metrics-port={metrics[0]}"]
-        self._start("argocd-repo-server", *argocd, *where, "--disable-tls", "--client-ca-path=")
+        self._start("argocd-repo-server", *argocd, *where, "--disable-tls", *self._without_mutual_tls())
         peers = [f"--repo-server=127.0.0.1:{repo}", "--repo-server-plaintext", "--commit-server=127.0.0.1:1"]
         self._start("argocd-application-controller", *argocd, *peers, f"--metrics-port={metrics[1]}")
         return self
@@ -49,6 +49,12 @@ class Argo:
     def __exit__(self, *_):
         for process in self.processes.values():
             process.kill()
+
+    def _without_mutual_tls(self):
+        """Argo CD 3.5 needs this flag beside --disable-tls, and 3.4 does not know it."""
+        environment = {"ARGOCD_BINARY_NAME": "argocd-repo-server"}
+        usage = subprocess.check_output([self._programs / "argocd", "--help"], env=environment, text=True)
+        return ["--client-ca-path="] if "--client-ca-path" in usage else []
 
     def _start(self, name, *command):
         environment = {
