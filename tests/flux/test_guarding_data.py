@@ -14,6 +14,8 @@ globals().update({name: value for name, value in vars(shared).items() if name.st
 
 
 class FluxClient:
+    keeps_lists = False
+
     def __init__(self, api, flux, home, namespace):
         self._api, self._flux, self._namespace, self._heard = api, flux, namespace, set()
         self._versions = itertools.count()
@@ -38,37 +40,49 @@ class FluxClient:
         self._api.delete(self.release)
         again = {"reconcile.fluxcd.io/requestedAt": str(next(self._versions))}
         self._api.patch(self.release, {"metadata": {"annotations": again}})
-        said = []
-
-        def has_ended():
-            said.append(self._news({}, with_pods=False))
-            return not self._api.get(self.release) or "waiter: failed" in said[-1]
-
-        eventually(has_ended, timeout=150)
-        return Result(not self._api.get(self.release), " ".join(said))
+        # Flux tries a failed uninstall for ever, so the hook's pod is what shows the end of an attempt.
+        eventually(lambda: not self._api.get(self.release) or self._new_failed_pods(), timeout=150)
+        return Result(not self._api.get(self.release), self._news({}))
 
     def _has_ended(self):
         if not (ready := self._flux.condition(self.release, "Ready")):
             return False
         if ready["status"] == "True":
             return self._api.get(self.release)["status"]["observedGeneration"] == ready["observedGeneration"]
+        if "templates/waiter.yaml:" in ready["message"]:  # Flux tries a chart that does not render for ever
+            return True
         is_waiting = ready["reason"] in ("SourceNotReady", "Progressing")
         return not is_waiting and bool(self._flux.condition(self.release, "Stalled"))
 
-    def _news(self, condition, with_pods=True):
+    def _news(self, condition):
         """What a user finds on the HelmRelease. Failed pods count only where there is no Event of the waiter's."""
         home = self.release["metadata"]["namespace"]
         events = [each for each in self._api.list("v1", "Event", home) if each.get("reason", "").startswith("Waiter")]
-        said = [each["message"] for each in events if each["metadata"]["uid"] not in self._heard]
-        self._heard |= {each["metadata"]["uid"] for each in events}
-        if with_pods and not said:
-            said = [str(each["status"]) for each in self._api.list("v1", "Pod", self._namespace)]
+        events = self._unheard(events)
+        pods = self._new_failed_pods()
+        self._heard |= {each["metadata"]["uid"] for each in (*events, *pods)}
+        said = [each["message"] for each in events] or [str(each["status"]) for each in pods]
         return " ".join([condition.get("message", ""), *said])
+
+    def _new_failed_pods(self):
+        return self._unheard(self._api.list("v1", "Pod", self._namespace, "fieldSelector=status.phase=Failed"))
+
+    def _unheard(self, objects):
+        return [each for each in objects if each["metadata"]["uid"] not in self._heard]
 
 
 @pytest.fixture(params=["beside it", "with a targetNamespace"])
 def client(request, api, flux, namespace):
     return FluxClient(api, flux, namespace if request.param == "beside it" else api.namespace(), namespace)
+
+
+def test_flux_itself_deletes_the_items_of_a_kept_list(api, flux, namespace, chart, widgets):
+    """It unpacks a List before Helm stores it, so an ordered uninstall deletes no more than Flux would."""
+    client = FluxClient(api, flux, namespace, namespace)
+    client.deploy(chart(snippet=None, templates=[shared.kept_list(widgets.object("listed"))])).passes()
+    assert api.get(widgets.object("listed", namespace))
+    client.uninstall().passes()
+    assert not api.get(widgets.object("listed", namespace))
 
 
 def test_crds_apply_fails_from_the_first_revision_until_flux_leaves_crds_alone(api, client, chart, kind):

@@ -135,13 +135,16 @@ class SlowOperator(Loop):
             self._api.patch(obj, {"metadata": {"finalizers": None}})
 
 
+def kept_list(*items):
+    return {"apiVersion": "v1", "kind": "List", "metadata": {"annotations": {POLICY: "keep"}}, "items": list(items)}
+
+
 def test_an_ordered_uninstall_keeps_what_each_finalizer_needs(api, client, chart, kind, namespace):
     kind.install(api)
     slow, spec = {"finalizers": ["example.com/slow"]}, {"a": "x"}
     objects = [kind.object(name, spec=spec, **slow) for name in ("topic", "broker")]
     objects += [kind.object("settings", spec=spec)]
-    kept = {"apiVersion": "v1", "kind": "List", "metadata": {"annotations": {POLICY: "keep"}}}
-    kept["items"] = [kind.object("listed", spec=spec)]
+    kept = kept_list(kind.object("listed", spec=spec))
     backup = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "backup"}}
     backup["metadata"]["annotations"] = {"helm.sh/hook": "pre-delete", "helm.sh/hook-weight": "1000"}
     operator = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "operator"}}
@@ -167,4 +170,4 @@ def test_an_ordered_uninstall_keeps_what_each_finalizer_needs(api, client, chart
         uninstalling.result().passes()
     always = {"settings", "listed", "backup", "operator"}
     assert playing.saw == {"topic": {"broker", *always}, "broker": always}
-    assert present() == {"listed", "backup"}
+    assert present() == ({"listed", "backup"} if client.keeps_lists else {"backup"})

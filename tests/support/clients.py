@@ -21,6 +21,8 @@ class Result(NamedTuple):
 
 
 class HelmClient:
+    keeps_lists = True
+
     def __init__(self, helm):
         self._helm = helm
 
