@@ -188,6 +188,17 @@ def test_a_list_is_streamed_whole_or_not_at_all_however_it_is_cut_up(items, size
         streamed(data[: min(cut, len(data) - 1)])
 
 
+@pytest.mark.parametrize("items", [None, {"items": [1]}, "text"])
+def test_the_members_around_something_that_is_no_list_are_still_read(items):
+    metadata = {"continue": "next", "items": [{"metadata": {}}]}
+    data = json.dumps({"items": items, "a.b": [], "metadata": metadata}).encode()
+    assert list(read_members(io.BytesIO(data).read, ("items",))) == [
+        ("items", None),
+        ("a.b", []),
+        ("metadata", metadata),
+    ]
+
+
 def test_of_many_merged_sources_the_first_wins():
     sources = ", ".join(f"{{k{index}: {index}, all: {index}}}" for index in range(40_000))
     (merged,) = parse(f"<<: [{sources}]")
