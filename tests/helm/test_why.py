@@ -44,7 +44,9 @@ def test_a_bad_image_is_named_meanwhile_and_after_the_rollback(api, helm, namesp
     api.event(pod, NO_PULL, reason="Failed")
     api.event(pod | {"metadata": pod["metadata"] | {"name": "db-of-another-0"}}, "none of ours")
     named = f"Pod {pod['metadata']['name']}"
-    assert "locked" not in why().ends(0, "as pending-upgrade", named, "cannot pull the image").out
+    meanwhile = why().ends(0, "as pending-upgrade", named, "cannot pull the image").out
+    assert "locked" not in meanwhile
+    assert "waiter.overrides" not in meanwhile
     upgrading.ends(1)
     assert "locked" not in following.ends(0, "revision 2 (chart 1.0.0) as", named, "cannot pull the image").out
     assert "none of ours" not in why().ends(0, "Upgrade", "Rollback to 1", named, NO_PULL).out

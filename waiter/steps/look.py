@@ -25,7 +25,9 @@ def look_at_objects(record: Record | None, context: Context) -> Outcome:
     context.session.allow(0)
     plan = Plan.build([part], Flags(timeout=0, settle=0), lambda: context.connection.namespace)
     with context.reporter.muted():
-        outcome = wait_for(plan, context) if plan.targets else Outcome(End.READY, [], warnings=plan.warnings)
+        outcome = Outcome(End.READY, [], warnings=plan.warnings)
+        if plan.targets:
+            outcome = wait_for(plan, context, suggests_settings=False)  # the release may have no hook of ours
     lines = [line for line in outcome.lines if not _may_have_expired(line)]
     if outcome.end is not End.SIGNALLED and all(line.verdict.state is State.READY for line in lines):
         outcome = outcome._replace(end=End.READY)

@@ -83,7 +83,7 @@ def plan_of(parts: list[Part], context: Context) -> Plan:
     return Plan.build(parts, Flags(), lambda: connection.namespace, connection.served(types_to_compare(parts)))
 
 
-def wait_for(plan: Plan, context: Context, beside: Sequence[Feed] = ()) -> Outcome:
+def wait_for(plan: Plan, context: Context, beside: Sequence[Feed] = (), *, suggests_settings: bool = True) -> Outcome:
     """`beside` are further feeds that must be ready."""
     connection = context.connection
     reporter = context.reporter
@@ -128,15 +128,20 @@ def wait_for(plan: Plan, context: Context, beside: Sequence[Feed] = ()) -> Outco
     outcome = outcome._replace(warnings=(*warnings, *tracker.warnings))
     if outcome.end is End.READY:
         return pass_warnings.added_to(outcome, session.deadline)
-    recently = snapshot.clusters_time(time.monotonic()) - max(plan.timeout / 2, STILL_MOVING)
-    outcome = outcome._replace(
-        notes=(*way_out.suggest(outcome, snapshot.graph, recently), *_it_may_have_left(outcome, plan))
-    )
+    if suggests_settings:
+        recently = snapshot.clusters_time(time.monotonic()) - max(plan.timeout / 2, STILL_MOVING)
+        notes = (*way_out.suggest(outcome, snapshot.graph, recently), *_it_may_have_left(outcome, plan))
+        outcome = outcome._replace(notes=notes)
+    return _add_causes(outcome, diagnosis, logs, context)
+
+
+def _add_causes(outcome: Outcome, diagnosis: Diagnosis, logs: Logs | None, context: Context) -> Outcome:
+    deadline = context.session.deadline
     shown = [group[0].subject for group in summary.bad_news(outcome)[: summary.MOST_ALONE]]
-    said = {} if outcome.signal else events.fetch_for_unready(connection.client, shown, session.deadline)
+    said = {} if outcome.signal else events.fetch_for_unready(context.connection.client, shown, deadline)
     outcome = diagnosis.explained(outcome, said)
     if logs:
-        return logs.added_to(outcome, [group[0] for group in summary.bad_news(outcome)], session.deadline)
+        return logs.added_to(outcome, [group[0] for group in summary.bad_news(outcome)], deadline)
     return outcome
 
 
