@@ -90,9 +90,11 @@ class Releases(Limits):
             old.object(f"w{index}", namespaces[index % 10], spec={"used": "x" * 1000}) for index in range(50_000)
         )
         new = copy.copy(old)
-        new.schema = with_fields(used=text)
+        new.schema = with_fields(used=text, added=text)  # with only fewer fields, it would count as the older copy
         (path := self.api.folder / "crd.json").write_text(json.dumps(new.crd()))
-        ((seconds, megabytes),) = self.measure([self.waiter[0], "apply-crds", "--dry-run", "-f", path], runs=3)
+        command = [self.waiter[0], "apply-crds", "--dry-run", "-f", path]
+        assert "left alone" not in Process(command, self.environment).ends(0, within=300).out
+        ((seconds, megabytes),) = self.measure(command, runs=3)
         row("Removing a field from a CRD with 50,000 objects", f"{seconds:.1f} s, {megabytes:.0f} MB", megabytes <= 128)
         stored = {"name": "v2", "served": True, "storage": True, "schema": {"openAPIV3Schema": old.schema}}
         versions = [old.crd()["spec"]["versions"][0] | {"storage": False}, stored]
