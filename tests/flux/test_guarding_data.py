@@ -79,10 +79,12 @@ def client(request, api, flux, namespace):
 def test_flux_itself_deletes_the_items_of_a_kept_list(api, flux, namespace, chart, widgets):
     """It unpacks a List before Helm stores it, so an ordered uninstall deletes no more than Flux would."""
     client = FluxClient(api, flux, namespace, namespace)
-    client.deploy(chart(snippet=None, templates=[shared.kept_list(widgets.object("listed"))])).passes()
+    items = [widgets.object("listed"), widgets.object("kept", annotations={shared.POLICY: "keep"})]
+    client.deploy(chart(snippet=None, templates=[shared.kept_list(*items)])).passes()
     assert api.get(widgets.object("listed", namespace))
     client.uninstall().passes()
     assert not api.get(widgets.object("listed", namespace))
+    assert api.get(widgets.object("kept", namespace))
 
 
 def test_crds_apply_fails_from_the_first_revision_until_flux_leaves_crds_alone(api, client, chart, kind):
@@ -97,6 +99,13 @@ def test_crds_apply_fails_from_the_first_revision_until_flux_leaves_crds_alone(a
     precious = api.create(kind.object("precious", api.namespace(), spec={"a": "x"}))
     deploy(b=shared.TEXT).fails("remove spec.a")
     assert shared.is_whole(api, precious)
+
+
+def test_with_release_off_a_failure_reaches_the_helm_release_that_is_named(api, flux, client, chart):
+    named = {key: client.release[key] for key in ("apiVersion", "kind")} | client.release["metadata"]
+    values = shared.NEVER | {"release": {"enabled": False}, "report": {"object": named}}
+    client.deploy(chart(values)).fails("absent")
+    assert "absent" in flux.events(client.release)
 
 
 EVERYTHING = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}]
